@@ -1,0 +1,1 @@
+"""What otw stores and passes around: events and values, with no behaviour."""

@@ -1,0 +1,47 @@
+"""The base classes of every value and event."""
+
+from __future__ import annotations
+
+from typing import Any, ClassVar, Final, Self, dataclass_transform
+
+import attrs
+
+TEXT: Final = {"text": True}
+"""Marks an event's field as erasable. It is stored apart, and reads as its default once erased."""
+
+
+@dataclass_transform(frozen_default=True, kw_only_default=True, field_specifiers=(attrs.field,))
+class Value:
+    """Makes each subclass a frozen, keyword-only attrs class.
+
+    Equality and repr are shared, not generated: generating them doubles the cost of defining a
+    class, and every hook process defines a few dozen.
+    """
+
+    def __init_subclass__(cls) -> None:
+        attrs.frozen(cls, kw_only=True, slots=False, eq=False, repr=False, match_args=False)
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and vars(other) == vars(self)
+
+    def __hash__(self) -> int:
+        return hash(tuple(vars(self).values()))
+
+    def __repr__(self) -> str:
+        fields = ", ".join(f"{name}={value!r}" for name, value in vars(self).items())
+        return f"{type(self).__name__}({fields})"
+
+    def replace(self, **changes: Any) -> Self:
+        """Return a copy with some fields changed."""
+        return type(self)(**vars(self) | changes)
+
+
+class Event(Value):
+    """Something that happened. Fields not marked `TEXT` hold only ids, numbers and fixed words.
+
+    A field's default is not stored, so it can never change. A new field needs a default and no
+    new `version`; any other change raises `version` and adds an upcaster to `decode`.
+    """
+
+    type: ClassVar[str]
+    version: ClassVar[int] = 1

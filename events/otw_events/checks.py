@@ -1,0 +1,53 @@
+"""Checks, and what happens when calls meet them."""
+
+from typing import ClassVar, Literal
+
+from otw_events.base import Event, Value
+
+CheckTarget = Literal["command", "file", "tool", "finish"]
+
+
+class Check(Value):
+    """How to tell from a call's text that it breaks a habit.
+
+    Within a list any entry may match, and an empty list is no condition.
+    """
+
+    on: CheckTarget
+    starts: tuple[str, ...] = ()
+    contains: tuple[str, ...] = ()
+    unless: tuple[str, ...] = ()
+    first: tuple[str, ...] = ()
+    paths: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()
+
+
+class CallSentBack(Event):
+    """A call or a stop was refused, for a habit or, with none, for subagent routing."""
+
+    type: ClassVar[str] = "call.sent_back"
+
+    habit: str = ""
+    stop: bool = False
+    call: str = ""
+
+
+class CheckOverridden(Event):
+    """The agent saw the quote and went ahead. `retired` says that this switched the check off."""
+
+    type: ClassVar[str] = "check.overridden"
+
+    habit: str
+    retired: bool = False
+
+
+class CheckTracked(Event):
+    """A call changed what these habits' checks wait for. Unlike its text, ids outlast capture."""
+
+    type: ClassVar[str] = "check.tracked"
+
+    call: str = ""
+    owing: tuple[str, ...] = ()
+    """It wrote a file that a `finish` check watches."""
+    met: tuple[str, ...] = ()
+    """It ran a `finish` check's `unless` command, or a `command` check's `first`."""

@@ -1,0 +1,54 @@
+"""Rows to events. Only the worker and the CLI do this."""
+
+import json
+from collections.abc import Callable, Mapping
+from datetime import datetime
+from functools import cache
+from typing import Any
+
+import attrs
+import cattrs
+
+from otw_events import admin, checks, delivery, history, host, judging, places, session
+from otw_events.base import Event
+
+Upcaster = Callable[[dict[str, Any]], dict[str, Any]]
+
+EVENT_TYPES: Mapping[str, type[Event]] = {
+    member.type: member
+    for module in (admin, checks, delivery, history, host, judging, places, session)
+    for member in vars(module).values()
+    if isinstance(member, type) and issubclass(member, Event) and member is not Event
+}
+
+UPCASTERS: Mapping[tuple[str, int], Upcaster] = {}
+"""By type and version, the function that turns an event's fields into the next version's."""
+
+converter = cattrs.Converter()
+converter.register_structure_hook(datetime, lambda text, _: datetime.fromisoformat(text))
+
+
+class UnreadableEvent(Exception):
+    """A row is damaged, or of a type or version that this otw does not know."""
+
+
+def decode(name: str, version: int, data: str, texts: Mapping[str, str]) -> Event:
+    """Rebuild an event from its row and whichever of its texts are left."""
+    try:
+        cls = EVENT_TYPES[name]
+        nested = _json_texts(name)
+        fields = json.loads(data) | {
+            field: json.loads(body) if field in nested else body for field, body in texts.items()
+        }
+        while version != cls.version:
+            fields = UPCASTERS[name, version](fields)
+            version += 1
+        return converter.structure(fields, cls)
+    except (KeyError, TypeError, ValueError, cattrs.BaseValidationError) as error:
+        raise UnreadableEvent(f"{name} version {version}") from error
+
+
+@cache
+def _json_texts(name: str) -> frozenset[str]:
+    cls: Any = EVENT_TYPES[name]
+    return frozenset(field.name for field in attrs.fields(cls) if field.type is not str)

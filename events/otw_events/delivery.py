@@ -1,0 +1,52 @@
+"""What the hook made of a prompt, and what it sent."""
+
+from typing import ClassVar
+
+import attrs
+
+from otw_events.base import TEXT, Event
+from otw_events.values import Author
+
+
+class PromptClassified(Event):
+    """The origin stage read a prompt. A turn's id is the key of the prompt that replies to it."""
+
+    type: ClassVar[str] = "prompt.classified"
+
+    turn: str
+    author: Author = "human"
+    words: str = attrs.field(default="", metadata=TEXT)
+    """The person's own words, where they are less than the whole prompt."""
+    digest: str = ""
+    """A keyed hash of those words, by which history is known to be captured already."""
+    language: str = "en"
+    reply: bool = True
+    """It follows something that the agent said or did."""
+    kept: bool = True
+    """Capture was on."""
+    waived: tuple[str, ...] = ()
+    """Habits whose checks stay quiet, since this prompt asks for that very thing."""
+
+
+class TurnQueued(Event):
+    """A reply may hold a correction. Its context starts at the event numbered `since`."""
+
+    type: ClassVar[str] = "turn.queued"
+
+    turn: str
+    since: int = 0
+
+
+class BlockDelivered(Event):
+    """Context was added to a window."""
+
+    type: ClassVar[str] = "block.delivered"
+
+    standing: tuple[str, ...] = ()
+    reminders: tuple[str, ...] = ()
+    scores: tuple[float, ...] = ()
+    brief: bool = False
+    """It stands for the window's brief, even if no habit fitted the budget."""
+    routing: bool = False
+    chars: int = 0
+    turn: str = ""

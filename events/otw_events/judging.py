@@ -1,0 +1,145 @@
+"""Turns, verdicts, and the corrections that they become."""
+
+from datetime import datetime
+from typing import ClassVar, Literal
+
+import attrs
+
+from otw_events.base import TEXT, Event, Value
+from otw_events.checks import Check, CheckTarget
+from otw_events.host import ToolRequested, Via
+from otw_events.values import Author, Habit, Kind
+
+Source = Literal["judge", "seed", "add", "import"]
+
+
+class Turn(Value):
+    """A request, what the agent did and said, and the user's reply, with secrets replaced."""
+
+    id: str
+    reply: str
+    """The person's own words, without envelopes or pasted material."""
+    request: str = ""
+    answer: str = ""
+    """The end of what the agent said."""
+    calls: tuple[ToolRequested, ...] = ()
+    """The turn's last few tool calls, oldest first, with long texts cut."""
+    via: Via = "typed"
+    first: bool = False
+    """The reply opens its session, so it can state a rule but has nothing to object to."""
+    habits: tuple[Habit, ...] = ()
+    """The nearest stored habits, which a verdict may say that it repeats or replaces."""
+
+
+class Verdict(Value):
+    """One correction or rule that a judge found in a reply."""
+
+    quote: str
+    """A verbatim span of the reply. Anything else is repaired or dropped."""
+    kind: Kind = "other"
+    lasting: bool = True
+    """It should hold for later tasks. One-offs count in reports, and are never recalled."""
+    stated: bool = False
+    """A rule given in advance, with nothing objected to."""
+    always: bool = False
+    """It bears on nearly every answer, as tone, language and length do."""
+    cues: tuple[str, ...] = ()
+    """Short phrases for future requests and actions where it applies. Searched, never shown."""
+    repeats: str | None = None
+    replaces: str | None = None
+    check: Check | None = None
+    held: bool = False
+    """It would switch off a safeguard, or the judge is unsure. The user must accept it first."""
+
+
+class TurnTriaged(Event):
+    """Local triage said how soon a turn is worth a judge's call."""
+
+    type: ClassVar[str] = "turn.triaged"
+
+    turn: str
+    urgent: bool = False
+
+
+class JudgeCalled(Event):
+    """A call is about to be made. It counts towards the daily cap whatever comes of it."""
+
+    type: ClassVar[str] = "judge.called"
+
+    judge: str
+    turns: int = 1
+
+
+class JudgeAnswered(Event):
+    """A call succeeded, which ends the judge's back-off."""
+
+    type: ClassVar[str] = "judge.answered"
+
+    judge: str
+    tokens: int = 0
+
+
+class JudgeFailed(Event):
+    """A call failed. Its turns stay queued, and the judge rests until `retry_at`."""
+
+    type: ClassVar[str] = "judge.failed"
+
+    judge: str
+    reason: str
+    retry_at: datetime
+    turns: tuple[str, ...] = ()
+    tokens: int = 0
+
+
+class TurnJudged(Event):
+    """A turn left the queue. With no `judge`, it was dropped unjudged, for the reason given."""
+
+    type: ClassVar[str] = "turn.judged"
+
+    turn: str
+    judge: str = ""
+    dropped: Literal["", "triage", "unconfirmed", "resent", "erased", "undone", "revoked"] = ""
+    provisional: bool = False
+    """The local judge stood in for a missing CLI, which will judge the turn again."""
+
+
+class CorrectionRecorded(Event):
+    """The user's words were kept. The record's `project` is a project's id, `global`, or empty."""
+
+    type: ClassVar[str] = "correction.recorded"
+
+    id: str
+    habit: str
+    """The habit that it belongs to: its own id, unless it repeats one. Empty for a one-off."""
+    said: datetime
+    quote: str = attrs.field(default="", metadata=TEXT)
+    request: str = attrs.field(default="", metadata=TEXT)
+    about: str = attrs.field(default="", metadata=TEXT)
+    cwd: str = attrs.field(default="", metadata=TEXT)
+    cues: tuple[str, ...] = attrs.field(default=(), metadata=TEXT)
+    check: Check | None = attrs.field(default=None, metadata=TEXT)
+    checks_on: CheckTarget | None = None
+    """`check.on`, for projections, which read no text."""
+    kind: Kind = "other"
+    origin: Author = "human"
+    alone: bool = True
+    """The quote makes sense without its turn."""
+    stated: bool = False
+    always: bool = False
+    held: bool = False
+    pinned: bool = False
+    firm: bool = False
+    replaces: str | None = None
+    superseded: bool = False
+    """A newer habit already overturns it."""
+    source: Source = "judge"
+    judge: str = ""
+    turn: str = ""
+
+
+class CorrectionWithdrawn(Event):
+    """Records no longer count, and whatever they replaced is live again."""
+
+    type: ClassVar[str] = "correction.withdrawn"
+
+    ids: tuple[str, ...]

@@ -1,0 +1,27 @@
+"""Projects, and which one a session works in."""
+
+from typing import ClassVar
+
+import attrs
+
+from otw_events.base import TEXT, Event, Value
+
+
+class Project(Value):
+    """A project as a scope plugin sees it."""
+
+    root: str
+    """The directory from which checks match paths."""
+    keys: tuple[str, ...]
+    """Its identities. Projects that share a key are one. otw stores and exports only their hashes,
+    so a key that is the same on another machine lets an export be recalled there."""
+
+
+class PlaceResolved(Event):
+    """These hashed keys name one project. `place` is a hash of the directory that has them."""
+
+    type: ClassVar[str] = "place.resolved"
+
+    keys: tuple[str, ...]
+    place: str = ""
+    root: str = attrs.field(default="", metadata=TEXT)

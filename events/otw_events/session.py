@@ -1,0 +1,33 @@
+"""Small things that any hook may note."""
+
+from typing import ClassVar
+
+import attrs
+
+from otw_events.base import TEXT, Event
+
+
+class NoticeShown(Event):
+    """The user was told about the events with these numbers."""
+
+    type: ClassVar[str] = "notice.shown"
+
+    about: tuple[int, ...]
+
+
+class TranscriptNoted(Event):
+    """A session's transcript may hold words that no hook carried, none older than `since`."""
+
+    type: ClassVar[str] = "transcript.noted"
+
+    path: str = attrs.field(default="", metadata=TEXT)
+    since: int = 0
+
+
+class FaultNoted(Event):
+    """Something went wrong. `owner` names the plugin, as `STAGE.NAME`, if one is to blame."""
+
+    type: ClassVar[str] = "fault.noted"
+
+    code: str
+    owner: str = ""

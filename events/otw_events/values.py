@@ -1,0 +1,88 @@
+"""The arguments and results of the stages that run in the hook."""
+
+from datetime import datetime
+from typing import Literal
+
+from otw_events.base import Value
+
+Author = Literal["human", "machine", "unknown"]
+Kind = Literal["scope", "verification", "autonomy", "tooling", "style", "format", "safety", "other"]
+
+
+class Origin(Value):
+    """Who wrote a prompt."""
+
+    author: Author
+    words: str = ""
+    """The person's own words, verbatim: the prompt less its envelopes and pasted material."""
+
+
+class Habit(Value):
+    """A lasting correction together with its repeats."""
+
+    id: str
+    quote: str
+    """Its newest quote that makes sense alone, else its newest."""
+    time: datetime
+    """When the user last said it."""
+    request: str = ""
+    """What the user had asked for when they said `quote`."""
+    about: str = ""
+    """What the quote answered. Set only when it makes no sense alone."""
+    cues: tuple[str, ...] = ()
+    kind: Kind = "other"
+    count: int = 1
+    """How many times the user said it."""
+    always: bool = False
+    pinned: bool = False
+
+
+class Query(Value):
+    """What to find habits for."""
+
+    prompt: str
+    before: str = ""
+    """The request and the end of the answer before it. Set only for a short follow-up."""
+    projects: tuple[str, ...] = ()
+    """Every `Record.project` under which an eligible habit may have been recorded."""
+
+
+class Match(Value):
+    """A habit that fits a query. Only a `strong` one may answer a short prompt, or be repeated."""
+
+    habit: str
+    score: float
+    strong: bool = False
+
+
+class Quote(Value):
+    """A habit as it is shown: cut, escaped and on one line, but not yet in quotation marks."""
+
+    text: str
+    days: int
+    """How long ago it was last said."""
+    count: int = 1
+    about: str = ""
+    """A few words of the request or action that it answered, if it needs them."""
+
+
+class Block(Value):
+    """The quotes of one reply, for a renderer to put into words."""
+
+    purpose: Literal["context", "call", "stop"] = "context"
+    """`call` and `stop` give the reason for sending one back."""
+    first: bool = True
+    """It is the window's first block, and must explain in full what the quotes are."""
+    standing: tuple[Quote, ...] = ()
+    """The standing brief: the project's habits, whatever the prompt."""
+    reminders: tuple[Quote, ...] = ()
+    """What fits this prompt, or what this call or stop goes against."""
+    firm: bool = False
+    """The call will be sent back every time. Otherwise the same call passes when repeated."""
+
+
+class Model(Value):
+    """A model for a subagent, with its reasoning effort where the host wants one."""
+
+    name: str
+    effort: str = ""

@@ -1,0 +1,97 @@
+"""Everything that a plugin may import from otw. These names never change.
+
+Each class is imported when it is first asked for, so a plugin that runs in the hook pays only for
+those that it uses.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+import pluggy
+
+if TYPE_CHECKING:
+    from otw.context import Context, Unavailable
+    from otw_events.admin import HabitEdited
+    from otw_events.base import Event
+    from otw_events.checks import Check
+    from otw_events.extending import Finding, Projection, Record
+    from otw_events.history import AgentSpoke, Skipped, Transcript
+    from otw_events.host import (
+        Channel,
+        FileChange,
+        HostOther,
+        Observed,
+        PromptSubmitted,
+        Reply,
+        ToolFinished,
+        ToolRequested,
+        TurnEnded,
+        Via,
+        WindowOpened,
+    )
+    from otw_events.judging import CorrectionRecorded, Turn, Verdict
+    from otw_events.places import Project
+    from otw_events.values import Block, Habit, Kind, Match, Model, Origin, Query, Quote
+
+__all__ = [
+    "AgentSpoke",
+    "Block",
+    "Channel",
+    "Check",
+    "Context",
+    "CorrectionRecorded",
+    "Event",
+    "FileChange",
+    "Finding",
+    "Habit",
+    "HabitEdited",
+    "HostOther",
+    "Kind",
+    "Match",
+    "Model",
+    "Observed",
+    "Origin",
+    "Project",
+    "Projection",
+    "PromptSubmitted",
+    "Query",
+    "Quote",
+    "Record",
+    "Reply",
+    "Skipped",
+    "ToolFinished",
+    "ToolRequested",
+    "Transcript",
+    "Turn",
+    "TurnEnded",
+    "Unavailable",
+    "Verdict",
+    "Via",
+    "WindowOpened",
+    "hookimpl",
+]
+
+hookimpl = pluggy.HookimplMarker("otw")
+"""Marks a function as a plugin's implementation of the hook with the same name."""
+
+_HOMES = {
+    "otw.context": "Context Unavailable",
+    "otw_events.admin": "HabitEdited",
+    "otw_events.base": "Event",
+    "otw_events.checks": "Check",
+    "otw_events.extending": "Finding Projection Record",
+    "otw_events.history": "AgentSpoke Skipped Transcript",
+    "otw_events.host": "Channel FileChange HostOther Observed PromptSubmitted Reply "
+    "ToolFinished ToolRequested TurnEnded Via WindowOpened",
+    "otw_events.judging": "CorrectionRecorded Turn Verdict",
+    "otw_events.places": "Project",
+    "otw_events.values": "Block Habit Kind Match Model Origin Query Quote",
+}
+
+if not TYPE_CHECKING:  # Or a type checker would accept any name.
+
+    def __getattr__(name: str) -> object:
+        for module, names in _HOMES.items():
+            if name in names.split():
+                return getattr(import_module(module), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
