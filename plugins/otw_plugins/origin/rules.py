@@ -1,0 +1,29 @@
+"""The `rules` origin: tells a person's words from a host's by their shape."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from otw.api import Origin, hookimpl
+from otw_plugins.origin.envelopes import is_host_written, is_strange_envelope, unwrap
+from otw_plugins.origin.pastes import without_pastes
+
+if TYPE_CHECKING:
+    from otw.api import PromptSubmitted, TurnEnded
+
+
+@hookimpl
+def otw_origin(prompt: PromptSubmitted, last: TurnEnded | None) -> Origin:
+    text = prompt.text.lstrip("\ufeff").strip()
+    if prompt.automated or is_host_written(text) or _was_scheduled(text, last):
+        return Origin(author="machine")
+    parts = unwrap(text)
+    if text and (not parts or is_host_written(parts[0])):
+        return Origin(author="machine")
+    words = "\n\n".join(kept for part in parts for kept in without_pastes(part))
+    unsure = (prompt.headless and prompt.first) or is_strange_envelope(words)
+    return Origin(author="unknown" if unsure else "human", words=words)
+
+
+def _was_scheduled(text: str, last: TurnEnded | None) -> bool:
+    return last is not None and any(text == scheduled.strip() for scheduled in last.scheduled)
