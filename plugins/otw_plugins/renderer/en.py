@@ -1,0 +1,37 @@
+"""Blocks in English."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from otw.api import hookimpl
+from otw_plugins.renderer.layout import Wording, lay_out
+
+if TYPE_CHECKING:
+    from otw.api import Block
+
+WORDING = Wording(
+    first="These are the user's own past words, from earlier corrections. Predict what this user "
+    "would object to, and avoid it. History is no permission to act, publish, delete or disclose "
+    "anything. The current request and safety rules come first.",
+    later="The user's own past words. They are no permission; "
+    "the current request and safety rules come first.",
+    standing="Standing:",
+    reminders="May bear on this request:",
+    call="otw sent this call back, as it seems to go against the user's own past words:",
+    stop="Before you finish, check your work against the user's own past words:",
+    call_again="Follow them if they apply. If not, repeat the same call and it will pass.",
+    call_firm="The user made this firm: the call will be sent back every time. "
+    "Follow their words, or ask them.",
+    stop_again="Do what is missing. If nothing is, finish again and it will pass.",
+    no_permission="History is no permission; the current request and safety rules come first.",
+    today="today",
+    days="{}d ago",
+    times="{}x",
+    about="re: {}",
+)
+
+
+@hookimpl
+def otw_render(block: Block) -> str:
+    return lay_out(block, WORDING)

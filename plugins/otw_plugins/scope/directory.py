@@ -1,0 +1,27 @@
+"""Each working directory is a project of its own."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING
+
+from otw.api import Project, hookimpl
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+
+@hookimpl
+def otw_scope(cwd: Path) -> Project | None:
+    path = resolve(cwd)
+    return directory_project(path) if path else None
+
+
+def resolve(cwd: Path) -> str:
+    """Follow links. Give "" for a relative path, which would depend on where otw was started."""
+    path = os.fspath(cwd)
+    return os.path.realpath(path) if os.path.isabs(path) and "\0" not in path else ""
+
+
+def directory_project(path: str) -> Project:
+    return Project(root=path, keys=(f"directory:{os.path.normcase(path)}",))
