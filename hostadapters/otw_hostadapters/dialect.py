@@ -1,0 +1,69 @@
+"""The hook protocol that Claude Code defined, as far as Codex speaks it too."""
+
+from __future__ import annotations
+
+import json
+from typing import TYPE_CHECKING, Any
+
+from otw.api import HostOther, Observed, TurnEnded, WindowOpened
+from otw_hostadapters.payloads import required, text
+
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from otw.api import Channel, Reply
+
+ON_PROMPT: tuple[Channel, ...] = ("context", "answer", "notice")
+ON_CALL_OR_STOP: tuple[Channel, ...] = ("send_back", "notice")
+
+
+def locate(payload: Mapping[str, Any], **fields: Any) -> Observed:
+    """Say where a payload's event happened. An adapter then replaces the event, if it knows it."""
+    return Observed(
+        event=HostOther(name=required(payload, "hook_event_name")),
+        session=required(payload, "session_id"),
+        agent=text(payload, "agent_id"),
+        **fields,
+    )
+
+
+def session_start(payload: Mapping[str, Any], seen: Observed) -> Observed:
+    match payload.get("source"):
+        case "compact":
+            # In mid-turn no prompt follows, so the brief cannot wait for one.
+            return seen.replace(event=WindowOpened(source="compact"), accepts=("context", "notice"))
+        case "startup" | "resume" | "fork" | "clear" as source:
+            return seen.replace(event=WindowOpened(source=source), accepts=("notice",))
+    return seen
+
+
+def subagent_start(seen: Observed) -> Observed:
+    return seen.replace(event=WindowOpened(source="subagent"), accepts=("context",))
+
+
+def stop(payload: Mapping[str, Any], seen: Observed, scheduled: tuple[str, ...] = ()) -> Observed:
+    ended = TurnEnded(
+        answer=text(payload, "last_assistant_message"),
+        continued=payload.get("stop_hook_active") is True,
+        scheduled=scheduled,
+    )
+    return seen.replace(event=ended, accepts=ON_CALL_OR_STOP)
+
+
+def format_reply(event: str, reply: Reply, **specific: object) -> str:
+    """Write a reply, with any further `hookSpecificOutput` fields that only one host knows.
+
+    A call is never answered with "allow", which would grant its permission.
+    """
+    output: dict[str, object] = {}
+    if reply.context:
+        specific["additionalContext"] = reply.context
+    if reply.send_back and event == "PreToolUse":
+        specific |= {"permissionDecision": "deny", "permissionDecisionReason": reply.send_back}
+    elif reason := reply.answer or reply.send_back:
+        output |= {"decision": "block", "reason": reason}
+    if specific:
+        output["hookSpecificOutput"] = {"hookEventName": event, **specific}
+    if reply.notice:
+        output["systemMessage"] = reply.notice
+    return json.dumps(output) if output else ""
