@@ -116,13 +116,15 @@ class Program:
                 tempfile.TemporaryDirectory(prefix="otw-", ignore_cleanup_errors=True)
             )
         )
-        (self._folder / "empty").mkdir()
+        self._env |= dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(self._folder))
+        self.cwd = self._folder / "empty"
+        self.cwd.mkdir()
         self._reaper = stack.enter_context(_start_reaper(self._folder))
 
     def write(self, name: str, text: str) -> str:
         """Put a file, never one with users' text, where the CLI can read it, and return its path.
 
-        The path is relative, so it needs no quoting whatever the user's folders are called.
+        The path is relative to `cwd`, so it needs no quoting wherever that is.
         """
         (self._folder / name).write_bytes(text.encode())
         return f"../{name}"
@@ -153,7 +155,7 @@ class Program:
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             bufsize=0,
-            cwd=self._folder / "empty",
+            cwd=self.cwd,
             env=env,
             start_new_session=True,
             creationflags=CREATION_FLAGS,

@@ -1,12 +1,11 @@
 """Answers for a scripted model to give when the `claude` or `codex` judge asks it.
 
-A script's rule for one correction is `judge_rule(answer([verdict("pnpm here, not npm")]))`.
+host.api.on(structured=finding(verdict("pnpm here, not npm", cues=["add a library"])))
 """
 
-from otw_policies.briefing import INSTRUCTIONS
+import json
 
-JUDGE_MARK = INSTRUCTIONS.partition(".")[0]
-"""Words that are in every judge's request, and in no other."""
+from support.scripted_api import strings
 
 CHECK_LISTS = ("starts", "contains", "unless", "first", "paths", "names")
 
@@ -36,6 +35,17 @@ def answer(*verdicts_by_turn):
     return {"turns": [{"id": f"t{n}", "verdicts": list(verdicts)} for n, verdicts in numbered]}
 
 
-def judge_rule(structured, **conditions):
-    """A rule for either scripted API that answers a judge, and never the agent's own requests."""
-    return {"body_has": JUDGE_MARK, "structured": structured, **conditions}
+def briefed(request):
+    """The `habits` and `turns` that a judge's request describes."""
+    [text] = [text for text in strings(request.body) if text.startswith('{"habits":')]
+    return json.loads(text)
+
+
+def finding(*verdicts):
+    """Answer any batch, giving each turn those of the verdicts whose quote is in its reply."""
+
+    def respond(request):
+        replies = [turn["reply"] for turn in briefed(request)["turns"]]
+        return answer(*([v for v in verdicts if v["quote"] in reply] for reply in replies))
+
+    return respond
