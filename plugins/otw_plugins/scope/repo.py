@@ -1,27 +1,93 @@
-"""A repository is a project."""
+"""A repository is one project, with its worktrees and clones.
+
+Projects that share a key are merged for good. So a checkout never gives a key of its own together
+with one that it inherited: it may yet turn out to be a new project, begun from a template.
+"""
 
 from __future__ import annotations
 
 import os
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from otw.api import Project, hookimpl
+from otw_plugins.scope import lineage
+from otw_plugins.scope.gitfiles import find_repository, open_repository
+from otw_plugins.scope.places import directory_project, resolve
 
 if TYPE_CHECKING:
+    from collections.abc import Mapping
     from pathlib import Path
+
+    from otw.api import Context
+    from otw_plugins.scope.gitfiles import Repository
 
 
 @hookimpl
-def otw_scope(cwd: Path) -> Project | None:
+def otw_scope(cwd: Path, context: Context) -> Project | None:
     path = resolve(cwd)
-    return directory_project(path) if path else None
+    if not path:
+        return None
+    repository = find_repository(path)
+    if repository is None or _holds_home(repository.root, context.env):
+        return directory_project(path)
+    keys = _keys(repository, context.env, ())
+    return Project(root=repository.root, keys=tuple(dict.fromkeys(keys)))
 
 
-def resolve(cwd: Path) -> str:
-    """Follow links. Give "" for a relative path, which would depend on where otw was started."""
-    path = os.fspath(cwd)
-    return os.path.realpath(path) if os.path.isabs(path) and "\0" not in path else ""
+def _holds_home(root: str, env: Mapping[str, str]) -> bool:
+    homes = [env[name] for name in ("HOME", "USERPROFILE") if env.get(name)]
+    top = os.path.normcase(os.path.join(root, ""))
+    return any(
+        os.path.normcase(os.path.join(os.path.realpath(home), "")).startswith(top)
+        for home in homes or [os.path.expanduser("~")]
+    )
 
 
-def directory_project(path: str) -> Project:
-    return Project(root=path, keys=(f"directory:{os.path.normcase(path)}",))
+def _keys(repository: Repository, env: Mapping[str, str], seen: tuple[str, ...]) -> list[str]:
+    name, place = lineage.main_remote(repository)
+    if not name or repository.common in seen:
+        return _own_keys(repository)
+    if os.path.isabs(place):
+        shared = _folder_keys(repository, place, env, (*seen, repository.common))
+    else:
+        shared = [f"remote:{place}"]
+    if shared and lineage.is_inherited(repository, name, place):
+        return shared
+    return shared + _own_keys(repository)
+
+
+def _own_keys(repository: Repository) -> list[str]:
+    born, inode = lineage.birth(repository)
+    keys = [f"checkout:{born}:{inode}" if born else f"gitdir:{repository.common}"]
+    if lineage.started_here(repository):
+        folder = os.path.normcase(repository.common.removesuffix(os.sep + ".git"))
+        keys.append(_history_key(repository.first_commit, folder))
+    return keys
+
+
+def _folder_keys(
+    repository: Repository, folder: str, env: Mapping[str, str], seen: tuple[str, ...]
+) -> list[str]:
+    """Identify a remote that is a folder, whether or not the repository is still there."""
+    source = open_repository(folder) or open_repository(folder + ".git")
+    cloned = lineage.cloned_from(repository) == folder
+    # The clone gives this key before and after its source moves.
+    memory = [f"clone:{repository.first_commit}:{folder}"] if cloned else []
+    if source and not (cloned and lineage.birth(source)[0] > lineage.birth(repository)[0]):
+        keys = _keys(source, env, seen)
+        return keys + memory if _own_keys(source)[0] in keys else keys
+    ancestry = import_module("otw_plugins.scope.ancestry")
+    first = ancestry.first_commit(repository.common, _some_commit(repository), env)
+    return [_history_key(first, folder), *memory] if first else memory
+
+
+def _history_key(first_commit: str, folder: str) -> str:
+    """Add the folder, since a template gives its first commit to unrelated repositories."""
+    return f"history:{first_commit}:{folder}"
+
+
+def _some_commit(repository: Repository) -> str:
+    lines = repository.read("packed-refs").splitlines()
+    packed = (line.partition(" ")[0] for line in lines if " refs/" in line)
+    return repository.first_commit or next(packed, "")
