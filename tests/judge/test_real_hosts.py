@@ -191,8 +191,15 @@ def test_claude_signs_in_by_its_settings_and_not_the_projects(claude, project, l
     claude.api.on(structured=FINDS)
 
     assert judge(claude) == FOUND
-    assert "haiku" in claude.api.requests[0].body["model"]
     assert diagnose(claude).status == "ok"
+
+
+def test_claude_asks_haiku_whatever_the_user_prefers(claude):
+    settings = {"model": "opus", "permissions": {"defaultMode": "plan"}}
+    write(claude.folder / "settings.json", json.dumps(settings))
+    claude.api.on(structured=FINDS)
+    assert judge(claude) == FOUND
+    assert "haiku" in claude.api.requests[0].body["model"]
 
 
 def test_claude_gives_the_model_one_chance_to_mend_its_answer(claude):

@@ -17,6 +17,8 @@ SEAL = (
     *("--tools", ""),
     *("--setting-sources", "user"),
     "--no-session-persistence",
+    # A user's default of `plan` would swap in a dearer model.
+    *("--permission-mode", "default"),
     # The second turn is the model's one chance to mend an answer that breaks the schema.
     *("--max-turns", "2"),
 )
