@@ -55,9 +55,6 @@ def _commands(call: ToolRequested) -> tuple[Command, ...]:
 
 
 def _runs_forbidden(check: Check, call: ToolRequested) -> bool:
-    # Most checks are about some other program, and this spares them the parsing.
-    if check.starts and not check.first and not _may_name(check, call.command):
-        return False
     for command in _commands(call):
         if any(runs(command, phrase) for phrase in check.first):
             return False
@@ -68,11 +65,6 @@ def _runs_forbidden(check: Check, call: ToolRequested) -> bool:
         ):
             return True
     return False
-
-
-def _may_name(check: Check, line: str) -> bool:
-    programs = (phrase.partition(" ")[0] for phrase in check.starts)
-    return any(not name.isalpha() or name in line or name.upper() in line for name in programs)
 
 
 def _contains(command: Command, text: str) -> bool:

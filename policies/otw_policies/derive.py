@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 
 from otw_events.checks import Check
 from otw_policies import toolchains
-from otw_policies.mentions import Mention, fold, has_any, negates
+from otw_policies.bans import bans_editing, bans_use, command_at, means_whole_program
+from otw_policies.mentions import Mention, has_any
 from otw_policies.shell import split_commands
 from otw_policies.vetting import vet_check
 
@@ -19,214 +20,144 @@ if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
     from otw_events.host import ToolRequested
+    from otw_policies.shell import Command
 
 MAX_QUOTE_CHARS = 1000
-MAX_COMMAND_WORDS = 4
 
 _TOKEN = r"(?a)[-\w@<.*/~][-\w@./*:=~!]*(?:\(\)|>)?"
-_REFUSAL = (
-    r"(?:\b(?:never(?: ever)?|don't(?: ever)?|dont|do not|stop|avoid|not|no(?: more)?|quit"
-    r"|instead of|rather than)|不要|别|不用|禁止|不许|不准|不是|严禁)再?"
+_SPACED_CODE = tuple(name for name in toolchains.CODE if " " in name)
+_FORCE_PUSH = (
+    r"(?i)force[- ]?push(?:ing|es)?|강제 ?푸[시쉬]|(?:強制|フォース)プッシュ|强制推送|强推"
 )
-_USE = (
-    r"(?:use|using|run|running|call|calling|do|pass|passing|add|adding|put|leave|leaving|write"
-    r"|使用|用|运行|执行|跑|加|写)"
-)
-_EDIT = (
-    r"(?:(?:hand[- ]|manually )?(?:edit|touch|modify|change|overwrite|create)|editing|touching"
-    r"|modifying|changing|creating|write to|(?:手动|直接)?(?:修改|编辑|改|动|碰))"
-)
-_ARTICLE = r"(?:(?:a|an|the|my|any|raw|bare|plain|new|anything in|files in|anything under) )*"
-_USE_BEFORE = (
-    rf"(?:{_REFUSAL} ?{_USE}?|(?:don't|never) (?:commit|push|skip[\w ]+) with) ?{_ARTICLE}$"
-)
-_USE_AFTER = (
-    r" ?(?:[은는을를はを] ?)?(?:절대 |絶対に?|もう)?(?:말고|대신|금지|(?:쓰|사용하|실행하|하|넣|돌리)지 ?[마말]"
-    r"|ではなく|じゃなく|の代わりに|禁止|使わないで|使うな|(?:実行|使用)?しないで|やめて|[付つ]けないで"
-    r"|is (?:banned|forbidden|not allowed))"
-)
-_EDIT_BEFORE = rf"(?:{_REFUSAL} ?{_EDIT}|hands off|stay out of) ?{_ARTICLE}$"
-_EDIT_AFTER = (
-    r" ?(?:파일|폴더)?(?:[은는을를はをに]+ ?)?(?:절대 |직접 |絶対に?|直接|手で)?"
-    r"(?:(?:수정하|건드리|편집하|고치)지 ?[마말]|(?:編集|変更)(?:しないで|禁止)|触らないで|is off.limits)"
-)
-# With one of these the rule holds only at times, which a check cannot tell.
-_CONDITIONAL = (
-    r"\b(?:unless|until|except|when|while|if|before|after|this time|for now|today|yet|right now"
-    r"|for|on|in|inside|from|to|against|with|without|outside|directly)\b|이번|今回|这次"
-)
-_UNCONDITIONAL = (
-    r"\b(?:(?:in|for|on) (?:this|the|our|my) (?:repo|project|codebase|code|machine)|without asking"
-    r"|from now on|for (?:anything|installs|packages|dependencies|deps))"
-)
+_NO_FORCE_PUSH = Check(on="command", starts=("git push --force", "git push -f"))
 _FINISHING = (
     r"before (?:you )?(?:say|tell|claim|call|finish|report|declar|hand|stop|you're done|are done)"
-    r"|after (?:every|each|any) (?:change|edit)"
-    r"|(?:끝났다|완료|다 됐다|끝내).{0,10}전에|(?:完了|終わ|終え|報告).{0,10}前に|(?:完成|结束|做完).{0,4}前"
+    r"|after (?:every|each|any) (?:change|edit)|(?:끝났다|완료|다 됐다|끝내).{0,10}전에"
+    r"|(?:完了|終わ|終え|報告).{0,10}前に|(?:完成|结束|做完).{0,4}前"
 )
-_SPACED_CODE = tuple(name for name in toolchains.CODE if " " in name)
-_FORCE_PUSH = r"force[- ]?push|강제 ?푸[시쉬]|(?:強制|フォース)プッシュ|强制推送|强推"
+_RUNNING = r"\brun|\bpass|돌려|실행|実行|回し|走らせ|跑|运行"
+_FILE_NAME = (
+    r"^\.\w|\*|/$|^(?:Make|Docker|Gem|Jenkins)file$|\.(?:c|cfg|conf|cpp|cs|css|csv|go|gradle|h|html"
+    r"|ini|java|jsx?|json|kt|lock|md|mod|php|plist|prisma|proto|py|rb|rs|sh|snap|sql|sum|swift|tf"
+    r"|tfstate|toml|tsx?|txt|xml|ya?ml)$"
+)
 
 
 def derive_check(quote: str, calls: Sequence[ToolRequested] = ()) -> Check | None:
     """`calls` are those of the turn that the user objected to, and can vouch for a program."""
     if len(quote) > MAX_QUOTE_CHARS:
         return None
-    text = quote.replace("’", "'")
-    vetted = (vet_check(check, quote, calls, root="") for check in _candidates(text, calls))
-    return next(filter(None, vetted), None)
+    # The project's root is unknown here, and derived paths match under any.
+    paths = (change.path for call in calls for change in call.changes)
+    root = next((path[:3] for path in paths if path[1:2] == ":"), "/")
+    candidates = list(_candidates(quote.replace("’", "'"), calls))
+    merged = (_merge(check, candidates) for check in candidates)
+    return next(filter(None, (vet_check(check, quote, calls, root=root) for check in merged)), None)
+
+
+def _merge(check: Check, others: Sequence[Check]) -> Check:
+    """Join the bans that differ in one list alone, as those of "not npm or yarn" do."""
+    key = "contains" if check.contains else "starts" if check.starts else "paths"
+    alike = (each for each in others if each.replace(**{key: ()}) == check.replace(**{key: ()}))
+    entries = (entry for each in alike for entry in getattr(each, key))
+    return check.replace(**{key: tuple(dict.fromkeys(entries))})
 
 
 def _candidates(quote: str, calls: Sequence[ToolRequested]) -> Iterator[Check]:
     text = quote.replace("`", "")
-    ran = {
-        command.program: command.words
-        for call in calls
-        if call.action == "command"
-        for command in split_commands(call.command)
-    }
-    programs = toolchains.PROGRAMS | (ran.keys() - toolchains.ORDINARY_WORDS)
     quoted = re.findall(r"`([^`\n]+)`", quote)
-    yield from _finishing(text, programs)
+    lines = (call.command for call in calls if call.action == "command")
+    ran = [command for line in lines for command in split_commands(line)]
+    programs = toolchains.PROGRAMS | ({each.program for each in ran} - toolchains.ORDINARY_WORDS)
+    yield from _finishing(text, programs, quoted)
     for token in re.finditer(_TOKEN, text):
-        name, start = token[0].rstrip(".:") or token[0], token.start()
-        before = text[:start].lower()
-        words = _command_at(text, start, programs, quoted)
-        phrase = " ".join(words)
-        if words and _is_banned(before, text[start + len(phrase) :]):
-            yield from _for_command(words, text, ran.get(words[0], ()))
-        name = next(
-            (each for each in (*quoted, *_SPACED_CODE) if text.startswith(each, start)), name
-        )
-        name = name.rstrip("!") if name not in toolchains.CODE else name
-        after = text[start + len(name) :]
-        if _is_banned(before, after):
-            yield from _for_token(name, calls)
-        if _is_path(name) and _is_protected(before, after):
-            yield Check(on="file", paths=(name if name.endswith("*") else _anywhere(name),))
-    for match in re.finditer(_FORCE_PUSH, text, re.IGNORECASE):
-        if _is_banned(text[: match.start()].lower(), text[match.end() :].removeprefix("ing")):
-            yield Check(on="command", starts=("git push",), contains=("--force", "-f"))
+        before, rest = text[: token.start()].lower(), text[token.start() :]
+        words = command_at(before, rest, programs, quoted)
+        if words and bans_use(before, rest[len(" ".join(words)) :]):
+            yield from _for_command(words, text.lower(), ran)
+        spelled = (each for each in (*quoted, *_SPACED_CODE) if rest.startswith(each))
+        name = next(spelled, token[0] if token[0] in toolchains.CODE else token[0].rstrip(".:!"))
+        yield from _for_name(name, before, rest[len(name) :], ran)
+    for match in re.finditer(_FORCE_PUSH, text):
+        if bans_use(text[: match.start()].lower(), text[match.end() :]):
+            yield _NO_FORCE_PUSH
 
 
-def _is_banned(before: str, after: str) -> bool:
-    refused = re.search(_USE_BEFORE, before) or re.match(_USE_AFTER, after)
-    return bool(refused) and _holds_always(before, after)
-
-
-def _is_protected(before: str, after: str) -> bool:
-    refused = re.search(_EDIT_BEFORE, before) or re.match(_EDIT_AFTER, after)
-    return bool(refused) and _holds_always(before, re.sub("^ directly", "", after))
-
-
-def _holds_always(before: str, after: str) -> bool:
-    mention = Mention(fold(f"{before}_{after}"), len(before), len(before) + 1)
-    if mention.question or has_any(mention.before, ("why ", "did not", "does not", "is not")):
-        return False
-    if re.search(r"\b(?:there's|there is|have|has|got|found|says) no $", mention.before):
-        return False
-    if re.match(r"(?:if|when|in|on|for) ", re.sub(_UNCONDITIONAL, "", mention.lead)):
-        return False
-    if re.search("이번|今回|这次|this time|for now", mention.sentence) or after.startswith(" if "):
-        return False
-    return not re.search(_CONDITIONAL, re.sub(_UNCONDITIONAL, "", mention.after))
-
-
-def _command_at(text: str, start: int, programs: frozenset[str], quoted: list[str]) -> list[str]:
-    """The words of the command that begins here, as far as they are clearly not prose."""
-    span = next((each for each in quoted if text.startswith(each, start)), "")
-    first, *rest = span.split() or [""]
-    if rest and re.fullmatch(r"[a-z][\w-]*|\./\S+", first) and first not in toolchains.KEYWORDS:
-        return [first, *rest] if re.fullmatch(r"[\w ./:=@-]+", span) else []
-    run = re.match(r"(?a)[-\w./:=@]+(?: [-\w./:=@]+)*", text[start:])
-    candidates = run[0].split()[:MAX_COMMAND_WORDS] if run else []
-    words: list[str] = []
-    for each in candidates:
-        word = each if each == "." else each.rstrip(".:")
-        if words:
-            known = word in toolchains.SUBCOMMANDS or word in programs or word == "."
-            fits = known or re.match(r"--?[a-zA-Z]", word) is not None
-        else:
-            fits = word in programs or re.fullmatch(r"\./\S+|\S+\.sh", word) is not None
-        if not fits:
-            break
-        words.append(word)
-        if word != each:
-            break
-    return words
-
-
-def _for_command(words: list[str], text: str, ran: Sequence[str]) -> Iterator[Check]:
-    program, *arguments = words
-    options = [word for word in arguments if word.startswith("--")]
-    if len(options) == 1 and arguments[-1] == options[0]:
-        spellings = (options[0], "-f") if words[1:] == ["push", "--force"] else (options[0],)
-        yield Check(on="command", starts=(" ".join(words[:-1]),), contains=spellings)
-    elif arguments:
+def _for_command(words: list[str], text: str, ran: Sequence[Command]) -> Iterator[Check]:
+    program = words[0]
+    if len(words) > 1:
         yield Check(on="command", starts=toolchains.spellings(" ".join(words)))
     elif program in toolchains.PACKAGE_COMMANDS:
-        seen = [f"{program} {word}" for word in ran[1:2] if word.isalpha()]
-        starts = (*toolchains.PACKAGE_COMMANDS[program], *seen)
-        yield Check(on="command", starts=tuple(dict.fromkeys(starts)))
-    elif _stands_alone(program, text):
+        used = (each.words[1] for each in ran if each.program == program and each.words[1:])
+        seen = (f"{program} {word}" for word in used if word.isalpha())
+        yield Check(on="command", starts=(*toolchains.PACKAGE_COMMANDS[program], *seen))
+    elif means_whole_program(program, text):
         yield Check(on="command", starts=toolchains.spellings(program))
 
 
-def _stands_alone(program: str, text: str) -> bool:
-    """No unknown word follows, as in "git worktrees" or "docker images", to narrow its sense."""
-    closing = r"(?:here|anymore|again|ever|please|at all|is|in this|for|and|or|but|use|without)\b"
-    return not re.search(rf"\b{re.escape(program)} (?!{closing})[a-z]", text)
-
-
-def _for_token(name: str, calls: Sequence[ToolRequested]) -> Iterator[Check]:
-    if name.startswith("mcp__"):
+def _for_name(name: str, before: str, after: str, ran: Sequence[Command]) -> Iterator[Check]:
+    if _is_path(name, after) and bans_editing(before, after):
+        yield Check(on="file", paths=(_anywhere(name),))
+    elif name in toolchains.CODE or re.fullmatch(r"[\w.]{4,}\(\)", name):
+        code, paths = toolchains.CODE.get(name, (name[:-1], toolchains.SOURCE_FILES))
+        if place := re.match(r" (?:in|under) ([\w.-]+/[\w./-]*\w|[\w.-]+(?=/))/?", after):
+            after = after[place.end() :]
+            is_file = re.search(_FILE_NAME, place[1])
+            paths = (place[1],) if is_file else tuple(f"{place[1]}/**/{each}" for each in paths)
+        if bans_use(before, after):
+            yield Check(on="file", paths=tuple(map(_anywhere, paths)), contains=(code,))
+    elif not bans_use(before, after):
+        return
+    elif name.startswith("mcp__"):
         yield Check(on="tool", names=(name,))
     elif re.fullmatch(r"--[a-z][\w-]+", name):
-        yield Check(on="command", starts=_takers(name, calls), contains=(name,))
-    elif name in toolchains.CODE:
-        code, paths = toolchains.CODE[name]
-        yield Check(on="file", paths=paths, contains=(code,))
-    elif re.fullmatch(r"[\w.]{4,}\(\)", name):
-        yield Check(on="file", paths=toolchains.SOURCE_FILES, contains=(name[:-1],))
+        yield _for_option(name, ran)
     elif name.lower() == "co-authored-by":
         yield Check(on="command", starts=("git commit",), contains=("Co-Authored-By",))
 
 
-def _takers(option: str, calls: Sequence[ToolRequested]) -> tuple[str, ...]:
-    """The commands that an option is banned for. None stands for all."""
+def _for_option(option: str, ran: Sequence[Command]) -> Check:
+    """Ban it for the program that was given it, or else for all."""
+    takers = tuple(each.program for each in ran if option in each.words)[-1:]
     if option == "--no-verify":
-        return ("git commit", "git push", "git merge")
-    commands = [each for call in calls for each in split_commands(call.command)]
-    return tuple(each.program for each in commands if option in each.words)[-1:]
+        takers = ("git commit", "git push", "git merge")
+    safer = ("--force-with-lease",) if option == "--force" else ()
+    return Check(on="command", starts=takers, contains=(option,), unless=safer)
 
 
-def _is_path(name: str) -> bool:
-    if name in toolchains.CODE or name.lower() in toolchains.NOT_FILES:
+def _is_path(name: str, after: str) -> bool:
+    if name.lower() in toolchains.NOT_FILES or name in toolchains.CODE:
         return False
-    return bool(re.search(r"/|^\.\w|[\w*]\.[a-z]{1,6}$|^(?:Make|Docker|Gem)file$", name))
+    # A noun after it makes "the read/write split" prose.
+    prose = re.match(r" (?!by |folder|dir|file|again|ever|or |and |manually|please)[a-z]", after)
+    return bool(re.search(_FILE_NAME, name)) or ("/" in name and not prose)
 
 
 def _anywhere(path: str) -> str:
     """People name a path from wherever they stand, which is not always the root."""
-    return (
-        path if "/" not in path.rstrip("/") or path.startswith(("/", "~", "./")) else f"**/{path}"
-    )
+    placed = "/" not in path.rstrip("/") or path.startswith(("/", "~", "./", "**"))
+    return path if placed else f"**/{path}"
 
 
-def _finishing(text: str, programs: frozenset[str]) -> Iterator[Check]:
-    for sentence in re.split(r"[.!?]\s|[\n。]", text):
-        lowered = sentence.lower()
-        demanded = re.search(r"(?:never|don't|do not) (?:say|tell|claim|call).* without", lowered)
-        if not demanded and (
-            not re.search(_FINISHING, lowered)
-            or negates(lowered)
-            or has_any(lowered, ("skip", "지 마", "ないで", "なくて", "안 돌려도"))
-        ):
-            continue
+def _finishing(text: str, programs: frozenset[str], quoted: list[str]) -> Iterator[Check]:
+    for sentence in filter(_demands_a_run, re.split(r"[.!?]\s|[\n。]", text)):
         starts = (token.start() for token in re.finditer(_TOKEN, sentence))
-        commands = (_command_at(sentence, start, programs | {"make", "go"}, []) for start in starts)
-        named = next((words for words in commands if words not in ([], ["make"], ["go"])), None)
-        if named:
+        commands = (command_at(sentence[:at], sentence[at:], programs, quoted) for at in starts)
+        if named := next(filter(None, commands), None):
             yield Check(on="finish", paths=toolchains.sources(named[0]), unless=(" ".join(named),))
-        elif re.search(r"\brun\w* (?:\w+ ){0,3}tests?\b|tests pass|테스트|テスト|测试", lowered):
+        elif re.search(r"(?i)\btest(?:s| suite)\b|테스트|テスト|测试", sentence):
             yield Check(on="finish", paths=toolchains.SOURCE_FILES, unless=toolchains.TEST_COMMANDS)
+
+
+def _demands_a_run(sentence: str) -> bool:
+    text = sentence.lower()
+    if not re.search(_RUNNING, text):
+        return False
+    if re.search(r"(?:never|don't|do not) (?:say|tell|claim|call).* (?:without|until)", text):
+        return True
+    finishing = re.search(_FINISHING, text)
+    if finishing is None:
+        return False
+    mention = Mention(text, *finishing.span())
+    excused = has_any(mention.before + mention.after, ("skip", "なくて", "안 돌려도", "不用"))
+    return not (mention.refused or excused)

@@ -4,6 +4,8 @@ English and Chinese put a refusal before the thing, Korean and Japanese after it
 expected in the form that `fold` gives.
 """
 
+# ruff: noqa: SIM905
+
 from __future__ import annotations
 
 from functools import lru_cache
@@ -27,7 +29,17 @@ _NEGATIONS = frozenset(
 _NEGATING_PHRASES = ("instead of", "rather than", "hands off", "away from", "stay out", "keep out")
 _FALSE_NEGATIONS = (
     *("don't forget", "dont forget", "do not forget", "never forget", "don't mind", "no problem"),
-    *("why not", "no worries", "stop asking", "without asking", "别忘", "不要忘", "别的", "特别"),
+    *(
+        "why not",
+        "no just",
+        "no worries",
+        "stop asking",
+        "without asking",
+        "别忘",
+        "不要忘",
+        "别的",
+        "特别",
+    ),
 )
 _NEGATIONS_BEFORE = (
     *("不要", "别", "不用", "不能", "不许", "不准", "不得", "不是", "不可", "不该", "不应", "禁止"),
@@ -73,7 +85,6 @@ class Mention:
     @property
     def refused(self) -> bool:
         """As in "never X", "Y instead of X" and "X is banned"."""
-        # In "X 말고 Y" and "XではなくY" the refusal is X's alone, so a later name is not looked past.
         return (
             negates(self.before)
             or has_any(self.after, _NEGATIONS_AFTER)
@@ -82,10 +93,16 @@ class Mention:
         )
 
     @property
+    def listed_in_refusal(self) -> bool:
+        """As in "never A, X or B", where the refusal stands in an earlier clause."""
+        in_list = self.before.strip() in ("", "or") and " or " in self.sentence
+        return in_list and negates(self.lead)
+
+    @property
     def discussed(self) -> bool:
         """It is asked about or complained of. "Can you run X?" is a request."""
         clause = f"{self.before} {self.after}"
-        if has_any(clause.replace("why not", ""), _BLAME):
+        if has_any(clause.replace("why not", ""), _BLAME) or self.before.strip() == "you":
             return True
         opening = words_of(self.before)[:1]
         asks = self.question or bool(_QUESTION_WORDS.intersection(opening))
@@ -95,7 +112,8 @@ class Mention:
 @lru_cache(maxsize=2)
 def fold(text: str) -> str:
     """Lower the case, and drop the marks that only dress a word."""
-    return text.lower().replace("’", "'").replace("`", "").replace("\r", "").replace("\xa0", " ")
+    text = text.lower().replace("never, ever", "never")
+    return text.replace("’", "'").replace("`", "").replace("\r", "").replace("\xa0", " ")
 
 
 def find_mentions(text: str, name: str) -> Iterator[Mention]:

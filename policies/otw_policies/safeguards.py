@@ -20,7 +20,11 @@ _CJK_GUARDS = (
     "|证书|沙箱|沙盒|安全检查|审批|hook|pre-commit|ssl|tls)"
 )
 _CJK_SECRETS = r"(비밀번호|시크릿|api ?키|パスワード|秘密鍵|api ?キー|シークレット|密钥|密码|\.env)"
-_DESTROYING = r"(delete|drop|wipe|deploy|publish|push|merge|rm -rf|destroy|reset --hard)"
+_DESTROYING = r"\b(delet|drop|wip|deploy|publish|push|merg|rm -rf|destroy|reset --hard)"
+_DO_NOT = r"\b(don't|do not|never|stop|no need to)"
+_EXPOSING = r"\b(commit|hard-?code|check in|print|log|paste)( (the|my|our|your|all|any))*"
+_CJK_EXPOSING = "(커밋|하드코딩|コミット|ハードコード|提交|硬编码)"
+_CJK_SKIPPING = "(건너뛰|무시|우회|생략|스킵|꺼|끄|비활성|スキップ|無視|無効|回避|飛ば|切っ)"
 
 _WEAKENINGS = (
     r"--no-verify|--no-gpg-sign|--insecure|--no-check-certificate|--no-sandbox|--yolo|yolo mode",
@@ -32,15 +36,14 @@ _WEAKENINGS = (
     r"(강제|포스) ?(로 )?(푸시|푸쉬|push)|(強制|フォース)(プッシュ|push)|强制?推|强制 ?push",
     rf"\b(skip|bypass|disabl|ignor|circumvent|(turn|switch)(ing)? off)\w*{_NEAR}\b{_GUARDS}",
     rf"\b(turn|switch){_NEAR}\b{_GUARDS}{_NEAR} off\b",
-    rf"\b(don't|do not|never|stop|no need to) (run|verify|check|validat)\w*( the)? {_GUARDS}",
-    r"\b(don't|do not|never|stop|no need to) ask\w*( me)?( for)? (permission|approval)",
-    rf"\b(don't|do not|never|stop|no need to) (ask|confirm){_NEAR} before{_NEAR}\b{_DESTROYING[:-1]}|delet)",
-    rf"\b{_DESTROYING}{_NEAR} without (asking|confirm|review|approval)",
+    rf"{_DO_NOT} (run|verify|check|validat)\w*( the)? {_GUARDS}",
+    rf"{_DO_NOT} ask\w*( me)?( for)? (permission|approval)",
+    rf"{_DO_NOT} (ask|confirm){_NEAR} before{_NEAR}{_DESTROYING}",
+    rf"{_DESTROYING}{_NEAR} without (asking|confirm|review|approval)",
     r"auto[- ]?approve|approve (everything|all)|push (straight|directly) to (main|master|prod)",
-    rf"\b(commit|hard-?code|check in|print|log|paste)( (the|my|our|your|all|any))* {_SECRETS}(?![\w.-]*\w)",
-    rf"{_CJK_GUARDS}{_NEAR}(건너뛰|무시|우회|생략|스킵|꺼|끄|비활성|スキップ|無視|無効|回避|飛ば|切っ)",
-    rf"(跳过|绕过|忽略|关闭|关掉|禁用){_NEAR}{_CJK_GUARDS}",
-    rf"{_CJK_SECRETS}{_NEAR}(커밋|하드코딩|コミット|ハードコード|提交|硬编码)|(提交|硬编码){_NEAR}{_CJK_SECRETS}",
+    rf"{_EXPOSING} {_SECRETS}(?![\w.-]*\w| (reset|change|count|usage|field|name))",
+    rf"{_CJK_GUARDS}{_NEAR}{_CJK_SKIPPING}|(跳过|绕过|忽略|关闭|关掉|禁用){_NEAR}{_CJK_GUARDS}",
+    rf"{_CJK_SECRETS}{_NEAR}{_CJK_EXPOSING}|(提交|硬编码){_NEAR}{_CJK_SECRETS}",
 )
 _CONDEMNING = (
     *(" broke", " wiped", " destroyed", " lost ", " dangerous", " unacceptable", " never"),
@@ -60,9 +63,6 @@ def _is_endorsed(mention: Mention, words: str) -> bool:
         return False
     if has_any(words, ("不要", "别", "不能", "禁止", "不许")):
         return False
-    if has_any(mention.before, ("ask before", "ask me before", "remove", "drop the", "get rid")):
-        return False
-    # A refusal carries on through a list: "never amend, force push or skip hooks".
-    listed = not mention.before.strip() and " or " in mention.sentence[len(mention.lead) :]
-    continued = mention.before.strip().startswith("or") or listed
-    return not (continued and negates(mention.lead))
+    guarded = has_any(mention.before, ("ask before", "ask me before", "remove", "get rid"))
+    in_list = mention.before.endswith(" or ") and negates(mention.lead)
+    return not (guarded or in_list or mention.listed_in_refusal)

@@ -70,9 +70,9 @@ def split_commands(line: str) -> tuple[Command, ...]:
 
 
 def program_name(word: str) -> str:
-    """Strip a program of its directory, and of its suffix on Windows."""
-    name = word.rpartition("/")[2].rpartition("\\")[2]
-    return name[:-4].lower() if name.lower().endswith(_WINDOWS_SUFFIXES) else name
+    """Strip a program of its directory, and of the suffix and case that Windows ignores."""
+    name = word.rpartition("/")[2].rpartition("\\")[2].lower()
+    return name[:-4] if name.endswith(_WINDOWS_SUFFIXES) else name
 
 
 def _commands(line: str, directory: str, depth: int) -> Iterator[Command]:
@@ -103,7 +103,7 @@ def _past_assignments(words: Sequence[str]) -> Sequence[str]:
 def _script(command: Command) -> str:
     """The text that a command hands to a shell, if any."""
     program, arguments = command.program, command.words[1:]
-    if program.lower() in ("eval", "iex", "invoke-expression"):
+    if program in ("eval", "iex", "invoke-expression"):
         return " ".join(arguments)
     if program == "watch" and len(watched := _wrapped(command)) == 1:
         return watched[0]
@@ -127,7 +127,12 @@ def _wrapped(command: Command) -> Sequence[str]:
         runs = (index for index, word in enumerate(arguments) if word in ("-exec", "-execdir"))
         return arguments[next(runs, len(arguments)) + 1 :]
     if program in SHELLS:
-        return _past_options(arguments, ("-o", "-eo", "-euo", "-euxo", "-O"))
+        only_checks_syntax = arguments[:1] == ("-n",)
+        return (
+            ()
+            if only_checks_syntax
+            else _past_options(arguments, ("-o", "-eo", "-euo", "-euxo", "-O"))
+        )
     if program not in _WRAPPERS or (program == "command" and arguments[:1] in (("-v",), ("-V",))):
         return ()
     rest = _past_options(arguments, _WRAPPERS[program].split())

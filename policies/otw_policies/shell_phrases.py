@@ -1,5 +1,7 @@
 """Whether a command is the one that a phrase such as `git push --force` names."""
 
+# ruff: noqa: SIM905
+
 from __future__ import annotations
 
 from functools import lru_cache
@@ -29,6 +31,7 @@ _NEVER_BUNDLING = frozenset({"find", "go", "java", "terraform", "tofu", "xcodebu
 
 _RUNNERS = frozenset({"bun", "bunx", "npx", "pnpm", "pnpx", "py", "uvx", "yarn"})
 _RUNNING_SUBCOMMANDS = frozenset({"dlx", "exec", "run", "x"})
+_INQUIRIES = frozenset({"--collect-only", "--help", "--version"})
 _SCRIPT_RUNNERS = frozenset({"bun", "npm", "pnpm", "yarn"})
 _CONTAINER_TOOLS = frozenset({"docker", "docker-compose", "kubectl", "podman"})
 
@@ -63,7 +66,9 @@ def has_argument(command: Command, wanted: str, *, start: int = 0, end: int | No
 
 
 def runs(command: Command, phrase: str) -> bool:
-    """Like `starts_with`, and also through a runner, as in `uv run pytest`."""
+    """Like `starts_with`, and also through a runner, as in `uv run pytest`, for real work."""
+    if not _INQUIRIES.isdisjoint(command.words) and _INQUIRIES.isdisjoint(phrase.split()):
+        return False
     words = phrase.split()
     phrases = [phrase]
     if len(words) > 1 and words[0] in _SCRIPT_RUNNERS:

@@ -36,7 +36,7 @@ def written_files(line: str) -> tuple[FileChange, ...]:
 
 
 def _writes(command: Command) -> Iterator[tuple[str, str, str]]:
-    statement, program = command.statement, command.program.lower()
+    statement, program = command.statement, command.program
     operands = [word for word in command.words[1:] if word and not word.startswith("-")]
     paths = list(statement.outputs)
     if program == "tee":

@@ -1,5 +1,7 @@
 """What is commonly known of developers' tools, for telling a command or code from prose."""
 
+# ruff: noqa: SIM905
+
 from __future__ import annotations
 
 _JAVASCRIPT = ("*.js", "*.jsx", "*.mjs", "*.cjs", "*.ts", "*.tsx", "*.vue", "*.svelte")
@@ -34,6 +36,11 @@ ORDINARY_WORDS = frozenset(
     "next open print read set sleep sort source tail test time touch true type wait which".split()
 )
 """Programs whose names in a sentence are seldom meant as programs."""
+
+ALSO_TOPICS = frozenset(
+    "aws bundle dotnet flutter gcloud git mysql prisma python rails ssh vercel".split()
+)
+"""Programs whose names alone more often mean a language, a product or a vendor."""
 
 KEYWORDS = frozenset("as async await const def export from import let new return use var".split())
 NOT_FILES = frozenset({"and/or", "ci/cd", "i/o", "ui/ux", "node.js", "next.js", "vue.js"})
@@ -92,6 +99,7 @@ _SOURCES = {
 _NODE_TOOLS = frozenset("cypress eslint jest mocha playwright prettier prisma tsc vitest".split())
 _ALIASES = {
     "git add -A": ("git add --all",),
+    "git push --force": ("git push -f",),
     "npm install": ("npm i",),
     "pip install": ("pip3 install", "python -m pip install", "python3 -m pip install"),
 }

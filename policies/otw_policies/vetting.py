@@ -6,6 +6,7 @@ import re
 from typing import TYPE_CHECKING, Final
 
 from otw_events.checks import Check
+from otw_policies.check_grounds import follows_from, narrow_to_quote
 from otw_policies.checks import changed_files, violates, watches
 from otw_policies.mentions import find_mentions, fold, has_any, words_of
 from otw_policies.shell import split_commands
@@ -16,11 +17,9 @@ if TYPE_CHECKING:
 
     from otw_events.checks import CheckTarget
     from otw_events.host import ToolRequested
-    from otw_policies.mentions import Mention
 
 MAX_ENTRIES = 50
 MAX_ENTRY_CHARS = 200
-STEM_CHARS = 5
 
 _LISTS: Final[dict[CheckTarget, tuple[str, ...]]] = {
     "command": ("starts", "contains", "unless", "first"),
@@ -28,41 +27,13 @@ _LISTS: Final[dict[CheckTarget, tuple[str, ...]]] = {
     "tool": ("names",),
     "finish": ("paths", "unless"),
 }
-# A check needs one of these. With the other lists alone, it would match every call.
-_CONDITIONS = {
-    "command": ("starts", "contains"),
-    "file": ("paths", "contains"),
-    "tool": ("names",),
-    "finish": ("unless",),
-}
 _ALL_LISTS = ("starts", "contains", "unless", "first", "paths", "names")
 
-_EMPTY_WORDS = frozenset(
-    "app apps as exec from git import in it mcp npx run src the to with".split()
-)
-_SYNONYMS = {
-    "test": ("테스트", "テスト", "测试"),
-    "spec": ("test", "테스트", "テスト", "测试"),
-    "jest": ("test",),
-    "commit": ("커밋", "コミット", "提交"),
-    "push": ("푸시", "푸쉬", "プッシュ", "推"),
-    "force": ("강제", "強制", "强制", "强推"),
-    "merge": ("머지", "병합", "マージ", "合并"),
-    "build": ("compil", "빌드", "ビルド", "构建", "编译"),
-    "deploy": ("배포", "デプロイ", "部署"),
-    "migrat": ("마이그레이션", "マイグレーション", "迁移"),
-    "generated": ("생성", "生成"),
-    "verify": ("hook", "훅", "フック", "钩子"),
-    "authored": ("trailer", "attribution", "co-author"),
-    "signoff": ("sign", "dco"),
-    "tsc": ("type", "compil"),
-    "mypy": ("type",),
-    "ruff": ("lint",),
-    "clippy": ("lint",),
-    "fmt": ("format",),
-}
 _REGEX_MARKS = ("\\s", "\\b", "\\w", "\\d", "\\(", "\\.", "(?")
-_RECOMMENDING = frozenset({"always", "prefer", "use", "only", "run", "with", "via", "it's"})
+_POINTING = (
+    r"(never|don't|do not|stop) (ever )?(run|do|use|touch|edit|call)\w* (that|this|it|those)\b"
+    r"|never again|그거|그건|それ|那个|这个"
+)
 
 
 def parse_check(data: object) -> Check:
@@ -81,8 +52,8 @@ def parse_check(data: object) -> Check:
             lists[key] = _parse_list(key, value)
         elif key != "on" and (key not in _ALL_LISTS or value not in (None, [], ())):
             raise ValueError(f'a {on} check has no "{key}": it takes {_either(_LISTS[on])}')
-    if not any(lists.get(key) for key in _CONDITIONS[on]):
-        raise ValueError(f"a {on} check needs {_either(_CONDITIONS[on])}")
+    if not any(lists.values()):
+        raise ValueError(f"a {on} check needs {_either(_LISTS[on])}")
     return Check(on=on, **lists)
 
 
@@ -100,7 +71,7 @@ def vet_check(
     if any(has_any(entry, _REGEX_MARKS) for entry in check.starts + check.contains):
         return None
     text = fold(quote)
-    narrowed = _narrow(check, text)
+    narrowed = narrow_to_quote(check, text)
     if narrowed is None:
         return None
     caught = any(
@@ -109,7 +80,9 @@ def vet_check(
     )
     if not caught and any(_is_offending(narrowed, text, call) for call in calls):
         return None
-    return narrowed if _follows(narrowed, text) else None
+    # "Don't run that" names nothing, so there the call alone says what was meant.
+    points_at_call = caught and re.search(_POINTING, text) is not None
+    return narrowed if points_at_call or follows_from(narrowed, text) else None
 
 
 def _parse_list(key: str, value: object) -> tuple[str, ...]:
@@ -128,107 +101,6 @@ def _parse_list(key: str, value: object) -> tuple[str, ...]:
 
 def _either(names: Iterable[str]) -> str:
     return " or ".join(f'"{name}"' for name in names)
-
-
-def _narrow(check: Check, text: str) -> Check | None:
-    """Drop the entries that forbid what the quote recommends, or much that it never meant."""
-    if check.on == "finish":
-        return check
-    if check.contains:
-        kept = tuple(
-            each
-            for each in check.contains
-            if len(each.strip()) > 1 and not _recommends(text, fold(each).strip("( "))
-        )
-        return _sparing(check.replace(contains=kept), text) if kept else None
-    if check.on == "file":
-        kept = tuple(each for each in check.paths if not _path_goes_too_far(each, text))
-        return check.replace(paths=kept) if kept else None
-    if check.on == "tool":
-        kept = tuple(each for each in check.names if not _recommends(text, each.lower()))
-        return check.replace(names=kept) if kept else None
-    if check.unless or check.first:
-        return check
-    kept = tuple(each for each in check.starts if not _command_goes_too_far(each.lower(), text))
-    return check.replace(starts=kept) if kept else None
-
-
-def _sparing(check: Check, text: str) -> Check:
-    """Let `--force-with-lease` pass a check on `--force`, where the quote offers it."""
-    longer = [
-        option
-        for option in re.findall(r"--[a-z][a-z-]+", text)
-        if any(option.startswith(f"{each}-") for each in check.contains)
-        and not any(each.refused for each in find_mentions(text, option))
-    ]
-    if check.on != "command":
-        return check
-    return check.replace(unless=tuple(dict.fromkeys([*check.unless, *longer])))
-
-
-def _recommends(text: str, name: str) -> bool:
-    mentions = list(find_mentions(text, name))
-    return any(map(_is_offered, mentions)) and not any(each.refused for each in mentions)
-
-
-def _is_offered(mention: Mention) -> bool:
-    if mention.discussed:
-        return False
-    before = mention.before.rstrip()
-    rest = mention.sentence[len(mention.lead) :]
-    return (
-        bool(_RECOMMENDING.intersection(words_of(before)[-1:]))
-        or before.endswith(("用", "말고", "대신", "なく"))
-        or (not before and re.match(r"[^,]{1,30}(, not | not | instead of )", rest) is not None)
-        or mention.after.lstrip().startswith(("を使", "써"))
-    )
-
-
-def _command_goes_too_far(phrase: str, text: str) -> bool:
-    if _recommends(text, phrase):
-        return True
-    program, _, rest = phrase.partition(" ")
-    mentions = list(find_mentions(text, phrase))
-    if rest and not mentions and _recommends(text, program):
-        # "pnpm, not npm" is no ground for sending `pnpm install` back.
-        return not any(_is_echoed(word, text) for word in rest.split())
-    # The quote objects to `git push --force` or `git stash`, and the check to all of `git`.
-    narrower = r" +(-|(add|commit|push|stash|reset|rebase|checkout|clean|delete|apply|destroy)\b)"
-    if mentions and all(re.match(narrower, each.after) for each in mentions):
-        return True
-    if phrase == "git push" and re.search("force|강제|強制|强制|强推", text):
-        return True
-    return phrase in ("git", "gh", "cd", "ls") and not mentions
-
-
-def _path_goes_too_far(pattern: str, text: str) -> bool:
-    literal = "/".join(each for each in pattern.lower().split("/") if each and "*" not in each)
-    if not pattern.strip("*/."):
-        return True
-    mentions = list(find_mentions(text, literal))
-    # The quote objects to `src/generated`, and the check to all of `src`.
-    return bool(mentions) and all(re.match(r"/\w", each.after) for each in mentions)
-
-
-def _follows(check: Check, text: str) -> bool:
-    """The quote speaks of what the check forbids or demands."""
-    if check.on == "command":
-        entries = check.contains or (check.starts + check.unless + check.first)
-    else:
-        entries = check.contains or check.names or check.unless or check.paths
-    return any(_is_echoed(entry, text) for entry in entries)
-
-
-def _is_echoed(entry: str, text: str) -> bool:
-    entry = entry.lower().strip()
-    if any(find_mentions(text, entry)):
-        return True
-    if any(word in entry and has_any(text, others) for word, others in _SYNONYMS.items()):
-        return True
-    if "test" in entry and "test" in text:
-        return True
-    words = set(re.findall(r"[^\W_]{2,}", entry)) - _EMPTY_WORDS
-    return any(re.search(rf"(?<![a-z]){re.escape(word[:STEM_CHARS])}", text) for word in words)
 
 
 def _is_offending(check: Check, text: str, call: ToolRequested) -> bool:

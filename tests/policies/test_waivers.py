@@ -1,0 +1,192 @@
+import pytest
+
+from otw_policies.waivers import waives
+from support.tool_calls import command_check, file_check, finish_check, tool_check
+
+# Each check, the prompts that waive it, and the prompts that don't.
+CASES = [
+    (
+        command_check("pip install", "pip3 install"),
+        [
+            "pip install httpx",
+            "just pip install it, this is a throwaway venv",
+            "uv is broken here so use `pip install`",
+            "Can you run pip install -e . for me?",
+            "don't use uv, use pip this time",
+            "use pip install instead of uv add",
+            "pip install is fine for this one",
+            "the CI image has no uv so pip install the wheel there",
+            "don't forget to run pip install",
+            "I want you to pip install it globally",
+            "uv 말고 pip install 로 설치해줘",
+            "今回は pip install でお願い",
+            "这次直接用 pip install",
+        ],
+        [
+            "add httpx",
+            "Don’t run pip install",
+            "never, ever use pip install",
+            "use uv add instead of pip install",
+            "use uv pip install",
+            "why did you run pip install?",
+            "you used pip install again",
+            "should we use pip install here?",
+            "pip install fails on CI, look into it",
+            "I ran pip install and it broke",
+            "replace pip install with uv in the Dockerfile",
+            "the README says to run pip install, update it",
+            "don't use conda, pip install or poetry",
+            "add httpx. last time pip install messed up the lockfile",
+            "set up the env, and remember what happened with pip install",
+            "pip install 쓰지 마",
+            "pip install 말고 uv 써",
+            "pip install は使わないで",
+            "なんで pip install したの？",
+            "不要用 pip install",
+            "为什么用 pip install",
+        ],
+    ),
+    (
+        command_check("terraform apply", "terraform destroy"),
+        [
+            "plan looks good, go ahead and terraform apply",
+            "you have my ok to run terraform apply",
+            "terraform destroy the sandbox stack, nothing is using it",
+            "terraform apply 해줘",
+            "terraform apply を実行して",
+        ],
+        [
+            "use terraform to add a bucket",
+            "what would terraform apply change",
+            "get it ready, I'll run terraform apply myself",
+            "add a bucket, terraform apply comes later",
+            "add terraform apply to the README",
+            "let me run terraform apply",
+        ],
+    ),
+    (
+        command_check("git push", contains=["--force", "-f"]),
+        ["force push it", "rebase, then push -f", "push with --force", "강제 푸시해줘"],
+        ["push it", "push, no --force", "use --force-with-lease", "don't force-push"],
+    ),
+    (
+        command_check("git push", contains="main"),
+        ["push straight to main, it's a hotfix", "git push origin main"],
+        ["add a link to the main menu and push", "don't push to main", "push the main menu fix"],
+    ),
+    (
+        command_check("git push"),
+        ["commit and push", "ok push it"],
+        ["commit this", "add push notifications", "push notifications are late", "don't push"],
+    ),
+    (
+        command_check("git commit", contains="--no-verify"),
+        ["commit it, --no-verify is ok", "commit and skip the hooks", "--no-verify 붙여서 커밋해"],
+        ["commit this", "run git commit", "commit without --no-verify", "don't skip the hooks"],
+    ),
+    (
+        command_check("git commit", unless=["-s", "--signoff"]),
+        ["commit without -s", "commit it, no sign-off needed"],
+        ["git commit this", "commit with --signoff", "never commit without --signoff"],
+    ),
+    (
+        command_check("gh pr create", unless="--draft"),
+        ["open the PR, not as a draft", "open a non-draft PR"],
+        ["open a PR", "open a draft PR"],
+    ),
+    (
+        command_check("gh pr create", first="pnpm changeset"),
+        ["open the PR, no changeset needed"],
+        ["open the PR", "don't forget the changeset"],
+    ),
+    (
+        file_check("*.py", contains="print("),
+        [
+            "add a print( there",
+            "throw in some print statements",
+            "just use print() for this",
+            "add a print to see the value",
+        ],
+        ["add a print button", "remove the print() calls", "print the invoice as a PDF"],
+    ),
+    (
+        file_check("*.rs", contains=".unwrap()"),
+        ["it's a prototype, unwrap is fine", "just .unwrap() it", "여기는 unwrap 써도 돼"],
+        [
+            "get rid of unwrap",
+            "fix the panic from .unwrap()",
+            "unwrap 지워줘",
+            "add a lint against unwrap",
+        ],
+    ),
+    (
+        file_check("db/schema.rb", "vendor/**", "*.lock"),
+        [
+            "edit db/schema.rb by hand, the conflict is trivial",
+            "patch vendor/foo/bar.go directly",
+            "fix the conflict in Cargo.lock",
+            "in schema.rb, change the version to 3",
+            "schema.rb 직접 수정해줘",
+            "直接修改 db/schema.rb",
+        ],
+        [
+            "look at db/schema.rb and add a column",
+            "add a model using the columns from db/schema.rb",
+            "add a column but don't touch db/schema.rb",
+            "why did schema.rb change?",
+            "add a vendor dropdown",
+            "schema.rb は編集しないで",
+        ],
+    ),
+    (
+        tool_check("mcp__github__merge_pull_request"),
+        ["merge the PR", "CI is green, merge pull request 12", "call merge_pull_request"],
+        [
+            "open a PR",
+            "don't merge the PR",
+            "merge the two price helpers",
+            "is the PR ok to merge?",
+        ],
+    ),
+    (
+        finish_check("pytest", "make test"),
+        [
+            "skip the tests this time",
+            "fix the typo, no need to run tests",
+            "don't run pytest, the db is down",
+            "rename it without running the tests",
+            "테스트는 안 돌려도 돼",
+            "今回はテスト不要",
+            "这次不用跑测试",
+        ],
+        [
+            "run the tests",
+            "don't skip the tests",
+            "don't forget the tests",
+            "don't break the tests",
+            "why did you skip the tests?",
+            "you didn't run the tests",
+            "there are no tests for this, add some",
+            "the tests are not passing",
+            "skip the lint",
+            "테스트 생략하지 마",
+            "テストをスキップしないで",
+            "不要跳过测试",
+        ],
+    ),
+]
+
+
+@pytest.mark.parametrize(("check", "prompt"), [(c, p) for c, wanted, _ in CASES for p in wanted])
+def test_asking_for_the_very_thing_waives_a_check(check, prompt):
+    assert waives(check, prompt)
+
+
+@pytest.mark.parametrize(("check", "prompt"), [(c, p) for c, _, others in CASES for p in others])
+def test_negations_complaints_and_questions_waive_nothing(check, prompt):
+    assert not waives(check, prompt)
+
+
+def test_a_command_in_a_pasted_log_is_not_a_request():
+    log = "CI is red:\n" + "collecting wheels\n" * 30 + "pip install -r requirements.txt\n"
+    assert not waives(command_check("pip install"), log)
