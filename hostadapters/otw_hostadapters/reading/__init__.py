@@ -1,0 +1,1 @@
+"""What the history readers share: files, lines, times and copies."""
