@@ -38,6 +38,10 @@ _SYNONYMS = {
     "mypy": ("type",),
     "ruff": ("lint",),
     "clippy": ("lint",),
+    ".md": ("markdown", "summar", "docs"),
+    ".pb.": ("proto", "generat"),
+    "_pb2": ("proto", "generat"),
+    "workflows": ("ci ", "github action"),
     "fmt": ("format",),
     "print": ("log", "로거", "ロガー", "日志"),
     "npm": ("pnpm", "yarn", "bun"),
@@ -90,7 +94,7 @@ def _recommends(text: str, name: str) -> bool:
 
 def _is_offered(mention: Mention) -> bool:
     reserved = re.search(r"\bask\b|\b(i|i'll|me|ci|uv|poetry) run $", mention.before)
-    if mention.discussed or reserved:
+    if mention.discussed or reserved or " again" in mention.after:
         return False
     before = mention.before.rstrip()
     rest = mention.sentence[len(mention.lead) :]

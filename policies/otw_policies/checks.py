@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from otw_policies.globs import is_inside, matches_path
 from otw_policies.shell import split_commands
-from otw_policies.shell_phrases import has_argument, runs, starts_with
+from otw_policies.shell_phrases import has_argument, may_start, runs, starts_with
 from otw_policies.shell_writes import written_files
 
 if TYPE_CHECKING:
@@ -55,7 +55,10 @@ def _commands(call: ToolRequested) -> tuple[Command, ...]:
 
 
 def _runs_forbidden(check: Check, call: ToolRequested) -> bool:
-    for command in _commands(call):
+    commands = _commands(call)
+    if check.starts and not may_start(commands, check.starts):
+        return False
+    for command in commands:
         if any(runs(command, phrase) for phrase in check.first):
             return False
         if (

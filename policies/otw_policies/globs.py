@@ -37,7 +37,8 @@ def is_inside(path: str, *, root: str) -> bool:
 
 def expand_braces(pattern: str) -> list[str]:
     """Spell out `*.{ts,tsx}`, which git doesn't know but people and models write."""
-    done, waiting = [], [pattern]
+    done: list[str] = []
+    waiting = [pattern]
     while waiting and len(done) + len(waiting) <= MAX_ALTERNATIVES:
         text = waiting.pop()
         head, _, rest = text.partition("{")

@@ -58,8 +58,10 @@ _VERDICTS_AFTER = (
 _QUESTION_WORDS = frozenset(
     "are did does how is should was were what what's when where which who why".split()
 )
-_REQUESTS = ("can you", "could you", "would you", "will you", "can u", "please", "줄래", "주실")
-_REQUESTS += ("くれ", "もらえ", "帮我", "请")
+_REQUESTS = (
+    *("can you", "could you", "would you", "will you", "can u", "please", "줄래", "주실"),
+    *("くれ", "もらえ", "帮我", "请"),
+)
 _BLAME = (
     *("you ran", "you used", "you keep", "you kept", "you added", "you did", "you just", "you've"),
     *("you put", "you left", "you edited", "you changed", "you skipped", "you always", "you still"),
@@ -124,12 +126,8 @@ def find_mentions(text: str, name: str) -> Iterator[Mention]:
         if start < 0:
             return
         end = start + len(name)
-        joined_before = _is_word(name[0]) and _is_word(text[start - 1 : start])
-        following = text[end : end + 2]
-        joined_after = _is_word(following[:1]) or (
-            following[:1] in ":." and _is_word(following[1:])
-        )
-        if not joined_before and not (_is_word(name[-1]) and joined_after):
+        joined = _is_word(name[0]) and _is_word(text[start - 1 : start])
+        if not joined and not _continues(name[-1], text[end : end + 2]):
             yield Mention(text, start, end)
 
 
@@ -150,6 +148,13 @@ def has_any(text: str, parts: Iterable[str]) -> bool:
 
 def words_of(text: str) -> list[str]:
     return [word for each in text.split() if (word := each.strip("\"'()*,.:;!?"))]
+
+
+def _continues(edge: str, beside: str) -> bool:
+    """A name that ends in `edge` runs on, as `dev` does in `dev:mail` and `.` in `.env`."""
+    if edge == ".":
+        return _is_word(beside[:1]) or beside[:1] == "/"
+    return _is_word(edge) and _is_word(beside.lstrip(":.")[:1])
 
 
 def _is_word(char: str) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import lru_cache
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from otw_policies.shell_syntax import Statement, read_statements
@@ -10,7 +11,8 @@ from otw_policies.shell_syntax import Statement, read_statements
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
-MAX_LINE_CHARS = 200_000
+MAX_LINE_CHARS = 100_000
+MAX_COMMANDS = 1000
 MAX_SHELL_DEPTH = 4
 MAX_WRAPPERS = 8
 
@@ -66,7 +68,7 @@ class Command:
 @lru_cache(maxsize=8)
 def split_commands(line: str) -> tuple[Command, ...]:
     """List what a line runs, in order. Quoted text, comments and heredoc bodies run nothing."""
-    return tuple(_commands(line[:MAX_LINE_CHARS], "", 0))
+    return tuple(islice(_commands(line[:MAX_LINE_CHARS], "", 0), MAX_COMMANDS))
 
 
 def program_name(word: str) -> str:

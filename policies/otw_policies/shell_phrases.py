@@ -36,6 +36,12 @@ _SCRIPT_RUNNERS = frozenset({"bun", "npm", "pnpm", "yarn"})
 _CONTAINER_TOOLS = frozenset({"docker", "docker-compose", "kubectl", "podman"})
 
 
+def may_start(commands: Sequence[Command], phrases: Sequence[str]) -> bool:
+    """Some phrase names a program that runs. This quickly rules out most checks."""
+    programs = {command.program for command in commands}
+    return not programs.isdisjoint([_read_phrase(phrase)[0] for phrase in phrases])
+
+
 def starts_with(command: Command, phrase: str) -> bool:
     """The phrase's words lead the command, past any options. Its options may stand anywhere."""
     program, wanted = _read_phrase(phrase)

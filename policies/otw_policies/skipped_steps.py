@@ -23,9 +23,9 @@ _STEP_NAMES = {
     ("fmt", "format", "prettier"): ("formatter", "formatting"),
     ("signoff",): ("sign-off", "sign off"),
 }
-_SKIPPING = frozenset({"no", "skip", "without", "not", "don't", "dont", "forget"})
+_SKIPPING = frozenset({"no", "skip", "without", "not", "don't", "dont", "forget", "leave", "omit"})
 _SKIP_FILLERS = frozenset(
-    "a about add any as bother for have it need run running the to with worry".split()
+    "a about add any as bother for have it need off out run running the to with worry".split()
 )
 _REPORTING = frozenset("are exist fail has have is ran that there's was were which".split())
 _SKIPS_BEFORE = ("跳过", "不用", "不必", "不需要", "无需", "不要跑", "别跑", "不跑")
@@ -33,8 +33,10 @@ _SKIPS_AFTER = (
     *("생략", "건너뛰", "스킵", "안 돌려도", "안 해도", "필요 없", "돌리지 마", "없이", "不要"),
     *("スキップ", "省略", "なくていい", "なくてもいい", "飛ばして", "なしで", "不用", "跳过"),
 )
-_SKIPS_REFUSED = ("하지 마", "하지마", "뛰지", "하지 말", "안 돼", "しないで", "するな", "禁止")
-_SKIPS_REFUSED += ("不要跳", "别跳", "不能跳", "不许跳")
+_SKIPS_REFUSED = (
+    *("하지 마", "하지마", "뛰지", "하지 말", "안 돼", "しないで", "するな", "禁止"),
+    *("不要跳", "别跳", "不能跳", "不许跳"),
+)
 
 
 def skips(text: str, steps: Iterable[str]) -> bool:
