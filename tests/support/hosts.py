@@ -16,6 +16,7 @@ from dataclasses import dataclass
 
 import pytest
 
+from otw_hostadapters.codex.app_server import ask_codex
 from support.anthropic_api import AnthropicApi
 from support.network import loopback_only
 from support.responses_api import ResponsesApi
@@ -56,7 +57,9 @@ class Host:
         self.folder.mkdir(parents=True, exist_ok=True)
         self.env = env
         path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
-        env.update(PATH=path, HOME=str(home), LANG="C.UTF-8", TMPDIR=str(home.parent))
+        scratch = home.with_name(f"{home.name}-tmp")
+        scratch.mkdir(exist_ok=True)
+        env.update(PATH=path, HOME=str(home), LANG="C.UTF-8", TMPDIR=str(scratch))
         self.log_in()
 
     @classmethod
@@ -145,6 +148,16 @@ request_max_retries = 0
 stream_max_retries = 0
 """
         )
+
+    def listed_hooks(self):
+        return ask_codex("hooks/list", {"cwds": [str(self.home)]}, self.env)["data"][0]
+
+    def trust_hooks(self):
+        """Have Codex record what its "Hooks need review" screen would."""
+        hooks = self.listed_hooks()["hooks"]
+        states = {hook["key"]: {"trusted_hash": hook["currentHash"]} for hook in hooks}
+        edit = {"keyPath": "hooks.state", "mergeStrategy": "upsert", "value": states}
+        assert ask_codex("config/batchWrite", {"edits": [edit]}, self.env)["status"] == "ok"
 
     def arguments(self, flags, resume):
         # Codex's own sandbox cannot start in some containers, and only scripted commands run.

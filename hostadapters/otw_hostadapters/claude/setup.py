@@ -1,0 +1,105 @@
+"""Wires otw into Claude Code's `settings.json`."""
+
+import codecs
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from otw.api import Context, Finding, hookimpl
+from otw_hostadapters.claude.calls import COMMAND_TOOLS, SUBAGENT_TOOLS, WRITE_TOOLS
+from otw_hostadapters.homes import host_folder
+from otw_hostadapters.process import find_program
+from otw_hostadapters.wiring.commands import probe
+from otw_hostadapters.wiring.files import Unchangeable
+from otw_hostadapters.wiring.hook_table import Group, HookTable, group, is_wired
+from otw_hostadapters.wiring.settings import Settings
+
+HOST = "claude"
+TIMEOUT_SECONDS = 10
+CHECKED_TOOLS = f"^({'|'.join((*COMMAND_TOOLS, *WRITE_TOOLS, *SUBAGENT_TOOLS))}|mcp__.*)$"
+AWAITED = ("SessionStart", "SubagentStart", "UserPromptSubmit", "Stop", "StopFailure", "Interrupt")
+OBSERVED = ("PostToolUse", "PostToolUseFailure", "PostToolBatch")
+"""These run in the background, so that a tool call waits for one hook only."""
+
+
+@hookimpl
+def otw_detect(context: Context) -> bool:
+    return _path(context).parent.is_dir() or find_program(HOST, context.env) is not None
+
+
+@hookimpl
+def otw_wired(context: Context) -> bool:
+    return is_wired(_path(context), HOST)
+
+
+@hookimpl
+def otw_install(command: Sequence[str], context: Context) -> list[Finding]:
+    try:
+        hooks = HookTable(_path(context), HOST, context.cache)
+        wired = hooks.install(_groups(command))
+    except Unchangeable as error:
+        return [error.finding]
+    return [wired, *(finding.replace(status="warn") for finding in _disabled(hooks.settings))]
+
+
+@hookimpl
+def otw_uninstall(context: Context) -> list[Finding]:
+    try:
+        return [HookTable(_path(context), HOST, context.cache).uninstall()]
+    except Unchangeable as error:
+        return [error.finding]
+
+
+@hookimpl
+def otw_diagnose(context: Context) -> list[Finding]:
+    try:
+        hooks = HookTable(_path(context), HOST)
+        findings = [hooks.check(_groups)]
+    except Unchangeable as error:
+        return [error.finding]
+    if commands := dict.fromkeys(tuple(entry.command) for entry in hooks.entries()):
+        findings += _disabled(hooks.settings)
+        findings += (probe(command[0], command, context.env, HOST) for command in commands)
+    return findings
+
+
+def _path(context: Context) -> Path:
+    return Path(host_folder(context.env, "CLAUDE_CONFIG_DIR", ".claude"), "settings.json")
+
+
+def _groups(command: Sequence[str]) -> Mapping[str, Group]:
+    # With `args` no shell runs, so the path needs no quoting on any system.
+    program, *args = command
+    handler = {"type": "command", "command": program, "args": args, "timeout": TIMEOUT_SECONDS}
+    return (
+        {event: group(handler) for event in AWAITED}
+        | {"PreToolUse": group(handler, CHECKED_TOOLS)}
+        | {event: group(handler | {"async": True}) for event in OBSERVED}
+    )
+
+
+def _disabled(settings: Settings) -> Iterator[Finding]:
+    """Find what keeps hooks that are wired from running."""
+
+    def failure(message: str, fix: str) -> Finding:
+        return Finding(status="fail", subject="enabled", message=message, fix=fix)
+
+    path = settings.file.path
+    if not settings.document.strict:
+        yield failure(
+            f"Claude Code ignores all of {path}, since it has a comment or a trailing comma.",
+            "Take the comments and trailing commas out of that file.",
+        )
+    if settings.file.mark == codecs.BOM_UTF16_BE:
+        yield failure(f"Claude Code cannot read the encoding of {path}.", "Save it as UTF-8.")
+    if switch := _switched_off_in(path):
+        yield failure(f"{switch} switches all hooks off.", 'Remove its "disableAllHooks".')
+
+
+def _switched_off_in(user_settings: Path) -> Path | None:
+    """The current project's settings win over the user's."""
+    for path in (Path(".claude/settings.local.json"), Path(".claude/settings.json"), user_settings):
+        with suppress(Unchangeable):
+            if (off := Settings(path).document.get(("disableAllHooks",))) is not None:
+                return path.absolute() if off is True else None
+    return None

@@ -1,0 +1,160 @@
+"""Wires otw into Codex's `hooks.json`. Any change to an entry voids the user's trust in it."""
+
+import ntpath
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from otw.api import Context, Finding, hookimpl
+from otw_hostadapters.codex.app_server import ask_codex
+from otw_hostadapters.codex.trust import Trust, worst
+from otw_hostadapters.homes import host_folder
+from otw_hostadapters.payloads import tables, text
+from otw_hostadapters.process import find_program
+from otw_hostadapters.wiring import commands
+from otw_hostadapters.wiring.files import Unchangeable
+from otw_hostadapters.wiring.hook_table import Entry, Group, HookTable, group, is_wired
+from otw_hostadapters.wiring.settings import Settings
+
+HOST = "codex"
+TIMEOUT_SECONDS = 10
+INTERRUPT_TIMEOUT_SECONDS = 3  # Codex warns about a longer one.
+CHECKED_TOOLS = "^(Bash|apply_patch|.*spawn_agent|mcp__.*)$"
+EVERY_TIME = ("SessionStart", "SubagentStart", "UserPromptSubmit", "PostCompact", "Stop")
+TOP_LEVEL_KEYS = {"hooks", "description"}
+
+REVIEW = 'Open `codex`, and trust otw\'s hooks under "Hooks need review" or in /hooks.'
+TRUST_MESSAGES = {
+    "trusted": "Codex trusts otw's hooks.",
+    "untrusted": "Codex will not run otw's hooks until you trust them.",
+    "modified": "otw's hooks have changed, and Codex will not run them until you trust them again.",
+}
+
+
+@hookimpl
+def otw_detect(context: Context) -> bool:
+    return _path(context).parent.is_dir() or find_program(HOST, context.env) is not None
+
+
+@hookimpl
+def otw_wired(context: Context) -> bool:
+    return is_wired(_path(context), HOST)
+
+
+@hookimpl
+def otw_trust(context: Context) -> str | None:
+    try:
+        entries = HookTable(_path(context), HOST).entries()
+    except Unchangeable:
+        return None
+    return worst(list(map(Trust(_path(context)).status, entries))) if entries else None
+
+
+@hookimpl
+def otw_install(command: Sequence[str], context: Context) -> list[Finding]:
+    path = _path(context)
+    try:
+        hooks = HookTable(path, HOST, context.cache, Trust(path).covers)
+        findings = [hooks.install(_groups(command)), *_voided(hooks.settings)]
+    except Unchangeable as error:
+        return [error.finding]
+    findings.append(_trusted(otw_trust(context) or "untrusted"))
+    return [found if found.status == "ok" else found.replace(status="warn") for found in findings]
+
+
+@hookimpl
+def otw_uninstall(context: Context) -> list[Finding]:
+    path = _path(context)
+    trust = Trust(path)
+    try:
+        hooks = HookTable(path, HOST, context.cache, trust.covers)
+        entries = hooks.entries()
+        removed = hooks.uninstall()
+    except Unchangeable as error:
+        return [error.finding]
+    try:
+        trust.forget(entries)
+    except Unchangeable as error:
+        return [removed, error.finding.replace(status="warn")]
+    return [removed]
+
+
+@hookimpl
+def otw_diagnose(context: Context) -> list[Finding]:
+    try:
+        hooks = HookTable(_path(context), HOST)
+        findings = [hooks.check(_groups)]
+    except Unchangeable as error:
+        return [error.finding]
+    if entries := hooks.entries():
+        findings += list(_voided(hooks.settings)) or [_as_codex_sees_it(context)]
+        by_line = {text(entry.handler, "command"): entry for entry in entries}
+        findings += (_probe(entry, context) for entry in by_line.values())
+    return findings
+
+
+def _path(context: Context) -> Path:
+    return Path(host_folder(context.env, "CODEX_HOME", ".codex"), "hooks.json")
+
+
+def _groups(command: Sequence[str]) -> Mapping[str, Group]:
+    line = commands.posix_line(command)
+    handler = {"type": "command", "command": line, "timeout": TIMEOUT_SECONDS}
+    if ntpath.splitdrive(command[0])[0]:
+        handler["commandWindows"] = commands.powershell_line(command)
+    return {event: group(handler) for event in EVERY_TIME} | {
+        # In a subagent, one reply can hold both its brief and the reason for a refusal.
+        "PreToolUse": group(handler | {"additionalContextLimit": 0}, CHECKED_TOOLS),
+        "PostToolUse": group(handler, "request_user_input"),
+        "Interrupt": group(handler | {"timeout": INTERRUPT_TIMEOUT_SECONDS}),
+    }
+
+
+def _probe(entry: Entry, context: Context) -> Finding:
+    line = text(entry.handler, "command")
+    argv = commands.shell_argv(line, text(entry.handler, "commandWindows") or line)
+    return commands.probe(entry.command[0], argv, context.env, HOST)
+
+
+def _voided(settings: Settings) -> Iterator[Finding]:
+    """Find what makes Codex ignore the whole file."""
+
+    def failure(cause: str, fix: str) -> Finding:
+        return _disabled(f"Codex ignores all of {settings.file.path}, since it has {cause}.", fix)
+
+    if settings.file.mark:
+        yield failure("a byte order mark", "Save it as UTF-8 without one.")
+    if not settings.document.strict:
+        yield failure("a comment or a trailing comma", "Take them out of that file.")
+    if unknown := sorted(settings.document.get(()).keys() - TOP_LEVEL_KEYS):
+        yield failure(f'the key "{unknown[0]}"', 'Keep only "hooks" and "description" at its top.')
+
+
+def _as_codex_sees_it(context: Context) -> Finding:
+    path = _path(context)
+    answers = tables(ask_codex("hooks/list", {"cwds": [os.getcwd()]}, context.env).get("data"))
+    if not answers:
+        recorded = _trusted(otw_trust(context) or "untrusted")
+        return recorded.replace(message=f"{recorded.message} (Codex itself could not be asked.)")
+    ours = [
+        hook
+        for hook in tables(answers[0].get("hooks"))
+        if os.path.realpath(text(hook, "sourcePath")) == os.path.realpath(path)
+        and "otw-hook" in text(hook, "command")
+    ]
+    if not ours and (answers[0].get("errors") or path.name in str(answers[0].get("warnings"))):
+        return _disabled(f"Codex cannot load {path}.", "Open `codex`, and mend what it reports.")
+    if not ours:
+        return _disabled("Codex has hooks switched off.", "codex features enable hooks")
+    if any(hook.get("enabled") is False for hook in ours):
+        return _disabled("A hook of otw's is switched off.", "Switch it on in Codex's /hooks.")
+    return _trusted(worst([text(hook, "trustStatus") for hook in ours]))
+
+
+def _disabled(message: str, fix: str) -> Finding:
+    return Finding(status="fail", subject="enabled", message=message, fix=fix)
+
+
+def _trusted(status: str) -> Finding:
+    finding = Finding(status="ok", subject="trusted", message=TRUST_MESSAGES[status])
+    return finding if status == "trusted" else finding.replace(status="fail", fix=REVIEW)

@@ -1,0 +1,161 @@
+"""otw's entries in a table of the form `{"hooks": {EVENT: [{"hooks": [HANDLER]}]}}`."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from otw.api import Finding
+from otw_hostadapters.payloads import text
+from otw_hostadapters.wiring.commands import is_otw, split_line
+from otw_hostadapters.wiring.document import Pointer
+from otw_hostadapters.wiring.files import Unchangeable
+from otw_hostadapters.wiring.settings import Settings
+
+Group = Mapping[str, Any]
+"""A handler in a list under `hooks`, perhaps with a `matcher`."""
+
+
+class Entry(NamedTuple):
+    """One of otw's handlers, and where it stands."""
+
+    event: str
+    group: int
+    position: int
+    handler: Mapping[str, Any]
+    matcher: object
+    alone: bool
+
+    @property
+    def command(self) -> list[str]:
+        return _command(self.handler)
+
+    @property
+    def group_pointer(self) -> Pointer:
+        return ("hooks", self.event, self.group)
+
+    @property
+    def pointer(self) -> Pointer:
+        return (*self.group_pointer, "hooks", self.position)
+
+
+def group(handler: Mapping[str, Any], matcher: str = "") -> Group:
+    return {"matcher": matcher, "hooks": [handler]} if matcher else {"hooks": [handler]}
+
+
+class HookTable:
+    """Where a host tells hooks apart by position, `anchored` says which groups must not shift."""
+
+    def __init__(
+        self,
+        path: Path,
+        host: str,
+        cache: str = "",
+        anchored: Callable[[str, int], bool] = lambda event, group: False,
+    ) -> None:
+        self.settings = Settings(path, cache)
+        self._document = self.settings.document
+        self._path = path
+        self._host = host
+        self._anchored = anchored
+
+    def entries(self) -> list[Entry]:
+        return [
+            entry
+            for event, groups in self.settings.expect(("hooks",), dict).items()
+            if isinstance(groups, list)
+            for entry in _entries(event, groups)
+            if is_otw(entry.command, self._host)
+        ]
+
+    def install(self, wanted: Mapping[str, Group]) -> Finding:
+        """Leave one entry for each wanted event. One that is there is repaired where it stands."""
+        if not self.entries():
+            self.settings.begin()
+        kept: dict[str, Entry] = {}
+        for entry in self.entries():
+            if entry.event in wanted and (
+                entry.alone or entry.matcher == wanted[entry.event].get("matcher")
+            ):
+                kept.setdefault(entry.event, entry)
+        for event, entry in kept.items():
+            if entry.alone:
+                self._document.replace(entry.group_pointer, wanted[event])
+            else:
+                self._document.replace(entry.pointer, wanted[event]["hooks"][0])
+        places = {entry.pointer for entry in kept.values()}
+        self._remove([entry for entry in self.entries() if entry.pointer not in places])
+        for event in (event for event in wanted if event not in kept):
+            self.settings.open(("hooks", event), list)
+            self._document.add(("hooks", event), wanted[event])
+        same = self._document.text == self.settings.file.text
+        self.settings.save()
+        return self._ok(f"otw's hooks are {'already' if same else 'now'} in {self._path}.")
+
+    def uninstall(self) -> Finding:
+        if not (entries := self.entries()):
+            return self._ok(f"{self._path} has no hooks of otw's.")
+        self._remove(entries)
+        self.settings.close(("hooks",))
+        self.settings.restore()
+        return self._ok(f"otw's hooks were taken out of {self._path}.")
+
+    def check(self, groups_for: Callable[[Sequence[str]], Mapping[str, Group]]) -> Finding:
+        """Compare the entries with those that installing their command would write."""
+        entries = self.entries()
+        if not entries:
+            return self._to_install("fail", f"{self._path} has no hooks of otw's.")
+        wanted = groups_for([entries[0].command[0], self._host])
+        if missing := sorted(wanted.keys() - {entry.event for entry in entries}):
+            return self._to_install("fail", f"{self._path} lacks otw's {', '.join(missing)} hook.")
+        if len(entries) != len(wanted) or any(
+            group(entry.handler, str(entry.matcher or "")) != wanted[entry.event]
+            for entry in entries
+        ):
+            return self._to_install("warn", f"otw's hooks in {self._path} have been changed.")
+        return self._ok(f"otw's hooks are in {self._path}.")
+
+    def _remove(self, entries: Sequence[Entry]) -> None:
+        for entry in reversed(entries):
+            groups = self._document.get(("hooks", entry.event))
+            later = range(entry.group + 1, len(groups))
+            if len(groups[entry.group]["hooks"]) > 1:
+                self._document.remove(entry.pointer)
+            elif any(self._anchored(entry.event, index) for index in later):
+                self._document.replace(entry.group_pointer, {"hooks": []})
+            else:
+                self._document.remove(entry.group_pointer)
+                self.settings.close(("hooks", entry.event))
+
+    def _ok(self, message: str) -> Finding:
+        return Finding(status="ok", subject="wired", message=message)
+
+    def _to_install(self, status: Literal["warn", "fail"], message: str) -> Finding:
+        fix = f"otw install {self._host}"
+        return Finding(status=status, subject="wired", message=message, fix=fix)
+
+
+def is_wired(path: Path, host: str) -> bool:
+    try:
+        return bool(HookTable(path, host).entries())
+    except Unchangeable:
+        pass
+    try:  # A broken file may still hold entries, and the user should hear of it.
+        return b"otw-hook" in path.read_bytes()
+    except OSError:
+        return False
+
+
+def _entries(event: str, groups: Sequence[object]) -> Iterator[Entry]:
+    for index, found in enumerate(groups):
+        if isinstance(found, dict) and isinstance(handlers := found.get("hooks"), list):
+            alone = len(handlers) == 1
+            for position, handler in enumerate(handlers):
+                if isinstance(handler, dict):
+                    yield Entry(event, index, position, handler, found.get("matcher"), alone)
+
+
+def _command(handler: Mapping[str, Any]) -> list[str]:
+    """With `args` the command is a program's path, and without them a line for a shell."""
+    if isinstance(args := handler.get("args"), list):
+        return [text(handler, "command"), *map(str, args)]
+    return split_line(text(handler, "command"))
