@@ -1,18 +1,35 @@
-"""The default retriever."""
+"""The default retriever: shared words, shared topics and static embeddings, fused."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+import otw.api
 from otw.api import hookimpl
-from otw_plugins.retriever.scan import scan
+from otw_plugins.retriever import static
+from otw_plugins.retriever.search import search
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping
 
-    from otw.api import Habit, Match, Query
+    from otw.api import Context, Finding, Habit, Match, Query
 
 
 @hookimpl
-def otw_retrieve(query: Query, habits: Mapping[str, Habit]) -> Iterable[Match]:
-    return scan(query, habits)
+def otw_retrieve(query: Query, habits: Mapping[str, Habit], context: Context) -> Iterable[Match]:
+    return search(query, habits, context.projection())
+
+
+@hookimpl
+def otw_diagnose() -> list[Finding]:
+    finding = otw.api.Finding  # Named only here, so that the hook does not load it.
+    if static.locate():
+        return [finding(status="ok", subject="embeddings", message="wordllama is installed.")]
+    return [
+        finding(
+            status="warn",
+            subject="embeddings",
+            message="wordllama's weights are missing or damaged, so search is lexical only.",
+            fix="Install wordllama==0.2.2.post0 where otw is installed, then run `otw rebuild`.",
+        )
+    ]

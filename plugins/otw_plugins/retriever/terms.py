@@ -8,6 +8,7 @@ from itertools import groupby
 
 EDGE_CHARS = 1000
 SHORTEST_STEM = 3
+LONGEST_WORD = 30
 
 _WORD = re.compile(r"[^\W_]+")
 _HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
@@ -75,11 +76,21 @@ def terms(text: str) -> list[str]:
     return [term for word in words(text) for term in word_terms(word)]
 
 
+def is_content(word: str) -> bool:
+    """Say whether one of `words` is spaced as English is, and has a meaning of its own."""
+    return (
+        1 < len(word) <= LONGEST_WORD
+        and word not in STOP_WORDS
+        and not word.isdigit()
+        and not script(word[0])
+    )
+
+
 def word_terms(word: str) -> list[str]:
     """Give the search terms of one of `words`."""
     match script(word[0]):
         case "":
-            return [] if len(word) == 1 or word in STOP_WORDS or word.isdigit() else [stem(word)]
+            return [stem(word)] if is_content(word) else []
         case "hiragana":  # Particles and endings.
             return []
         case "katakana" if len(word) > 1:
