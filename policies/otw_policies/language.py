@@ -26,6 +26,8 @@ _RELATIVES = {
     "ar": ("fa", "پچژگکی"),
     "zh": ("ja", "込働実変図対応発検続読説処関"),
 }
+# So few letters of these scripts are more likely a formula or a shrug.
+_AS_SYMBOLS = {"el": 3, "ja": 1}
 _STOP_WORDS = {
     "en": "the and is are to of this that it with for not don't please you what why how add fix "
     "use make can should from here when does in a an my we run write",
@@ -61,12 +63,21 @@ def _guess(text: str) -> str:
     words = {word.strip(".,!?¿¡:;") for word in text.lower().split()}
     hits = {code: len(words.intersection(stops.split())) for code, stops in _STOP_WORDS.items()}
     script, letters = _commonest_script(text)
-    if letters > 1 and letters >= LETTERS_PER_STOP_WORD * hits["en"] - 1:
+    if letters > max(_AS_SYMBOLS.get(script, 0), LETTERS_PER_STOP_WORD * (_english(text) - 1)):
         return script
     best = max(hits, key=hits.__getitem__)
     if hits[best] > 1:
         return best
     return "en" if hits["en"] else ""
+
+
+def _english(text: str) -> int:
+    """Count stop words, but not in a log that is pasted before or after another script's words."""
+    lines = text.lower().strip().split("\n")
+    if not (lines[0].isascii() and lines[-1].isascii()):
+        lines = [line for line in lines if not line.isascii()]
+    words = {word for line in lines for word in line.split()}
+    return len(words.intersection(_STOP_WORDS["en"].split()))
 
 
 def _commonest_script(text: str) -> tuple[str, int]:

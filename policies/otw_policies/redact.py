@@ -49,7 +49,7 @@ def _settle(text: str) -> str:
 
 def _mask(text: str, start: int, stop: int) -> str:
     """Return `text[start:stop]`, with a marker for each secret that reaches into it."""
-    pieces = []
+    pieces: list[str] = []
     done = start
     for begin, end in sorted(find_secrets(text)):
         if end <= done or begin >= stop:

@@ -8,12 +8,21 @@ import re
 from collections.abc import Iterator
 
 from otw_policies.secret_tokens import find_tokens
-from otw_policies.secret_values import assigned, flagged, generated, given, spoken
+from otw_policies.secret_values import assigned, ends_a_key, flagged, generated, given, spoken
 
-_QUOTED = r"""\\?"(?P<double>(?:[^"\\\n]|\\[^"\n]|\\"(?=\w)){1,2000}+)\\?"|'(?P<single>[^'\n]{1,2000}+)'"""
+_QUOTED = (
+    r'\\?"(?P<double>(?:[^"\\\n]|\\[^"\n]|\\"(?=\w)){1,2000}+)\\?"'
+    r"|'(?P<single>[^'\n]{1,2000}+)'"
+)
 _ARGUMENT = rf"""(?:{_QUOTED}|["']?(?P<bare>[^\s"'`]++))"""
-_VALUE = rf"""(?:{_QUOTED}|["']?(?P<bare>(?:(?![,;&]\s|[;&][\w ]{{1,30}}=|\\[n"])[^\s"'`])+(?<![,;)}}.])))"""
-_SAID = rf"""(?:{_QUOTED}|[`“「](?P<marked>[^`”」\n]{{1,200}}+)[`”」]|(?P<bare>[!#-&(-~]+(?<![,;.)!?])))"""
+_VALUE = (
+    rf"""(?:{_QUOTED}|["']?"""
+    r"""(?P<bare>(?:(?![,;&]\s|[;&][\w ]{1,30}=|\\[n"])[^\s"'`]){1,8000}(?<![,;:)}.])))"""
+)
+_SAID = (
+    rf"(?:{_QUOTED}|[`“「](?P<marked>[^`”」\n]{{1,200}}+)[`”」]"
+    r"|(?P<bare>[!#-&(-~]+(?<![,;.)?])))"
+)
 _SAME_COMMAND = r"[^\n|;&]{0,200}?"
 _KEY_KINDS = (
     "api access secret private account signing encryption master license auth app subscription"
@@ -24,13 +33,17 @@ _NAMES = [
     *(f"{kind}key" for kind in _KEY_KINDS.split()),
 ]
 _SPOKEN_NAMES = ("password", "passphrase", "passcode", "token", "secret", "apikey", "accesskey")
-_CJK_NAMES = "비밀번호 비번 암호 패스워드 토큰 api키 パスワード トークン apiキー 暗証番号 密码 密碼 口令 密钥 金鑰 令牌"
+_CJK_NAMES = (
+    "비밀번호|비번|암호|패스워드|토큰|api키|パスワード|トークン|apiキー|暗証番号|"
+    "密码|密碼|口令|密钥|金鑰|令牌"
+)
+_CJK_VERBS = "은|는|가|를|は|を|が|是|为|為|改成|改为|设为|:|：|="
 
 # Hints are looked for in the text as `_squeeze` leaves it. A pattern's last named group is the
 # secret, if the function beside it agrees.
 _SHAPES = (
     (
-        ("privatekey",),
+        ("privatekey--", "privatekeyblock--"),
         r"(?P<key>-----BEGIN[A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
         r"(?:(?:\s|\\[rn]|[\"'>,]){0,80}+(?:(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]{0,200}+"
         r"|[\w+/=]{16,}+|[\w+/=]++(?=(?:\s|\\[rn]){0,80}+(?:-----END|=|\Z))))++"
@@ -38,10 +51,10 @@ _SHAPES = (
         given,
     ),
     (
-        ("privatekey",),
-        r"(?<![\w+/=])(?P<key>(?:[\w+/=]{40,}+(?:\s|\\[rn]){1,80}+)++(?:[\w+/=]++(?:\s|\\[rn])*+)?"
-        r"(?:-----END[A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----)?)",
-        generated,
+        ("privatekey--", "privatekeyblock--"),
+        r"(?<![\w+/=])(?P<key>(?:[\w+/=]{40,}+(?:\s|\\[rn]){1,80}+)++"
+        r"(?:(?:[\w+/=]++(?:\s|\\[rn])*+){0,2}-----END[A-Z0-9 ]{0,30}PRIVATE KEY[A-Z ]*+-----)?)",
+        ends_a_key,
     ),
     (
         ("@",),
@@ -64,16 +77,21 @@ _SHAPES = (
     (("bearer",), r"(?i)\bbearer +(?P<token>[\w+/=.~|-]{16,}+)", generated),
     (
         ("cookie:",),
-        r"(?i)cookie[\"']?: ?[\"']?(?P<jar>[\w.-]{1,100}+=[^\s\"';]++(?:; ?[\w.-]++=[^\s\"';]*+)*+)",
+        r"(?i)cookie[\"']?: ?[\"']?(?P<jar>[\w.-]{1,100}+=[^\s\"';]++"
+        r"(?:; ?[\w.-]++=[^\s\"';]*+)*+)",
         given,
     ),
     (
         tuple(name + sign for name in _NAMES for sign in ":="),
-        r"(?i)(?P<name>pass(?:word|wd|phrase)|(?<![a-z])pwd|[_.-](?:pass|pw|auth)|(?<=\")auth|secret|token"
+        r"(?i)(?P<name>pass(?:word|wd|phrase)|(?<![a-z])pwd|[_.-](?:pass|pw|auth)"
+        r"|(?<=\")auth|secret|token"
         rf"|credentials?|key_base|(?:{_KEY_KINDS.replace(' ', '|')})[_ -]?key)"
-        rf"[\\\"'\]]{{0,3}}(?P<sign>[ \t]{{0,40}}+(?::=|=>|: ?str(?:ing)? ?=|=(?!=)|:(?!:))[ \t]{{0,40}}+){_VALUE}",
+        rf"[\\\"'\]]{{0,3}}(?P<sign>[ \t]{{0,40}}+"
+        rf"(?::=|=>|: ?str(?:ing)? ?=|=(?!=)|:(?!:))[ \t]{{0,40}}+){_VALUE}",
         assigned,
     ),
+    (("xox",), r"(?P<slack>xox[abprs]-\d{6,20}-[\w-]++)", given),
+    (("key=", "key:"), r"_KEY[\"']? ?[=:] ?[\"']?(?P<token>[\w+/=.-]{20,}+)", generated),
     (
         ("password>", "secret>", "apikey>", "token>"),
         r"(?i)<(?:password|secret|apikey|token)>(?P<text>[^<\s]++)</",
@@ -86,19 +104,22 @@ _SHAPES = (
     ),
     (
         ("--",),
-        rf"--(?:[a-z]{{1,12}}-)?(?<!no-)(?<!ask-)(?:pass(?:word|wd|phrase)?|token|api-?key|(?<=client-)secret)[ =]{_ARGUMENT}",
+        rf"--(?:[a-z]{{1,12}}-)?(?<!no-)(?<!ask-)"
+        rf"(?:pass(?:word|wd|phrase)?|token|api-?key|(?<=client-)secret)[ =]{_ARGUMENT}",
         flagged,
     ),
     (("mysql", "mariadb"), rf"(?:mysql|mariadb){_SAME_COMMAND} -p(?!\d+:\d){_ARGUMENT}", given),
     (
         ("sshpass", "login", "mongo"),
-        rf"(?:sshpass|(?:docker|podman|az) login|(?<!\S)mongo(?:sh|dump|restore)){_SAME_COMMAND} -p ?{_ARGUMENT}",
+        rf"(?:sshpass|(?:docker|podman|az) login|(?<!\S)mongo(?:sh|dump|restore))"
+        rf"{_SAME_COMMAND} -p ?{_ARGUMENT}",
         flagged,
     ),
     (("rediscli",), rf"redis-cli{_SAME_COMMAND} -a {_ARGUMENT}", flagged),
     (
         ("curl",),
-        r"curl\b[^|;&]{0,400}?\s(?:-[a-zA-Z]{0,4}u ?|--user[ =])[\"']?[^\s:]{0,100}+:(?P<password>[^\s\"'`]++)",
+        r"curl\b[^|;&]{0,400}?\s(?:-[a-zA-Z]{0,4}u ?|--user[ =])"
+        r"[\"']?[^\s:]{0,100}+:(?P<password>[^\s\"'`]++)",
         given,
     ),
     (
@@ -110,20 +131,28 @@ _SHAPES = (
     (("awsconfigureset",), rf"aws_(?:secret_access_key|session_token) {_ARGUMENT}", generated),
     (
         ("hooks.slack.com/", "/api/webhooks/", "webhook.office.com/", "hooks.zapier.com/"),
-        r"(?:hooks\.(?:slack|zapier)\.com/\w{1,20}|/api/webhooks/\d{6,30}|webhook\.office\.com/\w{1,20})/(?P<path>[\w/@-]{12,}+)",
+        r"(?:hooks\.(?:slack|zapier)\.com/\w{1,20}|/api/webhooks/\d{6,30}"
+        r"|webhook\.office\.com/\w{1,20})/(?P<path>[\w/@-]{12,}+)",
         generated,
+    ),
+    (
+        ("password", "accesskey", "apikey"),
+        r"(?i)(?:password|access key|api key) (?=[\w/+]{0,60}\d)"
+        r"(?P<bare>[\w/+!@#$%^*]{8,}+)(?!\.\w)",
+        spoken,
     ),
     ((":aa",), r"(?<!\d)(?P<telegram>\d{8,10}:AA[\w-]{30,}+)", given),
     (
         tuple(name + verb for name in _SPOKEN_NAMES for verb in ("is", "was", "for", "to")),
-        r"(?i)(?:pass(?:word|phrase|code)|token|secret|(?:api|access) key)(?: (?:for|to) [\w .@-]{1,40}?(?= is))?"
+        r"(?i)(?:pass(?:word|phrase|code)|token|secret|(?:api|access) key)"
+        r"(?: (?:for|to) [\w .@-]{1,40}?(?= is))?"
         rf" (?:is|was|(?<=password )to)(?: now| still| just)?:? {_SAID}",
         spoken,
     ),
     (
-        tuple(_CJK_NAMES.split()),
-        rf"(?i)(?:{_CJK_NAMES.replace(' ', '|').replace('api', 'api ?')})"
-        rf" ?(?:[은는가를はをが是为為:：=]|改成|改为|设为)[ :：、]{{0,3}}{_SAID}",
+        tuple(name + verb for name in _CJK_NAMES.split("|") for verb in _CJK_VERBS.split("|")),
+        rf"(?i)(?:{_CJK_NAMES.replace('api', 'api ?')})"
+        rf" ?(?:{_CJK_VERBS})[ :：、]{{0,3}}{_SAID}",
         spoken,
     ),
 )
@@ -132,9 +161,11 @@ _SHAPES = (
 _SECOND_HINTS = {
     "@": ("://",),
     "--": ("-pass", "-token", "-api-key", "-apikey", "-secret"),
+    "key=": ("_KEY",),
+    "password": tuple("0123456789"),
     "mysql": (" -p",),
     "sshpass": (" -p",),
-    "curl": ("u ", " -u", "--user"),
+    "curl": (" -u", "su ", "Su ", "Lu ", "ku ", "--user"),
     "machine": ("password ",),
 }
 

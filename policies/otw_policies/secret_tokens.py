@@ -11,6 +11,7 @@ _BASE64 = _WORD + "+/="
 _STEP = 256
 MIN_UNBROKEN = 12
 """A key has a run of letters and digits at least this long, and a slug does not."""
+LONGER_THAN_WORDS = 24
 
 # Prefixes, the characters that follow one, and the fewest of them.
 _TOKENS = (
@@ -62,9 +63,9 @@ def _end_of_run(text: str, position: int, alphabet: str) -> int:
 
 
 def _is_key(body: str) -> bool:
-    runs = body.replace("_", "-").replace(".", "-").split("-")
-    if any(
-        len(run) >= MIN_UNBROKEN and (looks_random(run) or len(run) == len(body)) for run in runs
-    ):
-        return True
+    for run in body.replace("_", "-").replace(".", "-").split("-"):
+        if len(run) >= min(len(body), LONGER_THAN_WORDS):
+            return True
+        if len(run) >= MIN_UNBROKEN and looks_random(run):
+            return True
     return looks_random(body) and not body.islower()

@@ -11,6 +11,7 @@ MIN_PASSWORD = 4
 MIN_WORD_PASSWORD = 6
 MIN_TOKEN = 8
 MIN_RANDOM = 16
+HYPHENS_IN_PASSPHRASE = 3
 CASE_CHANGES_IN_RANDOM = 0.35
 
 _KEYWORDS = frozenset(
@@ -21,6 +22,14 @@ _KEYWORDS = frozenset(
 _REFERENCES = ("${", "$(", "{", "<", "[", "%(", "%s", "#{", "~/", "./", "../", "\\(", "`")
 _PATHS = ("/run/", "/etc/", "/home/", "/users/", "/var/", "/tmp/", "/path/", "/opt/", "c:\\")
 _EXAMPLES = ("your_", "your-", "your ", "process.env", "os.environ", "env.", "env:", "secrets.")
+_DESCRIPTIONS = (
+    "wrong right correct fine good okay weak strong short long blank valid stale safe unsafe "
+    "secure insecure public private secret plaintext cleartext here there above below gone lost "
+    "sent kept shown known hidden taken given stolen broken written forgotten unset reset mine "
+    "yours ours same different elsewhere somewhere enough mandatory necessary unnecessary "
+    "simple unique random temporary present absent important clear ready what where now"
+)
+_DESCRIBING_ENDINGS = ("ed", "ing", "ly", "ble", "ive", "al", "ous", "less", "ful")
 _NAMES = ("pass", "pwd", "secret", "token", "key", "credential")
 
 
@@ -54,12 +63,27 @@ def generated(match: Match[str]) -> bool:
     return is_literal(value) and looks_random(value)
 
 
+def ends_a_key(match: Match[str]) -> bool:
+    return _value(match).endswith("-")
+
+
 def flagged(match: Match[str]) -> bool:
     """Judge the word after an option, which in a sentence about the option is prose."""
     value = _value(match)
-    prose = ("flag", "option", "argument", "parameter", "switch", "instead", "when", "with")
+    prose = (
+        "flag",
+        "flags",
+        "option",
+        "options",
+        "argument",
+        "parameter",
+        "switch",
+        "instead",
+        "when",
+        "with",
+    )
     small = ("to", "is", "in", "on", "or", "and", "for", "the", "as", "if", "here", "anymore")
-    return is_literal(value) and value.rstrip(".") not in prose + small and value[0] != "-"
+    return is_literal(value) and value.rstrip(".,;:!?)") not in prose + small and value[0] != "-"
 
 
 def spoken(match: Match[str]) -> bool:
@@ -71,9 +95,12 @@ def spoken(match: Match[str]) -> bool:
         return not (_is_name(value) and value.isupper())
     if value.lower().startswith(("bcrypt", "argon2", "sha", "base64", "utf", "aes", "http")):
         return False
+    if value.isalpha() and not looks_random(value):
+        return match[0].lower().startswith("pass") and _is_odd_last_word(match)
     measure = value.lstrip("0123456789").startswith(("-char", "-digit", "-bit", "-byte"))
     symbols = any(char in "!@#$%^&*+" for char in value)
-    return not measure and not _is_code(value) and (looks_random(value) or symbols)
+    phrase = value.count("-") >= HYPHENS_IN_PASSPHRASE
+    return not measure and not _is_code(value) and (looks_random(value) or symbols or phrase)
 
 
 def assigned(match: Match[str]) -> bool:
@@ -83,17 +110,36 @@ def assigned(match: Match[str]) -> bool:
     quoted = match.lastgroup != "bare"
     if not is_literal(value) or (not quoted and _is_code(value)):
         return False
+    if name.lower() == "pwd" and value.startswith("/"):
+        return False
+    if name.lower().endswith("auth"):
+        return len(value) >= MIN_RANDOM and looks_random(value) and "." not in value
     if name.isupper() and match["sign"] == "=" and not value.isdigit():
         return not (_is_name(value) and _names_a_secret(value) and "_" in value)
     if not password:
-        if len(value) < MIN_TOKEN or " " in value or value.isdigit():
-            return False
-        return looks_random(value) or (quoted and not _is_name(value)) or _is_secret_word(match)
+        return _is_token(match)
     if quoted:
         return not (_names_a_secret(value) and (" " in value or value.istitle()))
     if _is_name(value):
         return _is_secret_word(match)
     return value.isascii() and (len(value) >= MIN_PASSWORD or match["sign"] == "=")
+
+
+def _is_token(match: Match[str]) -> bool:
+    """Ask more of a token than of a password, since parsers and models have tokens too."""
+    value = _value(match)
+    fewest = MIN_WORD_PASSWORD if match["name"].lower() == "secret" else MIN_TOKEN
+    if len(value) < fewest or " " in value or value.isdigit():
+        return False
+    verbatim = match.lastgroup != "bare" or match["sign"] == "="
+    return looks_random(value) or (verbatim and not _is_name(value)) or _is_secret_word(match)
+
+
+def _is_odd_last_word(match: Match[str]) -> bool:
+    word = _value(match).lower()
+    last = match.string[match.end() : match.end() + 1] in ".,;\r\n"
+    describes = word in _DESCRIPTIONS.split() or word.endswith(_DESCRIBING_ENDINGS)
+    return last and not describes and " to " + word not in match[0].lower()
 
 
 def _is_secret_word(match: Match[str]) -> bool:
@@ -124,7 +170,7 @@ def _is_name(value: str) -> bool:
 
 def _is_code(value: str) -> bool:
     """Recognize a call, a subscript, a generic type or a chain of attributes."""
-    head = value.replace("[", "(").replace("<", "(").partition("(")[0]
+    head = value.lstrip("(").replace("[", "(").replace("<", "(").partition("(")[0]
     parts = head.lstrip("&*").replace("?.", ".").replace("::", ".").replace("->", ".").split(".")
     if not all(part.isidentifier() for part in parts):
         return False

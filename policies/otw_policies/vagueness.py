@@ -1,7 +1,7 @@
 """Whether a quote says what to do, or only points at something in its turn."""
 
 MAX_READ = 400
-ENOUGH_WORDS = 4
+ENOUGH_WORDS = 3
 """With this many words of substance, a "that" no longer carries the meaning."""
 CHARS_PER_CJK_WORD = 2
 
@@ -16,20 +16,26 @@ _FILLERS = (
     "said told asked meant mean want wanted wrong right bad other another same still yet already "
     "that's thats it's its didn't doesn't isn't can't won't have has had try undo revert redo fix "
     "change put go back all really seriously actually wait come here now before ever time times "
-    "many with as well quite exactly much yes good better first second last different differently"
+    "many with touch "
+    "file line part stuff as well quite exactly much yes good better first second last different "
+    "differently"
 )
 _CJK_POINTERS = (
-    "그렇게 이렇게 저렇게 그거 그게 그건 그걸 이거 이게 이건 저거 그런 이런 다시 또 "
+    "그렇게 이렇게 저렇게 그거 그게 그건 그걸 이거 이게 이건 저거 그런 이런 "
+    "다시 또 "
     "そうじゃ そうでは それ これ あれ そう そっち こっち その この また "
     "这样 那样 这个 那个 这么 那么 這樣 那樣 這個 那個 又"
 )
 _CJK_DIRECTIONS = (
-    "하지마 하지 말고 말라고 금지 항상 마세요 써 마 じゃなくて じゃない ではなく ないで やめて 使って 禁止 必ず "
+    "하지마 하지 말고 말라고 금지 항상 마세요 써 마 "
+    "じゃなくて じゃない ではなく ないで やめて 使って 禁止 必ず "
     "不要 不是 不用 总是 别 別 用"
 )
 _CJK_FILLERS = (
-    "아니라고 아니라 아니야 아니요 아니 했잖아 말했 잖아 틀렸어 제발 다른 해줘 주세요 그만 해 거 요 "
-    "ください 違います 違う ちがう いいえ いや ダメ だめ 言った やり直し です って して は を で よ し "
+    "아니라고 아니라 아니야 아니요 아니 했잖아 말했 잖아 틀렸어 제발 "
+    "다른 해줘 주세요 그만 해 거 요 "
+    "ください 違います 違う ちがう いいえ いや ダメ だめ "
+    "言った やり直し です って して は を で よ し "
     "不对 不對 错了 说过 我说 重来 不行 不 了 的 啊 吧 做 是 我 你"
 )
 
@@ -50,7 +56,7 @@ def stands_alone(quote: str) -> bool:
     empty = set(f"{_POINTERS} {_DIRECTIONS} {_FILLERS}".split())
     substance = sum(_weight(word) for word in words if word not in empty)
     if points:
-        return substance >= (ENOUGH_WORDS // 2 if directs else ENOUGH_WORDS)
+        return substance >= (ENOUGH_WORDS - 1 if directs else ENOUGH_WORDS)
     return substance >= (1 if directs else 2)
 
 
