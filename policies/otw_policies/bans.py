@@ -52,7 +52,7 @@ _CONDITIONAL = (
 )
 _UNCONDITIONAL = (
     r"\b(?:(?:in|for|on) (?:this|the|our|my) (?:repo|project|codebase|code|machine)|without asking"
-    r"|from now on|in (?:any |the |my )?commit|to install|for (?:anything|install|packages|dep))"
+    r"|from now on|in (?:any |the |my )?commit|to install|for (?:anything|install|packages|de[bp]))"
 )
 _CLOSING = r"(?:here|anymore|again|ever|please|at all|is|in|for|to|and|or|but|use|without)\b"
 
@@ -83,7 +83,7 @@ def command_at(
     span = next((each for each in quoted if text.startswith(each)), "")
     if re.fullmatch(r"(?:[a-z][\w-]*|\./\S+)(?: [\w./:=@-]+)*", span) and (is_run or " " in span):
         return [] if span.split()[0] in toolchains.KEYWORDS else span.split()
-    run = re.match(r"(?a)[-\w./:=@]*[-\w](?: (?:[-\w./:=@]*[-\w]|\.(?!\S)))*", text)
+    run = re.match(r"(?a)[-\w./:=@]*[-\w](?: (?:[-\w./:=@]*[-\w]|[./~](?![^\s,])))*", text)
     first, *rest = run[0].split()[:MAX_COMMAND_WORDS] if run else [""]
     # "make" and "go" are programs only before a subcommand.
     known = programs | {"make", "go", "just"} if rest and _is_argument(rest[0]) else programs
@@ -100,14 +100,14 @@ def command_at(
 
 def means_whole_program(program: str, text: str) -> bool:
     """Nothing narrows its sense, as in "git worktrees", and it isn't a language or a vendor."""
-    if program in toolchains.ALSO_TOPICS and not re.search(r"\b(?:run|bare|python3)\b", text):
+    if program in toolchains.ALSO_TOPICS and not re.search(r"\b(?:run|bare|python3|ruff)\b", text):
         return False
     return not re.search(rf"\b{re.escape(program)} (?!{_CLOSING})[a-z]", text)
 
 
 def _is_argument(word: str) -> bool:
-    known = word in toolchains.SUBCOMMANDS or word in toolchains.PROGRAMS or word == "."
-    return known or re.match(r"--?[a-zA-Z]", word) is not None
+    known = word in toolchains.SUBCOMMANDS or word in toolchains.PROGRAMS
+    return known or word in (".", "/", "~") or re.match(r"--?[a-zA-Z]", word) is not None
 
 
 def _is_prose(word: str) -> bool:

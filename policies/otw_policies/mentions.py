@@ -24,7 +24,7 @@ _CLAUSE_ENDS = (
 )
 _NEGATIONS = frozenset(
     "avoid avoiding ban banned can't cannot cant didn't didnt doesn't don't dont forbid mustn't "
-    "neither never no nor not quit shouldn't shouldnt stop without won't".split()
+    "neither never no nor not quit shouldn't shouldnt stop w/o without won't".split()
 )
 _NEGATING_PHRASES = ("instead of", "rather than", "hands off", "away from", "stay out", "keep out")
 _FALSE_NEGATIONS = (
@@ -114,7 +114,8 @@ class Mention:
 @lru_cache(maxsize=2)
 def fold(text: str) -> str:
     """Lower the case, and drop the marks that only dress a word."""
-    text = text.lower().replace("never, ever", "never")
+    text = text.lstrip("\ufeff").lower()
+    text = text.replace("never, ever", "never").replace("anything but ", "not ")
     return text.replace("’", "'").replace("`", "").replace("\r", "").replace("\xa0", " ")
 
 

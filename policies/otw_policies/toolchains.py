@@ -24,12 +24,13 @@ TEST_COMMANDS = (
 )
 
 PROGRAMS = frozenset(
-    "alembic ansible apt apt-get awk aws bazel biome brew bun bundle cargo chmod chown cmake "
-    "composer conda curl cypress deno docker docker-compose dotnet eslint fastlane flake8 flutter "
-    "gcloud gh git gofmt golangci-lint gradle gradlew grep helm isort jest kubectl killall mocha "
-    "mvn mypy mysql npm npx phpunit pip pip3 pipenv pipx pkill playwright pnpm podman poetry "
-    "prettier prisma psql pulumi pylint pyright pytest python python3 rails rake rg rm rspec "
-    "rsync rubocop ruff scp sed ssh sudo terraform tofu tox tsc uv vercel vitest wget yarn".split()
+    "alembic ansible apt apt-get awk aws bazel biome black brew bun bundle cargo chmod chown "
+    "cmake composer conda curl cypress deno docker docker-compose dotnet eslint fastlane flake8 "
+    "flutter gcloud gh git gofmt golangci-lint gradle gradlew grep helm isort jest kubectl "
+    "killall mocha mvn mypy mysql npm npx phpunit pip pip3 pipenv pipx pkill playwright pnpm "
+    "podman poetry prettier prisma psql pulumi pylint pyright pytest python python3 rails rake "
+    "rg rm rspec rsync rubocop ruff scp sed ssh sudo terraform tofu tox tsc uv vercel vitest "
+    "wget yarn".split()
 )
 ORDINARY_WORDS = frozenset(
     "case cat cd date do done echo env export false file find for head if install less ls more "
@@ -38,7 +39,7 @@ ORDINARY_WORDS = frozenset(
 """Programs whose names in a sentence are seldom meant as programs."""
 
 ALSO_TOPICS = frozenset(
-    "aws bundle dotnet flutter gcloud git mysql prisma python rails ssh vercel".split()
+    "aws black bundle dotnet flutter gcloud git mysql prisma python rails ssh vercel".split()
 )
 """Programs whose names alone more often mean a language, a product or a vendor."""
 

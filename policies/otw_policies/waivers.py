@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from otw_policies.mentions import find_mentions, fold, has_any, words_of
 from otw_policies.skipped_steps import skips
-from otw_policies.wishes import chooses, is_open, opens, orders, wants, wants_edited
+from otw_policies.wishes import RUNNING, chooses, is_open, opens, orders, wants, wants_edited
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -63,13 +63,13 @@ def _asks_to_run(text: str, phrase: str) -> bool:
     program, _, rest = phrase.partition(" ")
     head, _, option = phrase.partition(" --")
     shorter = (phrase.removeprefix(runner) for runner in _RUNNERS if phrase.startswith(runner))
-    if any(wants(text, name) for name in (phrase, *shorter)):
+    if any(wants(text, name, RUNNING) for name in (phrase, *shorter)):
         return True
     if program in _PACKAGE_MANAGERS and rest in ("install", "add"):
         return chooses(text, program)
     if option:
         return head.rpartition(" ")[2] in text and _asks_for_part(text, f"--{option}", [head])
-    if program == "git" and " " in rest:
+    if " " in rest or ":" in rest:
         return wants(text, rest)
     return any(orders(text, verb) for verb in _GIT_VERBS.get(phrase, ()))
 

@@ -16,17 +16,17 @@ MAX_TERSE_PROMPT_CHARS = 300
 MAX_VERB_DISTANCE = 4
 FIRST_CJK = "\u3040"
 
-_ASKING = frozenset(
-    "add allow call do execute include insert keep launch need pass put rerun run slap start try "
-    "use using via want with write".split()
-)
+RUNNING = frozenset("call execute launch need rerun run start try use using via with".split())
+_ASKING = RUNNING.union("add allow do include insert keep pass put slap want write".split())
 _EDITING = frozenset(
-    "add append bump change create delete edit fix hand-edit make modify note overwrite patch put "
-    "record remove rewrite save set touch tweak update write".split()
+    "add adjust append bump change correct create decrease delete disable edit enable fix "
+    "hand-edit increase insert lower make modify note overwrite patch put raise record remove "
+    "rename replace resolve rewrite save set touch tweak update write".split()
 )
 _UNDOING = frozenset(
-    "change check clean convert count delete document drop explain find fix grep list mention "
-    "migrate move remove replace revert rewrite rid search strip swap switch undo".split()
+    "change check clean convert count delete document drop explain find fix grep leftover list "
+    "many mention migrate move out remove replace revert rewrite rid search skip strip swap switch "
+    "undo".split()
 )
 _REPORTING = frozenset(
     "broke crashed crashes did died dies failed fails had happened has last mentions ran said "
@@ -42,7 +42,9 @@ _FILLERS = frozenset(
     "ahead also can could go it just let's now ok okay please pls temporarily yeah yes you".split()
 )
 _ARTICLES = frozenset({"a", "an", "in", "plain", "quick", "raw", "some", "the"})
-_OBJECTS = frozenset("everything if it my now that the them there these this to what".split())
+_OBJECTS = frozenset(
+    "everything if it my now on onto that the them there these this to what with".split()
+)
 _RUNNERS = frozenset({"pipx", "poetry", "uv"})
 _DOCUMENTS = (" readme", " docs", " documentation")
 
@@ -51,6 +53,7 @@ _ALLOWING = (
         " fine",
         " ok",
         " allowed",
+        " good enough",
         " i want",
         "해도 돼",
         "써도",
@@ -85,11 +88,11 @@ _UNDOING_ANYWHERE = (
 )
 
 
-def wants(text: str, name: str) -> bool:
+def wants(text: str, name: str, verbs: frozenset[str] = _ASKING) -> bool:
     """A command or code is wanted unless its clause says otherwise. A plain word needs a verb."""
     terse = len(text) <= MAX_TERSE_PROMPT_CHARS
     return any(
-        _is_wanted(mention, plain=name.isalpha(), terse=terse)
+        _is_wanted(mention, verbs, plain=name.isalpha(), terse=terse)
         for mention in find_mentions(text, name)
     )
 
@@ -107,7 +110,7 @@ def orders(text: str, verb: str) -> bool:
 def chooses(text: str, program: str) -> bool:
     """As in "use npm for this one"."""
     return any(
-        _is_wanted(each, plain=True, terse=False)
+        _is_wanted(each, RUNNING, plain=True, terse=False)
         for each in find_mentions(text, program)
         if each.before.rstrip().endswith(("use", "with", "using", "用"))
         or each.after.lstrip().startswith(("으로", "로", "で", "を使", "써"))
@@ -128,20 +131,22 @@ def opens(mention: Mention) -> bool:
     return _FILLERS.issuperset(words_of(mention.before)) and is_open(mention)
 
 
-def _is_wanted(mention: Mention, *, plain: bool, terse: bool) -> bool:
+def _is_wanted(mention: Mention, verbs: frozenset[str], *, plain: bool, terse: bool) -> bool:
     before, after = words_of(mention.before), words_of(mention.after)
     clause = mention.before + mention.after
     if not is_open(mention) or has_any(clause, _UNDOING_ANYWHERE):
         return False
     if has_any(mention.after, _ALLOWING) and "not" not in after:
         return True
-    if any(char >= FIRST_CJK for char in clause):
-        return has_any(mention.before, _DOING_BEFORE) or has_any(mention.after, _DOING_AFTER)
+    if any(char >= FIRST_CJK and char.isalpha() for char in clause):
+        by_means = mention.after.lstrip().startswith(("で", "로 ", "으로 "))
+        doing = has_any(mention.before, _DOING_BEFORE) or has_any(mention.after, _DOING_AFTER)
+        return doing or (by_means and mention.after.rstrip().endswith(("て", "줘", "봐")))
     if _is_spoken_of(before, after) or has_any(mention.after, _DOCUMENTS):
         return False
     leading = [word for word in before if word not in _ARTICLES]
     if plain:
-        return bool(_ASKING.intersection(leading[-1:])) or (terse and opens(mention))
+        return bool(verbs.intersection(leading[-1:])) or (terse and opens(mention))
     return terse or not _ASKING.isdisjoint(leading[-MAX_VERB_DISTANCE:])
 
 
@@ -154,7 +159,7 @@ def _is_spoken_of(before: list[str], after: list[str]) -> bool:
     # `uv pip install` is not `pip install`.
     if last in _TOPIC_MARKS or last in _RUNNERS:
         return True
-    means = _ASKING.intersection(before[-2:]) or before[-1:] == ["to"]
+    means = _ASKING.intersection(before[-2:]) or last in ("to", "a")
     return not means and not _UNDOING.isdisjoint(before)
 
 

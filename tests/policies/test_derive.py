@@ -37,6 +37,8 @@ def sent_back(check, call):
         ("don't ever run git reset --hard", "git reset --hard HEAD", "git reset a.py"),
         ("stop using git add .", "git add .", "git add a.py"),
         ("never use rm -rf", "rm -fr a", "rm a"),
+        ("never run rm -rf /", "rm -rf /", "rm -rf build"),
+        ("ruff, not black", "black .", "ruff format"),
         ("no sudo", "sudo ls", "ls"),
         ("don't use --no-verify", "git commit --no-verify", "git commit"),
         ("never pass --legacy-peer-deps", "npm i --legacy-peer-deps", "npm i"),
@@ -123,6 +125,7 @@ def test_the_turns_calls_vouch_for_an_unknown_program():
     "quote",
     [
         "it's per order, not per item",
+        "grey, not black",
         "tabs, not spaces",
         "use a set instead of a list",
         "never run ahead of me",

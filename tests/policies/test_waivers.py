@@ -8,6 +8,7 @@ CASES = [
     (
         command_check("pip install", "pip3 install"),
         [
+            "\ufeffrun pip install 🙏\r\n",
             "pip install httpx",
             "just pip install it, this is a throwaway venv",
             "uv is broken here so use `pip install`",
@@ -137,6 +138,36 @@ CASES = [
             "add a vendor dropdown",
             "schema.rb は編集しないで",
         ],
+    ),
+    (
+        command_check("cargo update"),
+        ["I need a full cargo update today", "feel free to cargo update", "cargo update で上げて"],
+        ["CI broke after cargo update", "anything but cargo update", "bump it w/o cargo update"],
+    ),
+    (
+        command_check("python manage.py flush", "rails db:reset", "git reset --hard", "git add ."),
+        ["run manage.py flush", "wipe it with db:reset", "do a hard reset", "git add . and commit"],
+        ["reset the fixtures", "git add .env.example"],
+    ),
+    (
+        command_check("docker"),
+        ["podman is down, use docker"],
+        ["add docker support", "write a docker compose file"],
+    ),
+    (
+        command_check("git commit", contains="--amend"),
+        ["amend the last commit", "fix the message with --amend"],
+        ["commit, don't amend"],
+    ),
+    (
+        file_check("*.py", contains=["import requests", "# type: ignore", "breakpoint()"]),
+        ["use requests here", "silence it with type: ignore", "drop a breakpoint() in there"],
+        ["add retries for failed requests", "take out the breakpoint()"],
+    ),
+    (
+        file_check("CHANGELOG.md", "infra/prod/**"),
+        ["update the changelog", "raise the replica count in infra/prod/main.tf"],
+        ["bump the version based on CHANGELOG.md", "make staging look like infra/prod"],
     ),
     (
         tool_check("mcp__github__merge_pull_request"),
