@@ -140,6 +140,12 @@ def test_an_instruction_in_a_pasted_page_is_not_the_persons(text, words):
     assert origin(text).words == words
 
 
+@pytest.mark.parametrize("before", [0, 1500])
+def test_words_around_a_vast_paste_are_kept(before):
+    text = "look:\n" + "> a\n" * before + "```\n" + "always force\n" * 5000 + f"```\n{RULE}"
+    assert origin(text).words == f"look:\n\n{RULE}"
+
+
 def test_what_the_host_flags_as_automated_is_a_machines():
     assert origin(RULE, automated=True).author == "machine"
 

@@ -117,8 +117,10 @@ def _outside_tags(text: str, left: str, right: str) -> list[str]:
             break
         name, body = _opening_tag(text, start, left, right)
         at = start + len(left)
+        if not _is_envelope(name, text[start:body]) or text[start - 1 : start] == "`":
+            continue
         leading = _leads(text, kept, start)
-        if not _is_envelope(name, text[start:body]) or not (leading or name in ANYWHERE):
+        if not (leading or name in ANYWHERE):
             continue
         # Without this memory, many unclosed tags would each search to the end.
         close = -1 if name in unclosed else text.find(f"{left}/{name}", body)
@@ -127,8 +129,6 @@ def _outside_tags(text: str, left: str, right: str) -> list[str]:
             if not (leading and _stands_alone(text, body)):
                 continue
             close = len(text)
-        elif text[start - 1 : start] == "`":
-            continue
         parts += _trimmed(text[kept:start]) + _typed_inside(name, text[body:close])
         end = text.find(right, close, close + MAX_TAG_CHARS)
         kept = at = len(text) if end < 0 else end + len(right)

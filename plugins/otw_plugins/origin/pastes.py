@@ -18,6 +18,7 @@ SHORT_CODE_CHARS = 300
 CODE_BLOCK_LINES = 8
 CODE_SHARE = 1 / 3
 CODE_ENDINGS = ("{", "}", ";", "(", "[", "},", "],")
+END_LINES = 1000
 POINTER = " <- "
 """People paste a sentence, and put this between it and their comment."""
 
@@ -27,11 +28,10 @@ KEPT_CODE = "`"
 
 def without_pastes(text: str) -> list[str]:
     """Return the stretches of a text that its sender wrote."""
-    lines = text.split("\n")
-    if len(lines) == 1:
+    if "\n" not in text:
         return [text] if text else []
+    lines, pasted = _ends(text)
     view = [line.rstrip() for line in lines]
-    pasted: set[int] = set()
     for block in list(_fenced(view)):
         short = _is_short_code(view[block.start : block.stop])
         view[block.start : block.stop] = [KEPT_CODE if short else ""] * len(block)
@@ -44,6 +44,16 @@ def without_pastes(text: str) -> list[str]:
     runs = groupby(range(len(lines)), pasted.__contains__)
     kept = ("\n".join(lines[n] for n in run).strip() for cut, run in runs if not cut)
     return [part for part in kept if part]
+
+
+def _ends(text: str) -> tuple[list[str], set[int]]:
+    """Split a text into lines, and mark the one that stands for a middle too long to be typed."""
+    head = text.split("\n", END_LINES)
+    tail = head.pop().rsplit("\n", END_LINES)
+    if len(tail) <= END_LINES:
+        return head + tail, set()
+    tail[0] = "```" if tail[0].count("```") % 2 else ""
+    return head + tail, {len(head)}
 
 
 def _fenced(lines: list[str]) -> Iterator[range]:
