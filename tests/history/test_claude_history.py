@@ -97,6 +97,7 @@ def test_what_the_agent_did_comes_before_the_reply_to_it():
         ([queue("enqueue", "no mocks"), queue("popAll"), queue("remove")], 0),
         ([queue("enqueue", "no mocks")], 0),
         ([queue("enqueue", '{"task_id":"b1"}'), queue("remove")], 0),
+        ([queue("enqueue", "/compact now"), queue("remove")], 0),
         ([attached("no mocks", mode="task-notification")], 0),
     ],
 )

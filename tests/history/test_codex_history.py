@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from otw.api import AgentSpoke, FileChange, PromptSubmitted, ToolRequested
+from otw.api import AgentSpoke, FileChange, PromptSubmitted, ToolRequested, TurnEnded
 from otw_hostadapters.reading import lines
 from support.history import CAPTURED, TIME, events, jsonl, read, said, skipped, write
 
@@ -47,6 +47,7 @@ def test_every_format_gives_the_same_first_turn(path):
 
     assert turn[0] == PromptSubmitted(text="add a date library")
     assert [e.command for e in turn if isinstance(e, ToolRequested)] == ["echo npm install dayjs"]
+    assert turn[-1] == TurnEnded(answer="I added dayjs with npm.")
     assert turn.count(AgentSpoke(text="I added dayjs with npm.")) == 1
     assert {(item.cwd, item.time.year) for item in items} == {("/home/me/shop", 2026)}
     assert {item.session for item in items} == {path.stem[-36:]}
@@ -76,7 +77,11 @@ def test_a_fork_that_copies_and_restamps_its_parent_counts_each_prompt_once(tmp_
 
     fork = [item for item in read("codex", tmp_path) if item.session == "b"]
 
-    assert events(fork) == [AgentSpoke(text="Done."), PromptSubmitted(text="no emoji")]
+    assert events(fork) == [
+        AgentSpoke(text="Done."),
+        TurnEnded(answer="Done."),
+        PromptSubmitted(text="no emoji"),
+    ]
 
 
 def test_a_fork_that_points_back_gets_the_answer_that_it_replies_to(tmp_path):
@@ -87,7 +92,11 @@ def test_a_fork_that_points_back_gets_the_answer_that_it_replies_to(tmp_path):
 
     fork = [item for item in read("codex", tmp_path) if item.session == "b"]
 
-    assert events(fork) == [AgentSpoke(text="Added."), PromptSubmitted(text="use pnpm")]
+    assert events(fork) == [
+        AgentSpoke(text="Added."),
+        TurnEnded(answer="Added."),
+        PromptSubmitted(text="use pnpm"),
+    ]
 
 
 def test_an_exec_session_is_headless(tmp_path):

@@ -1,5 +1,6 @@
 """One transcript, line by line, as events."""
 
+import re
 from collections import deque
 from collections.abc import Iterator
 from datetime import datetime
@@ -15,7 +16,7 @@ from otw_hostadapters.reading.times import read_time
 INTERRUPTED = "[Request interrupted by user"
 COMMAND_TAGS = ("<command-name>", "<command-message>")
 LOCAL_TAGS = ("<local-command-", "<bash-")
-NOT_MESSAGES = ("/", "!", '{"task_id"', "<task-notification>", "<agent-notification>")
+NOT_A_MESSAGE = re.compile(r'/[\w:-]+(\s|$)|!|\{"task_id"|<(task|agent)-notification>')
 """What the queue holds besides a person's messages."""
 HOST_COMMANDS = frozenset({
     "add-dir", "agents", "cd", "clear", "color", "compact", "config", "context", "copy", "effort",
@@ -124,7 +125,7 @@ class Session:
         """Follow the queue, since in older versions nothing else holds a message taken mid-turn."""
         text = text_of(decode(line.content, Content | None) or "")
         if line.operation == "enqueue":
-            if text.strip() and not text.startswith(NOT_MESSAGES):
+            if text.strip() and not NOT_A_MESSAGE.match(text):
                 self._queued.append(text)
         elif line.operation == "popAll":
             self._queued.clear()

@@ -48,7 +48,7 @@ class Session:
         self._cwd = ""
         self._opened = self._headless = self._paginated = False
         self._via: Via = "typed"
-        self._question = ""
+        self._question = self._answer = ""
         # Older forks copy their parent's lines with no ids, and some stamp them anew. A prompt is
         # then known by all the prompts up to it, with their first session or with their times.
         self._ancestor, self._said, self._said_when = name, "", ""
@@ -146,6 +146,8 @@ class Session:
     def _typed(self, text: str, key: str = "") -> Iterator[Observed | Copy]:
         if not text.strip():
             return
+        if self._answer and not self._paginated:  # Only that format is sure to record a turn's end.
+            yield self._observed(TurnEnded(answer=self._answer))
         self._said = digest(self._said, text)
         self._said_when = digest(self._said_when, str(self._line.timestamp), text)
         key = key or digest(self._ancestor, self._said)
@@ -155,7 +157,6 @@ class Session:
         prompt = PromptSubmitted(text=text, via=self._via, headless=self._headless)
         if (answers := question_reply(text)) is not None:
             prompt = prompt.replace(text=answers, via="answer", automated=not answers)
-        # Only the current format is sure to record a turn's end.
         self._via = "queued" if self._paginated else "typed"
         yield self._observed(prompt, key) if self._seen.add(*marks) else Copy()
 
@@ -166,6 +167,7 @@ class Session:
         return [self._observed(PromptSubmitted(text=text, via="answer", call=call), key)]
 
     def _observed(self, event: Event, key: str = "") -> Observed:
+        self._answer = event.text if isinstance(event, AgentSpoke) else ""
         self._time = read_time(self._line.timestamp, self._time)
         return Observed(event=event, session=self._name, cwd=self._cwd, key=key, time=self._time)
 

@@ -108,8 +108,9 @@ def decode(data: msgspec.Raw, shape: Any = Any) -> Any:
 
 
 def _repaired(data: bytes) -> bytes:
-    """Drop a BOM, and replace the half characters that hosts leave where they cut a string."""
-    text = json.dumps(json.loads(data.decode("utf-8-sig")), ensure_ascii=False)
+    """Drop a BOM and NaN, and replace the half characters left where a host cut a string."""
+    value = json.loads(data.decode("utf-8-sig"), parse_constant=lambda _: None)
+    text = json.dumps(value, ensure_ascii=False)
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").encode()
 
 
@@ -134,7 +135,7 @@ def _fault(
     return "invalid-json" if whole else "truncated"
 
 
-def _as_utf8(stream: io.BufferedReader) -> IO[bytes]:
+def _as_utf8(stream: io.BufferedReader[Any]) -> IO[bytes]:
     """Return a stream in UTF-8, which it nearly always is already."""
     head = stream.peek(2)[:2]
     if head in (codecs.BOM_UTF16_LE, b"{\0"):
