@@ -19,6 +19,7 @@ class HabitEdited(Event):
     habit: str
     quote: str = attrs.field(default="", metadata=TEXT)
     reworded: bool = False
+    digest: str = ""
     check: Check | None = attrs.field(default=None, metadata=TEXT)
     checks_on: CheckTarget | Literal["nothing"] | None = None
     """The new check's target, or `nothing` when the check is removed."""

@@ -29,7 +29,6 @@ class CallSentBack(Event):
 
     habit: str = ""
     stop: bool = False
-    call: str = ""
 
 
 class CheckOverridden(Event):
@@ -46,7 +45,6 @@ class CheckTracked(Event):
 
     type: ClassVar[str] = "check.tracked"
 
-    call: str = ""
     owing: tuple[str, ...] = ()
     """It wrote a file that a `finish` check watches."""
     met: tuple[str, ...] = ()

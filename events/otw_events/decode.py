@@ -40,12 +40,17 @@ def decode(name: str, version: int, data: str, texts: Mapping[str, str]) -> Even
         fields = json.loads(data) | {
             field: json.loads(body) if field in nested else body for field, body in texts.items()
         }
-        while version != cls.version:
-            fields = UPCASTERS[name, version](fields)
-            version += 1
-        return converter.structure(fields, cls)
+        return converter.structure(upcast(name, version, fields), cls)
     except (KeyError, TypeError, ValueError, cattrs.BaseValidationError) as error:
         raise UnreadableEvent(f"{name} version {version}") from error
+
+
+def upcast(name: str, version: int, fields: dict[str, Any]) -> dict[str, Any]:
+    """Bring an event's fields to its current version. Raises `KeyError` for an unknown one."""
+    while version != EVENT_TYPES[name].version:
+        fields = UPCASTERS[name, version](fields)
+        version += 1
+    return fields
 
 
 @cache

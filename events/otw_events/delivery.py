@@ -19,7 +19,11 @@ class PromptClassified(Event):
     """The person's own words, where they are less than the whole prompt."""
     digest: str = ""
     """A keyed hash of those words, by which history is known to be captured already."""
-    language: str = "en"
+    language: str = ""
+    host_turn: str = ""
+    """A hash of the host's id for the turn that the prompt arrived in."""
+    joins: bool = False
+    """It adds to the running turn, and starts none."""
     reply: bool = True
     """It follows something that the agent said or did."""
     kept: bool = True

@@ -77,6 +77,8 @@ class JudgeAnswered(Event):
 
     judge: str
     tokens: int = 0
+    turns: tuple[str, ...] = ()
+    """Those that it left out, which stay queued."""
 
 
 class JudgeFailed(Event):
@@ -88,6 +90,7 @@ class JudgeFailed(Event):
     reason: str
     retry_at: datetime
     turns: tuple[str, ...] = ()
+    """Set when the turns themselves may be to blame."""
     tokens: int = 0
 
 
@@ -120,6 +123,8 @@ class CorrectionRecorded(Event):
     check: Check | None = attrs.field(default=None, metadata=TEXT)
     checks_on: CheckTarget | None = None
     """`check.on`, for projections, which read no text."""
+    digest: str = ""
+    """A keyed hash of the quote, less its case and punctuation."""
     kind: Kind = "other"
     origin: Author = "human"
     alone: bool = True

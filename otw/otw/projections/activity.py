@@ -1,0 +1,60 @@
+"""When each host last fired a hook, and how far text has expired."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from otw.store.rows import DAY_MS
+
+if TYPE_CHECKING:
+    import sqlite3
+    from collections.abc import Sequence
+
+    from otw.store.rows import Row
+
+VERSION = 1
+SCHEMA = """
+CREATE TABLE activity (host TEXT PRIMARY KEY, time INTEGER) WITHOUT ROWID;
+CREATE TABLE expiry (through INTEGER)
+"""
+READS = ("text.expired",)
+
+HOST_EVENTS = (
+    "window.opened",
+    "prompt.submitted",
+    "tool.requested",
+    "tool.finished",
+    "turn.ended",
+    "host.other",
+)
+
+
+def apply(db: sqlite3.Connection, rows: Sequence[Row]) -> None:
+    latest = {row.host: row.time for row in rows if row.type in HOST_EVENTS}
+    db.executemany("INSERT OR REPLACE INTO activity VALUES (?, ?)", latest.items())
+    for row in rows:
+        if row.type == "text.expired":
+            db.execute("DELETE FROM expiry")
+            db.execute("INSERT INTO expiry VALUES (?)", (row.data["through"],))
+
+
+def last_seen(db: sqlite3.Connection) -> dict[str, int]:
+    return dict(db.execute("SELECT host, time FROM activity"))
+
+
+def expired_through(db: sqlite3.Connection) -> int:
+    return int(db.execute("SELECT coalesce(max(through), 0) FROM expiry").fetchone()[0])
+
+
+def expiry_cutoff(now: int, keep_days: int) -> int:
+    """Text older than this has had its time."""
+    return max(0, now - keep_days * DAY_MS)
+
+
+def oldest_unexpired(db: sqlite3.Connection) -> int | None:
+    """The time of the first event whose text expiry has not yet dealt with."""
+    found = db.execute(
+        "SELECT time FROM events WHERE seq > ? AND type != 'text.expired' ORDER BY seq LIMIT 1",
+        (expired_through(db),),
+    ).fetchall()
+    return found[0][0] if found else None

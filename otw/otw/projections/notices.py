@@ -1,0 +1,91 @@
+"""What the worker has to tell the user, until a hook can."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from otw.store.rows import DAY_MS, GLOBAL
+
+if TYPE_CHECKING:
+    import sqlite3
+    from collections.abc import Sequence
+
+    from otw.store.rows import Row
+
+VERSION = 1
+# A judge's notice stays after it is shown, until the judge answers again: the user is told once.
+SCHEMA = """
+CREATE TABLE notices (
+    subject TEXT PRIMARY KEY, seq INTEGER, time INTEGER, project TEXT, news TEXT, shown INTEGER
+) WITHOUT ROWID
+"""
+
+JUDGE = "judge:"
+STALE_AFTER_MS = 7 * DAY_MS
+
+
+class Notice(NamedTuple):
+    subject: str
+    """A correction's id, or `JUDGE` and a judge's name."""
+    seq: int
+    news: str
+    """`saved`, `repeated` or `held`, or why the judge failed."""
+
+
+def apply(db: sqlite3.Connection, rows: Sequence[Row]) -> None:
+    for row in rows:
+        if fold := READS.get(row.type):
+            fold(db, row)
+
+
+def _recorded(db: sqlite3.Connection, row: Row) -> None:
+    data = row.data
+    if data["habit"] and data.get("source", "judge") == "judge":
+        news = (
+            "held" if data.get("held") else "saved" if data["habit"] == data["id"] else "repeated"
+        )
+        _add(db, data["id"], row, row.project, news)
+
+
+def _failed(db: sqlite3.Connection, row: Row) -> None:
+    _add(db, JUDGE + row.data["judge"], row, GLOBAL, row.data["reason"])
+
+
+def _add(db: sqlite3.Connection, subject: str, row: Row, project: str, news: str) -> None:
+    db.execute(
+        "INSERT OR IGNORE INTO notices VALUES (?, ?, ?, ?, ?, 0)",
+        (subject, row.seq, row.time, project, news),
+    )
+
+
+def _answered(db: sqlite3.Connection, row: Row) -> None:
+    db.execute("DELETE FROM notices WHERE subject = ?", (JUDGE + row.data["judge"],))
+
+
+def _removed(db: sqlite3.Connection, row: Row) -> None:
+    ids = row.data.get("ids") or row.data.get("corrections", ())
+    db.executemany("DELETE FROM notices WHERE subject = ?", [(id_,) for id_ in ids])
+
+
+def _shown(db: sqlite3.Connection, row: Row) -> None:
+    db.executemany("UPDATE notices SET shown = 1 WHERE seq = ?", [(s,) for s in row.data["about"]])
+    db.execute("DELETE FROM notices WHERE shown AND subject NOT LIKE ? || '%'", (JUDGE,))
+
+
+READS = {
+    "correction.recorded": _recorded,
+    "correction.withdrawn": _removed,
+    "text.erased": _removed,
+    "judge.failed": _failed,
+    "judge.answered": _answered,
+    "notice.shown": _shown,
+}
+
+
+def pending(db: sqlite3.Connection, projects: Sequence[str], now: int) -> list[Notice]:
+    found = db.execute(
+        "SELECT subject, seq, news FROM notices WHERE NOT shown AND time > ?"
+        f" AND project IN ({', '.join('?' * len(projects))}) ORDER BY seq",
+        (now - STALE_AFTER_MS, *projects),
+    )
+    return [Notice(*row) for row in found]

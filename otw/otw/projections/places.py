@@ -1,0 +1,97 @@
+"""Which keys make one project, and which project each session's directory is in.
+
+A project's id is one of its keys. When two projects turn out to share a key they are joined here,
+and the events that name either id stay as they are.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    import sqlite3
+    from collections.abc import Sequence
+
+    from otw.store.rows import Row
+
+VERSION = 1
+SCHEMA = """
+CREATE TABLE project_keys (key TEXT PRIMARY KEY, project TEXT, is_id INTEGER) WITHOUT ROWID;
+CREATE INDEX keys_by_project ON project_keys (project);
+CREATE TABLE places (
+    session TEXT, place TEXT, project TEXT, seq INTEGER, PRIMARY KEY (session, place)
+) WITHOUT ROWID
+"""
+READS = ("place.resolved",)
+
+
+class Place(NamedTuple):
+    """A project as the store knows it. An empty `id` is no project."""
+
+    id: str = ""
+    ids: tuple[str, ...] = ()
+    """Every id that its events may carry."""
+    root: str = ""
+
+
+def apply(db: sqlite3.Connection, rows: Sequence[Row]) -> None:
+    for row in rows:
+        if row.type == "place.resolved":
+            _join(db, row.project, row.data["keys"])
+            db.execute(
+                "INSERT OR REPLACE INTO places VALUES (?, ?, ?, ?)",
+                (row.session, row.data.get("place", ""), row.project, row.seq),
+            )
+
+
+def _join(db: sqlite3.Connection, project: str, keys: Sequence[str]) -> None:
+    joined, *others = _projects_of(db, [project, *keys]) or [project]
+    for other in others:
+        db.execute("UPDATE project_keys SET project = ? WHERE project = ?", (joined, other))
+    db.executemany(
+        "INSERT OR IGNORE INTO project_keys VALUES (?, ?, 0)", [(key, joined) for key in keys]
+    )
+    db.execute("INSERT OR REPLACE INTO project_keys VALUES (?, ?, 1)", (project, joined))
+
+
+def _projects_of(db: sqlite3.Connection, keys: Sequence[str]) -> list[str]:
+    query = "SELECT project FROM project_keys WHERE key = ?"
+    return list(dict.fromkeys(found for key in keys for (found,) in db.execute(query, (key,))))
+
+
+def with_keys(db: sqlite3.Connection, keys: Sequence[str], root: str = "") -> Place:
+    """The project that has any of these keys, or the new one that they would make."""
+    projects = _projects_of(db, keys)
+    query = "SELECT key FROM project_keys WHERE project = ? AND is_id"
+    ids = tuple(key for project in projects for (key,) in db.execute(query, (project,)))
+    return Place(projects[0], ids, root) if projects else Place(keys[0], (keys[0],), root)
+
+
+def remembered(db: sqlite3.Connection, session: str, place: str) -> Place | None:
+    """Where a session's directory was found to be, unless its path has expired since."""
+    found = db.execute(
+        "SELECT project, body FROM places JOIN texts USING (seq)"
+        " WHERE session = ? AND place = ? AND field = 'root'",
+        (session, place),
+    ).fetchall()
+    return with_keys(db, found[0][:1], found[0][1]) if found else None
+
+
+def keys_of(db: sqlite3.Connection, project: str) -> list[str]:
+    """All of a project's keys, by any of its ids."""
+    found = db.execute(
+        "SELECT key FROM project_keys"
+        " WHERE project = (SELECT project FROM project_keys WHERE key = ?) ORDER BY key",
+        (project,),
+    )
+    return [key for (key,) in found]
+
+
+def last_root(db: sqlite3.Connection, session: str, project: str) -> str:
+    """The root that a session worked in, or nothing once it has expired."""
+    found = db.execute(
+        "SELECT body FROM places JOIN texts USING (seq)"
+        " WHERE session = ? AND project = ? AND field = 'root' ORDER BY seq DESC",
+        (session, project),
+    ).fetchall()
+    return found[0][0] if found else ""

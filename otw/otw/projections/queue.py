@@ -1,0 +1,154 @@
+"""The worker's work: turns to judge, transcripts to read, and what each judge has cost."""
+
+from __future__ import annotations
+
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from otw.store.rows import DAY_MS, to_ms
+
+if TYPE_CHECKING:
+    import sqlite3
+    from collections.abc import Sequence
+
+    from otw.store.rows import Row
+
+VERSION = 1
+SCHEMA = """
+CREATE TABLE queue (
+    turn TEXT PRIMARY KEY, seq INTEGER, time INTEGER, host TEXT, session TEXT, project TEXT,
+    since INTEGER, state TEXT, failures INTEGER, failed_at INTEGER
+) WITHOUT ROWID;
+CREATE TABLE transcripts (
+    host TEXT, session TEXT, agent TEXT, project TEXT, noted INTEGER, since INTEGER,
+    unread INTEGER, offset INTEGER, PRIMARY KEY (host, session, agent)
+) WITHOUT ROWID;
+CREATE INDEX unread_transcripts ON transcripts (noted) WHERE unread;
+CREATE TABLE resting_judges (
+    judge TEXT PRIMARY KEY, failures INTEGER, reason TEXT, retry_at INTEGER
+) WITHOUT ROWID;
+CREATE TABLE spending (day INTEGER PRIMARY KEY, calls INTEGER, tokens INTEGER)
+"""
+
+
+def apply(db: sqlite3.Connection, rows: Sequence[Row]) -> None:
+    for row in rows:
+        if fold := READS.get(row.type):
+            fold(db, row)
+
+
+def _queued(db: sqlite3.Connection, row: Row) -> None:
+    since = row.data.get("since", 0)
+    db.execute(
+        "INSERT OR IGNORE INTO queue VALUES (?, ?, ?, ?, ?, ?, ?, 'new', 0, 0)",
+        (row.data["turn"], row.seq, row.time, row.host, row.session, row.project, since),
+    )
+
+
+def _triaged(db: sqlite3.Connection, row: Row) -> None:
+    _set_state(db, row, "now" if row.data.get("urgent") else "later")
+
+
+def _judged(db: sqlite3.Connection, row: Row) -> None:
+    if row.data.get("provisional"):
+        _set_state(db, row, "provisional")
+    else:
+        db.execute("DELETE FROM queue WHERE turn = ?", (row.data["turn"],))
+
+
+def _set_state(db: sqlite3.Connection, row: Row, state: str) -> None:
+    db.execute("UPDATE queue SET state = ? WHERE turn = ?", (state, row.data["turn"]))
+
+
+def _erased(db: sqlite3.Connection, row: Row) -> None:
+    db.executemany("DELETE FROM queue WHERE turn = ?", [(t,) for t in row.data.get("turns", ())])
+
+
+def _called(db: sqlite3.Connection, row: Row) -> None:
+    _spend(db, row, calls=1)
+
+
+def _answered(db: sqlite3.Connection, row: Row) -> None:
+    _spend(db, row)
+    db.execute("DELETE FROM resting_judges WHERE judge = ?", (row.data["judge"],))
+    _blame(db, row)
+
+
+def _failed(db: sqlite3.Connection, row: Row) -> None:
+    data = row.data
+    _spend(db, row)
+    db.execute(
+        "INSERT INTO resting_judges VALUES (?, 1, ?, ?) ON CONFLICT (judge) DO UPDATE"
+        " SET failures = failures + 1, reason = excluded.reason, retry_at = excluded.retry_at",
+        (data["judge"], data["reason"], to_ms(datetime.fromisoformat(data["retry_at"]))),
+    )
+    _blame(db, row)
+
+
+def _blame(db: sqlite3.Connection, row: Row) -> None:
+    db.executemany(
+        "UPDATE queue SET failures = failures + 1, failed_at = ? WHERE turn = ?",
+        [(row.time, turn) for turn in row.data.get("turns", ())],
+    )
+
+
+def _spend(db: sqlite3.Connection, row: Row, calls: int = 0) -> None:
+    db.execute(
+        "INSERT INTO spending VALUES (?, ?, ?) ON CONFLICT (day) DO UPDATE"
+        " SET calls = calls + excluded.calls, tokens = tokens + excluded.tokens",
+        (row.time // DAY_MS, calls, row.data.get("tokens", 0)),
+    )
+
+
+def _noted(db: sqlite3.Connection, row: Row) -> None:
+    db.execute(
+        "INSERT INTO transcripts VALUES (?, ?, ?, ?, ?, ?, 1, 0) ON CONFLICT (host, session, agent)"
+        " DO UPDATE SET project = excluded.project, noted = excluded.noted,"
+        " since = excluded.since, unread = 1",
+        (row.host, row.session, row.agent, row.project, row.seq, row.data.get("since", 0)),
+    )
+
+
+def _read(db: sqlite3.Connection, row: Row) -> None:
+    db.execute(
+        "UPDATE transcripts SET unread = noted > ?, offset = ?"
+        " WHERE host = ? AND session = ? AND agent = ?",
+        (row.data["noted"], row.data.get("offset", 0), row.host, row.session, row.agent),
+    )
+
+
+READS = {
+    "turn.queued": _queued,
+    "turn.triaged": _triaged,
+    "turn.judged": _judged,
+    "text.erased": _erased,
+    "judge.called": _called,
+    "judge.answered": _answered,
+    "judge.failed": _failed,
+    "transcript.noted": _noted,
+    "transcript.read": _read,
+}
+
+
+def count(db: sqlite3.Connection) -> int:
+    """How many turns have no verdict at all."""
+    return int(db.execute("SELECT count(*) FROM queue WHERE state != 'provisional'").fetchone()[0])
+
+
+def has_work(db: sqlite3.Connection) -> bool:
+    found = db.execute(
+        "SELECT EXISTS (SELECT 1 FROM queue) OR EXISTS (SELECT 1 FROM transcripts WHERE unread)"
+    )
+    return bool(found.fetchone()[0])
+
+
+def spent(db: sqlite3.Connection, now: int) -> tuple[int, int]:
+    """The calls and tokens of this UTC day."""
+    found = db.execute("SELECT calls, tokens FROM spending WHERE day = ?", (now // DAY_MS,))
+    return next(iter(found.fetchall()), (0, 0))
+
+
+def resting(db: sqlite3.Connection) -> dict[str, tuple[int, str, int]]:
+    """By judge, its failures in a row, the last one's reason, and when to try again."""
+    found = db.execute("SELECT * FROM resting_judges")
+    return {judge: (failures, reason, retry_at) for judge, failures, reason, retry_at in found}

@@ -1,0 +1,25 @@
+"""What makes a habit live, as SQL that every query shares."""
+
+from collections.abc import Sequence
+
+from otw.projections.habits import USABLE
+from otw.store.rows import GLOBAL
+
+
+class Reach:
+    """The habits that apply in a project at a moment: its own, and the global ones."""
+
+    def __init__(self, projects: Sequence[str], now: int) -> None:
+        self.projects = (*projects, GLOBAL)
+        self.now = now
+        self.names = [f":p{index}" for index in range(len(self.projects))]
+        self.parameters: dict[str, object] = {"now": now}
+        self.parameters.update((f"p{i}", project) for i, project in enumerate(self.projects))
+        self.here = f"IN ({', '.join(self.names)})"
+        # A habit is overturned only where its successor applies, so a global one lives on.
+        self.replaced = (
+            "(h.superseded OR EXISTS (SELECT 1 FROM corrections INDEXED BY corrections_by_replaced"
+            f" WHERE replaces = h.id AND project {self.here} AND said <= :now AND {USABLE}))"
+        )
+        """SQL about a row `h` of `habits`."""
+        self.live = f"h.since <= :now AND NOT {self.replaced}"

@@ -1,0 +1,43 @@
+"""Locks between processes. The system frees them when their holder dies, so none goes stale."""
+
+import os
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from otw.store.files import private
+
+POLL_SECONDS = 0.05
+
+if sys.platform == "win32":
+    import msvcrt
+
+    def _take(descriptor: int) -> None:
+        msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+
+else:
+    import fcntl
+
+    def _take(descriptor: int) -> None:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+
+
+@contextmanager
+def lock(home: str, name: str, *, wait: bool = True) -> Iterator[bool]:
+    """Hold the named lock, and yield whether it was taken. Its file must never be unlinked."""
+    descriptor = private(os.path.join(home, f"{name}.lock"), os.O_RDWR | os.O_CREAT)
+    try:
+        while not (taken := _try(descriptor)) and wait:
+            time.sleep(POLL_SECONDS)
+        yield taken
+    finally:
+        os.close(descriptor)
+
+
+def _try(descriptor: int) -> bool:
+    try:
+        _take(descriptor)
+    except (BlockingIOError, PermissionError):
+        return False
+    return True

@@ -1,0 +1,158 @@
+"""The append-only log."""
+
+from __future__ import annotations
+
+import json
+import os
+import sqlite3
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Self
+
+from otw import faults, projections
+from otw.store import spool
+from otw.store.db import database_file, fault_code, open_database, transaction
+from otw.store.hashing import digest
+from otw_events.encode import dump
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from otw.store.rows import Entry
+
+PATIENT_SECONDS = 60.0
+
+
+class Store:
+    """An open store. Reads go through `db`; every write is an `append`."""
+
+    _drain_limit: int | None = None
+
+    def __init__(self, home: str, db: sqlite3.Connection) -> None:
+        self.home = home
+        self.db = db
+        self.id: str
+        self.id, self._secret = db.execute("SELECT id, secret FROM identity").fetchone()
+        self.current = projections.are_current(db)
+        """The core projections match the log. While they don't, appends leave them alone."""
+        self._file = _file_id(home)
+
+    @classmethod
+    def open(cls, home: str, *, create: bool = False, wait: float = PATIENT_SECONDS) -> Self:
+        db = open_database(home, create=create, wait=wait)
+        try:
+            return cls(home, db)
+        except BaseException:
+            db.close()
+            raise
+
+    def close(self) -> None:
+        self.db.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def digest(self, *parts: object) -> str:
+        """Hash with the store's own key, for event keys and for text that is not to be kept."""
+        return digest(*parts, key=self._secret)
+
+    def is_in_place(self) -> bool:
+        """Whether the file that was opened is still the store, and was not deleted or replaced."""
+        (found,) = self.db.execute("SELECT id FROM identity").fetchone()
+        return bool(found == self.id) and _file_id(self.home) == self._file
+
+    def has(self, key: str | None) -> bool:
+        return bool(self.db.execute("SELECT 1 FROM events WHERE key = ?", (key,)).fetchall())
+
+    def texts(self, seq: int) -> dict[str, str]:
+        return dict(self.db.execute("SELECT field, body FROM texts WHERE seq = ?", (seq,)))
+
+    def pauses(self) -> set[str]:
+        """The paused projects, with `""` for everywhere. Read from the log: it is never stale."""
+        changes = self.db.execute(
+            "SELECT project, data FROM events WHERE type = 'pause.changed' ORDER BY seq"
+        )
+        latest = {project: json.loads(data)["paused"] for project, data in changes}
+        return {project for project, paused in latest.items() if paused}
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Make reads and appends one transaction. Call no plugin inside it."""
+        if self.db.in_transaction:
+            yield
+            return
+        with transaction(self.db):
+            self.current = self.current and projections.are_current(self.db)
+            spooled = spool.waiting(self.home, self._drain_limit)
+            self._insert([entry for _, entry in spooled])
+            yield
+        for path, _ in spooled:
+            spool.remove(path)
+
+    def append(self, *entries: Entry) -> list[bool]:
+        """Append events together, and say of each whether it was new."""
+        if not entries:
+            return []
+        with self.writing():
+            return self._insert(entries)
+
+    def drain(self) -> None:
+        """Append what hooks have spooled. Every write begins with this."""
+        with self.writing():
+            pass
+
+    def _insert(self, entries: tuple[Entry, ...] | list[Entry]) -> list[bool]:
+        rows, appended = [], []
+        for row, texts in entries:
+            cursor = self.db.execute(
+                "INSERT OR IGNORE INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (*row[1:-1], dump(row.data)),
+            )
+            appended.append(cursor.rowcount == 1)
+            if appended[-1] and (seq := cursor.lastrowid):
+                self.db.executemany(
+                    "INSERT INTO texts VALUES (?, ?, ?)", [(seq, *text) for text in texts.items()]
+                )
+                rows.append(row._replace(seq=seq))
+        if rows and self.current:
+            projections.apply(self.db, rows)
+            self.db.execute("UPDATE checkpoints SET seq = ?", (rows[-1].seq,))
+        return appended
+
+
+class HurriedStore(Store):
+    """The hook's store. When another process keeps the lock, it spools its events and goes on."""
+
+    spooling = False
+    _drain_limit = 200
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        began = False
+        if not self.spooling:
+            try:
+                with super().writing():
+                    began = True
+                    yield
+                return
+            except sqlite3.OperationalError as error:
+                if began or fault_code(error) != "store-locked":
+                    raise
+            self.spooling = True
+            faults.note(self.home, "store-locked")
+        yield
+
+    def _insert(self, entries: tuple[Entry, ...] | list[Entry]) -> list[bool]:
+        if not self.spooling:
+            return super()._insert(entries)
+        return [not self.has(entry[0].key) and spool.put(self.home, entry) for entry in entries]
+
+
+def _file_id(home: str) -> tuple[int, int] | None:
+    try:
+        status = os.stat(database_file(home))
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino

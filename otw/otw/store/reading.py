@@ -1,0 +1,75 @@
+"""Read events back, in batches: an open cursor would stop erasure from emptying the WAL."""
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+
+from otw.store.rows import from_ms
+from otw_events.decode import UnreadableEvent, decode
+from otw_events.extending import Record
+
+BATCH = 2000
+END = 2**62
+
+
+def last_seq(db: sqlite3.Connection) -> int:
+    return int(db.execute("SELECT coalesce(max(seq), 0) FROM events").fetchone()[0])
+
+
+def seq_of(db: sqlite3.Connection, key: str) -> int | None:
+    return next((seq for (seq,) in db.execute(_SEQ_OF, (key,)).fetchall()), None)
+
+
+_SEQ_OF = "SELECT seq FROM events WHERE key = ?"
+
+
+def batches(
+    db: sqlite3.Connection,
+    *,
+    after: int = 0,
+    through: int = END,
+    types: Collection[str] | None = None,
+    session: str | None = None,
+) -> Iterator[list[Record]]:
+    """Yield the events after one `seq` and up to another. Unreadable rows are left out."""
+    wanted = "" if types is None else f"AND type IN ({', '.join('?' * len(types))})"
+    while rows := db.execute(
+        "SELECT seq, type, version, data, time, host, session, agent, project, key FROM events"
+        f" WHERE seq > ? AND seq <= ? AND session = coalesce(?, session) {wanted}"
+        f" ORDER BY seq LIMIT {BATCH}",
+        (after, through, session, *(types or ())),
+    ).fetchall():
+        texts: dict[int, dict[str, str]] = defaultdict(dict)
+        seqs = ", ".join(str(row[0]) for row in rows)
+        for seq, field, body in db.execute(f"SELECT * FROM texts WHERE seq IN ({seqs})"):
+            texts[seq][field] = body
+        batch = []
+        for seq, name, version, data, time, host, in_session, agent, project, key in rows:
+            with suppress(UnreadableEvent):
+                batch.append(
+                    Record(
+                        seq=seq,
+                        time=from_ms(time),
+                        event=decode(name, version, data, texts[seq]),
+                        host=host,
+                        session=in_session,
+                        agent=agent,
+                        project=project,
+                        key=key or "",
+                    )
+                )
+        yield batch
+        after = rows[-1][0]
+
+
+def records(
+    db: sqlite3.Connection,
+    *,
+    after: int = 0,
+    through: int = END,
+    types: Collection[str] | None = None,
+    session: str | None = None,
+) -> Iterator[Record]:
+    for batch in batches(db, after=after, through=through, types=types, session=session):
+        yield from batch

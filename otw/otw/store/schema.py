@@ -1,0 +1,24 @@
+"""The log's own tables. Projections bring theirs, and never migrate."""
+
+FORMAT = 1
+"""`PRAGMA user_version`. A new table, event type or event version raises it."""
+
+TABLES = """
+CREATE TABLE identity (id TEXT NOT NULL, secret BLOB NOT NULL);
+CREATE TABLE events (
+    seq INTEGER PRIMARY KEY, type TEXT NOT NULL, version INTEGER NOT NULL, time INTEGER NOT NULL,
+    host TEXT NOT NULL, session TEXT NOT NULL, agent TEXT NOT NULL, project TEXT NOT NULL,
+    key TEXT, data TEXT NOT NULL
+);
+CREATE UNIQUE INDEX events_by_key ON events (key) WHERE key IS NOT NULL;
+CREATE INDEX pauses ON events (seq) WHERE type = 'pause.changed';
+CREATE TABLE texts (seq INTEGER NOT NULL, field TEXT NOT NULL, body TEXT NOT NULL);
+CREATE UNIQUE INDEX texts_by_event ON texts (seq, field);
+CREATE TABLE checkpoints (name TEXT PRIMARY KEY, version INTEGER, seq INTEGER) WITHOUT ROWID
+"""
+
+TRIGGERS = tuple(
+    f"CREATE TRIGGER events_refuse_{verb} BEFORE {verb} ON events"
+    " BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END"
+    for verb in ("update", "delete")
+)
