@@ -98,6 +98,10 @@ class SetupSpec(Stage, Protocol):
     def otw_wired(self, context: Context) -> bool:
         """Say quickly whether the host's settings hold an entry of otw's, working or not."""
 
+    @hookspec
+    def otw_trust(self, context: Context) -> str | None:
+        """Optional, for `otw status`: are the hooks `trusted`, `untrusted` or `modified`?"""
+
 
 class OriginSpec(Stage, Protocol):
     @hookspec
