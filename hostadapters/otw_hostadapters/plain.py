@@ -1,0 +1,60 @@
+"""A host whose payload is a normalized event, for `otw demo`, `otw.testing` and scripts.
+
+    {"type": "prompt.submitted", "session": "s1", "cwd": "/home/me/shop", "text": "add zod"}
+
+The reply is a JSON object with whichever fields of `Reply` are set.
+"""
+
+from __future__ import annotations
+
+import json
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
+
+from otw.api import (
+    FileChange,
+    HostOther,
+    Observed,
+    PromptSubmitted,
+    ToolFinished,
+    ToolRequested,
+    TurnEnded,
+    WindowOpened,
+    hookimpl,
+)
+
+if TYPE_CHECKING:
+    from collections.abc import Mapping, Sequence
+
+    from otw.api import Channel, Event, Reply
+
+_EVENTS: dict[str, tuple[type[Event], tuple[Channel, ...]]] = {
+    WindowOpened.type: (WindowOpened, ("context", "notice")),
+    PromptSubmitted.type: (PromptSubmitted, ("context", "answer", "notice")),
+    ToolRequested.type: (ToolRequested, ("send_back", "notice")),
+    ToolFinished.type: (ToolFinished, ()),
+    TurnEnded.type: (TurnEnded, ("send_back", "notice")),
+    HostOther.type: (HostOther, ()),
+}
+_WHERE = ("session", "cwd", "agent", "turn", "key", "transcript")
+
+
+@hookimpl
+def otw_parse(payload: Mapping[str, Any]) -> Sequence[Observed]:
+    fields = dict(payload)
+    try:
+        cls, accepts = _EVENTS[fields.pop("type")]
+        where = {name: fields.pop(name) for name in _WHERE if name in fields}
+        time = datetime.fromisoformat(fields.pop("time")) if "time" in fields else None
+        if "changes" in fields:
+            fields["changes"] = tuple(FileChange(**change) for change in fields["changes"])
+        if "scheduled" in fields:
+            fields["scheduled"] = tuple(fields["scheduled"])
+        return [Observed(event=cls(**fields), time=time, accepts=accepts, **where)]
+    except (KeyError, TypeError) as error:
+        raise ValueError("not a normalized event") from error
+
+
+@hookimpl
+def otw_format(reply: Reply) -> str:
+    return json.dumps({name: text for name, text in vars(reply).items() if text})

@@ -1,0 +1,66 @@
+"""Pick a judge and call it. The worker and `otw report` share this."""
+
+import re
+from collections.abc import Sequence
+from itertools import chain, islice
+from typing import get_args
+
+from otw.context import Unavailable
+from otw.queries.eligible import Eligible
+from otw.recalling import retrieve
+from otw.registry import Plugin, PluginFault, Plugins
+from otw.results import WrongType, by_name, many, one, optional
+from otw_events.checks import Check
+from otw_events.judging import Turn, Verdict
+from otw_events.values import Kind
+
+LOCAL = "local"
+NEAREST_HABITS = 12
+
+
+def judge_for(plugins: Plugins, host: str) -> tuple[Plugin, bool]:
+    """The judge of a host's turns, and whether it only stands in for a CLI that is missing."""
+    judge = plugins.chosen("judge", host)
+    if plugins.config.stages["judge"] == "auto" and judge.name != LOCAL:
+        try:
+            ready = judge.call("otw_judge_ready", optional(one(bool))) is not False
+        except PluginFault:
+            ready = False
+        if not ready:
+            return plugins.get("judge", LOCAL), True
+    return judge, False
+
+
+def with_nearest_habits(plugins: Plugins, habits: Eligible, turn: Turn) -> Turn:
+    """Add the habits most like the reply, then the foremost: a successor may share no word."""
+    matches = retrieve(plugins, habits, turn.reply) if habits else []
+    ids = chain((match.habit for match in matches if match.habit in habits), habits)
+    nearest = dict.fromkeys(islice(ids, 2 * NEAREST_HABITS))
+    return turn.replace(habits=tuple(habits[id_] for id_ in islice(nearest, NEAREST_HABITS)))
+
+
+def ask(plugins: Plugins, judge: Plugin, turns: Sequence[Turn]) -> dict[str, list[Verdict]]:
+    """Make one call. Every failure is an `Unavailable`, whose reason is safe to store."""
+    model = plugins.config.judge.get(judge.name)
+    try:
+        answer = judge.call("otw_judge", by_name(_verdicts), turns=turns, model=model)
+    except PluginFault as fault:
+        raise Unavailable(fault.code) from fault
+    except Unavailable as error:
+        fixed = re.fullmatch(r"[A-Za-z][A-Za-z -]{0,39}", str(error.reason))
+        raise Unavailable(error.reason if fixed else "failed") from error
+    if verdicts := {turn.id: answer[turn.id] for turn in turns if turn.id in answer}:
+        return verdicts
+    raise Unavailable("bad-answer")
+
+
+def _verdicts(result: object) -> list[Verdict]:
+    verdicts = many(Verdict)(result)
+    for verdict in verdicts:
+        many(str)(verdict.cues)
+        optional(one(Check))(verdict.check)
+        for habit in (verdict.repeats, verdict.replaces):
+            optional(one(str))(habit)
+        if verdict.kind not in get_args(Kind):
+            raise WrongType("Verdict.kind is not one of the kinds")
+    return verdicts

@@ -1,0 +1,70 @@
+"""A prompt: capture it, and recall for it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, cast
+
+from otw import intake
+from otw.hook import window
+from otw.queries.guards import guards
+from otw.registry import PluginFault
+from otw_events.host import PromptSubmitted, Reply
+from otw_events.values import Origin
+from otw_policies.recall import is_follow_up
+from otw_policies.waivers import waives
+
+if TYPE_CHECKING:
+    from otw.hook.visit import Visit
+
+BEFORE_CHARS = 500
+
+
+def handle(visit: Visit) -> Reply:
+    store, config = visit.store, visit.config
+    host_turn = visit.observed.turn and store.digest(visit.observed.turn)
+    prompt = _placed(visit, cast("PromptSubmitted", visit.observed.event), host_turn)
+    kept, turn = visit.observe(prompt)
+    if turn is None:
+        return Reply()
+    last = intake.last_ending(store, visit.session)
+    try:
+        origin = intake.origin_of(visit.plugins, prompt, last)
+    except PluginFault:
+        origin = Origin(author="unknown")
+    classified = intake.classify(
+        store, turn, cast("PromptSubmitted", kept), origin, capture=config.capture
+    ).replace(host_turn=host_turn, waived=_waived(visit, origin))
+    store.append(
+        *intake.queue_entries(classified, origin.words, visit.session, visit.where, visit.now)
+    )
+    if not visit.accepts("context"):
+        return Reply()
+    if origin.author == "machine":
+        return window.deliver(visit)
+    text = origin.words or prompt.text
+    before = _before(visit, last.answer if last else "") if is_follow_up(text) else ""
+    return window.deliver(visit, prompt=text, before=before, turn=turn, spoken=classified.language)
+
+
+def _placed(visit: Visit, prompt: PromptSubmitted, host_turn: str) -> PromptSubmitted:
+    """Add what only the session's state can tell."""
+    session, via = visit.session, prompt.via
+    if via == "typed" and session.running and host_turn and host_turn == session.host_turn:
+        via = "queued"
+    elif via == "typed" and session.interrupted:
+        via = "interrupt"
+    first = visit.store.current and not session.started and via in {"typed", "command"}
+    return prompt.replace(via=via, first=first)
+
+
+def _waived(visit: Visit, origin: Origin) -> tuple[str, ...]:
+    """Decided now, and recorded by id, since with capture off the prompt is not kept."""
+    if origin.author == "machine" or not visit.config.checks:
+        return ()
+    checks = guards(visit.store.db, visit.reach)
+    return tuple({g.habit: None for g in checks if not g.firm and waives(g.check, origin.words)})
+
+
+def _before(visit: Visit, answer: str) -> str:
+    request = visit.store.texts(visit.session.request).get("text", "")
+    return f"{request[:BEFORE_CHARS]}\n{answer[-BEFORE_CHARS:]}".strip()

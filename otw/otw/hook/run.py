@@ -1,0 +1,151 @@
+"""The hook's one path: read, normalize, append, hand over to a handler, and answer."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+from contextlib import suppress
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from otw import config, faults, projections
+from otw.hook import payload as payloads
+from otw.hook.visit import Visit
+from otw.observing import where_of
+from otw.projections import notices
+from otw.projections.activity import HOST_EVENTS
+from otw.registry import PluginFault, Plugins
+from otw.results import WrongType, many, one
+from otw.store.db import StoreError, fault_code
+from otw.store.files import make_folder
+from otw.store.log import HurriedStore
+from otw.store.rows import Where, entry
+from otw.worker import spawn
+from otw_events.host import Observed, PromptSubmitted, Reply
+from otw_events.session import FaultNoted, TranscriptNoted
+from otw_policies.chat import chat_command
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from otw.hook import Guard
+    from otw.registry import Plugin
+    from otw.store.log import Store
+
+LOCK_WAIT_SECONDS = 0.4
+PROBE_ANSWER = "otw-probe-ok"
+CONFIG_NOTICE = "otw is off, because its config.json is invalid. Run `otw doctor` to see why."
+
+_HANDLERS = {
+    "prompt.submitted": "otw.hook.prompt",
+    "tool.requested": "otw.hook.tool",
+    "turn.ended": "otw.hook.tool",
+}
+
+
+def run(host: str, guard: Guard) -> None:
+    home = config.home()
+    try:
+        settings, valid = config.load(home), True
+    except config.ConfigInvalid:
+        settings, valid = config.all_off(), False
+    silent = config.switched_off() or os.environ.get("OTW_PROBE")
+    if not silent:
+        with suppress(OSError):  # Faults are noted there. If it cannot be made, the store says so.
+            make_folder(home)
+    plugins = Plugins(home, settings)
+    adapter = plugins.get("host", host)
+    try:
+        guard.reply = _format(adapter, {}, Reply())
+        guard.waiting_for = "payload-unfinished"
+        data = payloads.read()
+        guard.waiting_for = "timed-out"
+        if os.environ.get("OTW_PROBE"):
+            guard.reply = PROBE_ANSWER
+        if silent:
+            return
+        payload = payloads.parse(data)
+        guard.reply = _format(adapter, payload, Reply())
+        observed = adapter.call("otw_parse", _host_events, payload=payload)
+        if events := [item for item in observed if not settings.excludes(item.cwd)]:
+            reply = _answer(plugins, host, events) if valid else _refuse(home, host, events[-1])
+            guard.reply = _format(adapter, payload, reply)
+    except payloads.BadPayload as error:
+        faults.note(home, str(error), adapter.owner)
+    except PluginFault:
+        pass  # The registry has noted it.
+    except (StoreError, sqlite3.Error, OSError) as error:
+        faults.note(home, fault_code(error) or "store-failed", error=error)
+
+
+def _format(adapter: Plugin, payload: dict[str, Any], reply: Reply) -> str:
+    return adapter.call("otw_format", one(str), payload=payload, reply=reply)
+
+
+def _host_events(result: object) -> list[Observed]:
+    observed = many(Observed)(result)
+    for item in observed:
+        if getattr(item.event, "type", None) not in HOST_EVENTS:
+            raise WrongType("Observed.event must be a host event")
+        one(type(item.event))(item.event)
+    return observed
+
+
+def _answer(plugins: Plugins, host: str, events: Sequence[Observed]) -> Reply:
+    replies = []
+    with HurriedStore.open(plugins.home, create=True, wait=LOCK_WAIT_SECONDS) as store:
+        if not store.current:
+            projections.create(store.db, temporary=True)
+        for observed in events:
+            visit = Visit(store, plugins, host, observed)
+            plugins.now = visit.now
+            if command := _chat_command(observed):
+                replies.append(import_module("otw.hook.chat").handle(visit, *command))
+            elif not visit.paused:
+                replies.append(_handle(visit))
+        wanted = bool(replies) and spawn.is_wanted(store, plugins, events)
+    if wanted:
+        spawn.start(plugins.home)
+    fields = vars(Reply())
+    return Reply(**{f: "\n".join(filter(None, (vars(r)[f] for r in replies))) for f in fields})
+
+
+def _chat_command(observed: Observed) -> tuple[str, str] | None:
+    event = observed.event
+    if isinstance(event, PromptSubmitted) and "answer" in observed.accepts and not event.automated:
+        return chat_command(event.text)
+    return None
+
+
+def _handle(visit: Visit) -> Reply:
+    """Each handler is imported by name, so that an event pays only for its own."""
+    observed, reply = visit.observed, Reply()
+    with suppress(PluginFault):
+        if handler := _HANDLERS.get(observed.event.type):
+            reply = import_module(handler).handle(visit)
+        elif visit.observe(observed.event)[1] and visit.accepts("context"):
+            reply = import_module("otw.hook.window").handle(visit)
+    if observed.transcript and visit.config.capture:
+        since = visit.session.watched_since
+        visit.append(TranscriptNoted(path=observed.transcript, since=since))
+    for fault in visit.plugins.faults:
+        visit.append(FaultNoted(code=fault.code, owner=fault.owner), fault.code, fault.owner)
+    if not (visit.config.notices and visit.accepts("notice")):
+        return reply.replace(notice="")
+    if news := notices.pending(visit.store.db, visit.reach.projects, visit.reach.now):
+        told = import_module("otw.hook.news").tell(visit, news)
+        return reply.replace(notice=" ".join(filter(None, (reply.notice, told))))
+    return reply
+
+
+def _refuse(home: str, host: str, observed: Observed) -> Reply:
+    """With an invalid config, record only the fault, and tell the user once per session."""
+    can_tell = "notice" in observed.accepts
+    with HurriedStore.open(home, create=True, wait=LOCK_WAIT_SECONDS) as store:
+        first = can_tell and _note_once(store, where_of(host, observed)._replace(agent=""))
+    return Reply(notice=CONFIG_NOTICE if first else "")
+
+
+def _note_once(store: Store, where: Where) -> bool:
+    event = FaultNoted(code="config-invalid")
+    return store.append(entry(event, where, key=store.digest(event.code, *where)))[0]

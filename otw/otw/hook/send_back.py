@@ -1,0 +1,95 @@
+"""Send a call or a stop back, once per turn. The event's key enforces that, even in parallel."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from otw.hook import routing
+from otw.queries import guards
+from otw.queries.eligible import Eligible
+from otw.recalling import render
+from otw_events.checks import CallSentBack, CheckOverridden
+from otw_events.host import Reply
+from otw_events.values import Block
+from otw_policies.quoting import frame, quote, shorten
+from otw_policies.recall import MAX_REMINDERS
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from otw.hook.visit import Visit
+    from otw_events.host import ToolRequested, TurnEnded
+
+OVERRIDES_TO_RETIRE = 3
+NOTICE_CHARS = 80
+
+
+def for_routing(visit: Visit, call: ToolRequested) -> Reply:
+    reason = routing.objection(visit, call)
+    if reason and visit.append(CallSentBack(), *_turn(visit)):
+        notice = "otw sent a subagent call back, to have a model chosen for it."
+        return Reply(send_back=frame(reason, "routing"), notice=notice)
+    return Reply()
+
+
+def for_habits(
+    visit: Visit,
+    broken: Sequence[guards.Guard],
+    *,
+    fresh: bool,
+    ended: TurnEnded | None = None,
+) -> Reply:
+    """`fresh` is false for a copy of an event, which is no sign that the agent insists."""
+    habits = Eligible(visit.store.db, visit.reach)
+    firm = {guard.habit for guard in broken if guard.firm}
+    sent, retired = [], []
+    for habit in dict.fromkeys(guard.habit for guard in broken):
+        event = CallSentBack(habit=habit, stop=ended is not None)
+        once = (habit, event.stop, *_turn(visit))
+        # Whoever sent this stop back before, a second time could start a loop.
+        if not (ended and ended.continued) and visit.append(event, *once):
+            sent.append(habit)
+        elif habit in firm and not ended:
+            if fresh:
+                visit.append(event)
+            sent.append(habit)
+        elif fresh and visit.store.has(visit.key(event.type, *once)):
+            retired += [habit] * _override(visit, habit, may_retire=habit not in firm)
+    quotes = {habit: quote(habits[habit], visit.now) for habit in (*sent, *retired)}
+    if not sent:
+        notices = (_RETIRED.format(shorten(quotes[habit].text, NOTICE_CHARS)) for habit in retired)
+        return Reply(notice=" ".join(notices))
+    block = Block(
+        purpose="stop" if ended else "call",
+        first=not visit.window.introduced,
+        reminders=tuple(quotes[habit] for habit in sent[:MAX_REMINDERS]),
+        firm=not ended and not firm.isdisjoint(sent),
+    )
+    shown = shorten(block.reminders[0].text, NOTICE_CHARS)
+    return Reply(
+        send_back=render(visit.plugins, block, visit.session.language),
+        notice=f'otw sent the {"turn" if ended else "call"} back: "{shown}"',
+    )
+
+
+_RETIRED = (
+    'otw switched off the check for "{}": the agent overrode it in three turns running.'
+    " `otw review` can switch it on again."
+)
+
+
+def _turn(visit: Visit) -> tuple[str, str]:
+    return visit.observed.turn, visit.session.turn
+
+
+def _override(visit: Visit, habit: str, *, may_retire: bool) -> bool:
+    """Note that the agent went ahead, and say whether that retired the check."""
+    db = visit.store.db
+    retire = (
+        may_retire
+        and guards.overrides(db, habit) + 1 >= OVERRIDES_TO_RETIRE
+        and not guards.is_about_safety(db, habit)
+    )
+    return (
+        visit.append(CheckOverridden(habit=habit, retired=retire), habit, *_turn(visit)) and retire
+    )

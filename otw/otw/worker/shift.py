@@ -1,0 +1,42 @@
+"""One pass over all the work that waits. The caller holds the worker's lock."""
+
+from collections.abc import Callable
+
+from otw import config
+from otw.registry import Plugins
+from otw.store import indexes, reading, spool
+from otw.store.log import Store
+from otw.store.replay import rebuild
+from otw.time_limit import time_limit
+from otw.worker.expiry import expire
+from otw.worker.judging import Outcome, judge_queue
+from otw.worker.transcripts import read_transcripts
+
+_WAKING = ("turn.queued", "transcript.noted", "window.opened", "prompt.submitted")
+
+
+def work(
+    home: str, *, everything: bool = False, progress: Callable[[int], object] = lambda turns: None
+) -> Outcome:
+    """With `everything`, judge turns that would wait for a batch or for a back-off to end."""
+    plugins = Plugins(home, config.load(home), time_limit)
+    with Store.open(home) as store:
+        store.drain()
+        outcome = Outcome(seen=reading.last_seq(store.db))
+        if not store.current:
+            rebuild(store)
+        indexes.catch_up(store, plugins)
+        if plugins.config.capture and "" not in store.pauses():
+            read_transcripts(store, plugins)
+            judge_queue(store, plugins, outcome, everything=everything, progress=progress)
+        if store.is_in_place():
+            expire(store, plugins)
+            indexes.catch_up(store, plugins)
+    return outcome
+
+
+def has_news(home: str, seen: int) -> bool:
+    """Whether a hook has left work since the event numbered `seen`."""
+    with Store.open(home) as store:
+        news = any(reading.batches(store.db, after=seen, types=_WAKING))
+    return news or bool(spool.waiting(home, 1))

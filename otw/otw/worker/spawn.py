@@ -1,0 +1,68 @@
+"""Start the worker. This is the only part of it that the hook imports."""
+
+from __future__ import annotations
+
+import os
+import sys
+from typing import TYPE_CHECKING
+
+from otw.entry_points import installed
+from otw.projections import activity, queue
+from otw.store.rows import DAY_MS, to_ms
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from otw.registry import Plugins
+    from otw.store.log import HurriedStore
+    from otw_events.host import Observed
+
+if sys.platform == "win32":
+    import subprocess
+
+_FREQUENT = {"tool.requested", "tool.finished", "host.other"}
+
+
+def is_wanted(store: HurriedStore, plugins: Plugins, events: Sequence[Observed]) -> bool:
+    if store.spooling or not store.current:
+        return True
+    if all(item.event.type in _FREQUENT and not item.transcript for item in events):
+        return False
+    if plugins.config.capture and queue.has_work(store.db):
+        return True
+    return _index_is_missing(plugins) or _expiry_is_overdue(store, plugins)
+
+
+def _index_is_missing(plugins: Plugins) -> bool:
+    """A retriever that failed may have met a damaged index, which the worker replaces."""
+    owners = [f"{stage}.{name}" for stage, name in plugins.config.stages.items()]
+    failed = {fault.owner for fault in plugins.faults}
+    return any(
+        owner in failed or not os.path.exists(plugins.projection_file(owner))
+        for owner in owners
+        if ("projection", owner) in installed()
+    )
+
+
+def _expiry_is_overdue(store: HurriedStore, plugins: Plugins) -> bool:
+    oldest = activity.oldest_unexpired(store.db)
+    now = to_ms(plugins.now) if plugins.now else 0
+    overdue = activity.expiry_cutoff(now, plugins.config.keep_days) - DAY_MS // 24
+    return oldest is not None and oldest < overdue
+
+
+def start(home: str) -> None:
+    """Start it with no handle of the host's, or the host would wait for it to end."""
+    if os.environ.get("OTW_WORKER") == "off":
+        return
+    command = [sys.executable, "-P", "-m", "otw.worker"]
+    env = os.environ | {"OTW_HOME": home}
+    if sys.platform == "win32":
+        null = subprocess.DEVNULL
+        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+        subprocess.Popen(
+            command, stdin=null, stdout=null, stderr=null, env=env, creationflags=flags
+        )
+    else:
+        streams = [(os.POSIX_SPAWN_OPEN, fd, os.devnull, os.O_RDWR, 0) for fd in range(3)]
+        os.posix_spawn(command[0], command, env, file_actions=streams, setsid=True)

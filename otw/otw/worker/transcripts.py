@@ -1,0 +1,79 @@
+"""Read what no hook carries from live sessions' transcripts."""
+
+import time
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+from otw import intake
+from otw.entry_points import installed
+from otw.observing import append_observed, prompt_key
+from otw.projections import sessions
+from otw.recording import withdrawal
+from otw.registry import PluginFault, Plugins
+from otw.results import many, one, optional
+from otw.store.log import Store
+from otw.store.rows import Where, entry, to_ms
+from otw_events.admin import TranscriptRead
+from otw_events.history import Transcript
+from otw_events.host import Observed, PromptSubmitted, ToolFinished
+from otw_events.judging import TurnJudged
+
+SETTLE_MS = 1000
+"""A host writes its transcript, and runs its observing hooks, a moment after the event."""
+
+
+def read_transcripts(store: Store, plugins: Plugins) -> None:
+    unread = store.db.execute(
+        "SELECT t.host, t.session, t.agent, t.project, noted, since, offset, time"
+        " FROM transcripts t JOIN events ON seq = noted WHERE unread"
+    ).fetchall()
+    (last_pause,) = store.db.execute(
+        "SELECT coalesce(max(time), 0) FROM events WHERE type = 'pause.changed'"
+    ).fetchone()
+    for *place, noted, since, offset, noted_at in unread:
+        where = Where(*place)
+        time.sleep(min(max(0, noted_at + SETTLE_MS - to_ms(datetime.now(UTC))), SETTLE_MS) / 1000)
+        transcript = _read(plugins, where.host, store.texts(noted).get("path", ""), offset)
+        for observed in transcript.observed:
+            # Words typed while otw was paused or off are in the file too, and are not ours to keep.
+            if not observed.time or to_ms(observed.time) >= max(since, last_pause):
+                _take(store, plugins, observed, where)
+        store.append(entry(TranscriptRead(noted=noted, offset=transcript.offset), where))
+
+
+def _read(plugins: Plugins, host: str, path: str, offset: int) -> Transcript:
+    found = None
+    if path and ("history", host) in installed():
+        with suppress(PluginFault):
+            reader = plugins.get("history", host)
+            found = reader.call(
+                "otw_read_transcript", optional(_usable), path=Path(path), offset=offset
+            )
+    return found or Transcript(observed=(), offset=offset)
+
+
+def _usable(result: object) -> Transcript:
+    transcript = one(Transcript)(result)
+    return transcript.replace(observed=tuple(many(Observed)(transcript.observed)))
+
+
+def _take(store: Store, plugins: Plugins, observed: Observed, where: Where) -> None:
+    event, now = observed.event, datetime.now(UTC)
+    if isinstance(event, ToolFinished):
+        with store.writing():
+            append_observed(store, observed, event, where, now, capture=True)
+            if store.has(turn := prompt_key(store, where, "feedback", event.call)):
+                dropped = TurnJudged(turn=turn, dropped="unconfirmed")
+                store.append(entry(dropped, where), *withdrawal(store, turn, where))
+    elif isinstance(event, PromptSubmitted):
+        with suppress(PluginFault):
+            origin = intake.origin_of(plugins, event, None)
+            with store.writing():
+                session, _ = sessions.load(store.db, *where[:3])
+                kept, key = append_observed(store, observed, event, where, now, capture=True)
+                if key and isinstance(kept, PromptSubmitted):
+                    read = intake.classify(store, key, kept, origin, capture=True).replace(
+                        joins=True
+                    )
+                    store.append(*intake.queue_entries(read, origin.words, session, where, now))
