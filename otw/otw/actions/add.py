@@ -1,0 +1,49 @@
+"""Add a habit in the user's own words."""
+
+from datetime import UTC, datetime
+
+from otw.actions.workspace import Refusal, Workspace
+from otw.calling import with_nearest_habits
+from otw.projections.places import Place
+from otw.queries.eligible import Eligible
+from otw.recording import Recorder
+from otw.store.rows import GLOBAL, NOWHERE, Where
+from otw_events.judging import CorrectionRecorded, Turn
+from otw_policies.derive import derive_check
+from otw_policies.describe import describe
+from otw_policies.redact import redact
+from otw_policies.relate import relate
+from otw_policies.verdicts import tidy_cues
+
+EVERYWHERE = Place(GLOBAL)
+QUOTE_CHARS = 4000
+
+
+def add(space: Workspace, text: str, place: Place, where: Where = NOWHERE) -> CorrectionRecorded:
+    """It is never held, since the user asked for it. The caller catches the index up."""
+    quote = tidy_quote(text)
+    if not place.id:
+        raise Refusal("this directory belongs to no project. Add the habit with --global.")
+    habits = Eligible(space.store.db, space.reach(place))
+    turn = with_nearest_habits(space.plugins, habits, Turn(id="", reply=quote))
+    repeats, replaces = relate(quote, turn.habits)
+    described = describe(quote)
+    verdict = described.replace(
+        quote=quote,
+        lasting=True,
+        stated=True,
+        held=False,
+        cues=tidy_cues(described.cues),
+        repeats=repeats,
+        replaces=replaces,
+        check=derive_check(quote),
+    )
+    with space.store.writing():
+        return Recorder(space.store, "add").record(turn, verdict, where, place, datetime.now(UTC))
+
+
+def tidy_quote(text: str) -> str:
+    quote = redact(text.replace("\r\n", "\n").lstrip("\ufeff").strip(), QUOTE_CHARS)
+    if not quote.strip():
+        raise Refusal('a habit needs words, as in: otw add "pnpm here, not npm"')
+    return quote

@@ -1,0 +1,47 @@
+"""What each fault means for the user, and the one thing to do about it."""
+
+_PLUGIN_FIX = "Update or remove it, or choose another under `stages` in config.json."
+_SEE_LOG = "If it keeps happening, please report it with diagnostics/otw.log from otw's folder."
+
+_ADVICE = {
+    "store-locked": (
+        "Another process kept the store locked. Hooks saved their events aside.",
+        "Let a running `otw forget`, `import` or `rebuild` end.",
+    ),
+    "store-unwritable": (
+        "The store cannot be written.",
+        "Free some disk space, or make the folder writable.",
+    ),
+    "store-damaged": ("The store is damaged.", "Run `otw doctor --fix` to recover what it holds."),
+    "store-too-new": (
+        "The store was written by a newer otw, and is left untouched.",
+        "Upgrade otw.",
+    ),
+    "store-missing": ("There is no store yet.", "Run `otw install`."),
+    "store-failed": ("The store could not be used.", "Run `otw rebuild`."),
+    "payload-malformed": ("{owner} got a payload that it could not read.", "Upgrade otw."),
+    "payload-too-large": ("{owner} let a payload of over 16 MB through unread.", ""),
+    "payload-too-deep": ("{owner} let a payload nested over 200 deep through unread.", ""),
+    "payload-unfinished": ("A host did not finish sending its payload in time.", ""),
+    "timed-out": (
+        "A hook ran out of time, and let the prompt through.",
+        "On a slow machine, set OTW_DEADLINE to more than 2 seconds.",
+    ),
+    "hook-failed": ("A hook failed, and let the prompt through.", _SEE_LOG),
+    "worker-failed": ("The worker failed. Its turns stay queued.", _SEE_LOG),
+    "plugin-missing": (
+        "The plugin {owner} is not installed.",
+        "Install it, or choose one that `otw plugins` lists.",
+    ),
+    "plugin-import": ("The plugin {owner} fails to import.", _PLUGIN_FIX),
+    "plugin-raised": ("The plugin {owner} raised an error.", _PLUGIN_FIX),
+    "plugin-hung": ("The plugin {owner} ran out of time.", _PLUGIN_FIX),
+    "plugin-wrong-type": ("The plugin {owner} returned the wrong type.", _PLUGIN_FIX),
+    "plugin-printed": ("The plugin {owner} printed to stdout, which otw discarded.", _PLUGIN_FIX),
+}
+
+
+def advice(code: str, owner: str = "") -> tuple[str, str]:
+    """The meaning of a fault, and its fix. The fix is empty where there is nothing to do."""
+    meaning, fix = _ADVICE.get(code, (f"Something went wrong: {code}.", _SEE_LOG))
+    return meaning.format(owner=owner), fix

@@ -1,0 +1,49 @@
+"""Change a habit."""
+
+from otw.actions.add import tidy_quote
+from otw.actions.workspace import Refusal, Workspace
+from otw.queries.records import Correction
+from otw.recording import quote_digest
+from otw.store.rows import Where, entry
+from otw_events.admin import HabitEdited
+from otw_events.checks import Check
+from otw_policies.derive import derive_check
+from otw_policies.scrubbing import scrub_check
+from otw_policies.vetting import vet_check
+
+
+def edit(
+    space: Workspace,
+    habit: Correction,
+    *,
+    quote: str | None = None,
+    project: str | None = None,
+    check: Check | None = None,
+    no_check: bool = False,
+    reviewed: bool = False,
+    **flags: bool | None,
+) -> None:
+    """`flags` are those of `HabitEdited`. The caller catches the index up."""
+    event = HabitEdited(habit=habit.id, reviewed=reviewed).replace(**flags)
+    if quote is not None:
+        words = tidy_quote(quote)
+        event = event.replace(quote=words, reworded=True, digest=quote_digest(space.store, words))
+        if not (check or no_check) and not _still_follows(habit.check, words):
+            check = derive_check(words)
+            no_check = check is None
+    if check or no_check:
+        event = event.replace(
+            check=check and scrub_check(check),
+            checks_on=check.on if check else "nothing",
+            check_off=bool(event.check_off),
+        )
+    if event.firm and (no_check or not (check or habit.check)):
+        raise Refusal(f"{habit.id} has no check to make firm. Give it one with --check.")
+    if event.firm and event.check_off is None:
+        event = event.replace(check_off=False)
+    space.store.append(entry(event, Where(project=habit.project if project is None else project)))
+
+
+def _still_follows(check: Check | None, words: str) -> bool:
+    """New words may no longer forbid what the old check sends back."""
+    return check is not None and vet_check(check, words, (), root="") is not None

@@ -1,0 +1,155 @@
+"""What a prompt would get, and what the last one got."""
+
+import json
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from itertools import islice
+
+import attrs
+
+from otw.actions.pause import is_paused
+from otw.actions.workspace import Workspace
+from otw.hook.window import MARGIN
+from otw.projections import sessions
+from otw.projections.places import Place
+from otw.projections.sessions import Window
+from otw.queries import records
+from otw.queries.eligible import Eligible
+from otw.queries.live import Reach
+from otw.queries.records import Correction
+from otw.recalling import Recalled, recall_for, retrieve
+from otw.store import reading
+from otw.store.rows import from_ms
+from otw_events.values import Match
+from otw_policies.language import language
+from otw_policies.recall import MAX_REMINDERS
+
+Scored = list[tuple[Correction, float]]
+
+USUAL_LIMIT = 10_000
+
+
+@attrs.frozen
+class Explanation:
+    standing: list[Correction]
+    reminders: Scored
+    matches: Scored
+    excluded: dict[str, int]
+    block: str
+
+
+@attrs.frozen
+class Delivery:
+    """What one real prompt got."""
+
+    time: datetime
+    host: str
+    prompt: str
+    standing: list[Correction]
+    reminders: Scored
+    earlier: int
+    """Habits that the window had been shown before."""
+    sent_back: list[Correction]
+
+
+def explain(space: Workspace, cwd: str, prompt: str) -> Explanation:
+    """Go through the hook's own steps for a new window, and append nothing."""
+    place = space.place(cwd)
+    habits = Eligible(space.store.db, space.reach(place))
+    excluded = _excluded(space, habits.reach)
+    matches = [m for m in retrieve(space.plugins, habits, prompt) if m.habit in habits]
+    if silenced := _silenced(space, place, cwd):
+        recalled, excluded[silenced] = Recalled(), len(habits)
+    else:
+        recalled = recall_for(
+            space.plugins,
+            habits,
+            Window(),
+            prompt=prompt,
+            matches=matches,
+            spoken=language(prompt),
+            excess=lambda text: len(text) + MARGIN - USUAL_LIMIT,
+        )
+        left = len(habits) - len(recalled.standing) - len(recalled.reminders)
+        excluded |= {"no-room-or-match": left} if left else {}
+    return Explanation(
+        _habits(space, recalled.standing),
+        _scored(space, recalled.reminders),
+        _scored(space, islice(matches, MAX_REMINDERS)),
+        excluded,
+        recalled.text,
+    )
+
+
+def _silenced(space: Workspace, place: Place, cwd: str) -> str:
+    reasons = {
+        "config-invalid": space.config_problem,
+        "recall-off": not space.config.recall,
+        "directory-excluded": space.config.excludes(cwd),
+        "paused": is_paused(space.store, place),
+        "no-project": not place.id,
+    }
+    return next((reason for reason, holds in reasons.items() if holds), "")
+
+
+def _excluded(space: Workspace, reach: Reach) -> dict[str, int]:
+    """Count the records that can never be sent here, each under its first reason."""
+    db, given = space.store.db, reach.parameters
+    here = db.execute(
+        "SELECT CASE WHEN origin != 'human' THEN 'quarantined' WHEN NOT lasting THEN 'one-off'"
+        f" WHEN {reach.replaced} THEN 'replaced' WHEN held THEN 'held'"
+        " WHEN said > :now THEN 'future-dated' ELSE '' END AS reason, count(*)"
+        f" FROM corrections c LEFT JOIN habits h ON h.id = habit WHERE c.project {reach.here}"
+        " GROUP BY reason",
+        given,
+    )
+    counts: dict[str, int] = dict(here)
+    total, lost = db.execute("SELECT count(*), total(project = '') FROM corrections").fetchone()
+    counts["other-project"] = total - int(lost) - sum(counts.values())
+    counts["quarantined"] = counts.get("quarantined", 0) + int(lost)
+    return {reason: count for reason, count in counts.items() if reason and count}
+
+
+def last_delivery(space: Workspace, place: Place, session: str | None = None) -> Delivery | None:
+    """The last prompt that was no machine's, in a session or else anywhere in the project."""
+    db = space.store.db
+    found = db.execute(
+        "SELECT seq, time, host, session, json_extract(data, '$.turn') FROM events"
+        " WHERE type = 'prompt.classified' AND session = coalesce(?, session)"
+        " AND project IN (SELECT value FROM json_each(?))"
+        " AND json_extract(data, '$.author') IS NOT 'machine' ORDER BY seq DESC LIMIT 1",
+        (session, json.dumps(place.ids)),
+    ).fetchall()
+    if not found:
+        return None
+    seq, time, host, session, turn = found[0]
+    later = db.execute(
+        "SELECT type, data FROM events WHERE seq > ? AND session = ?"
+        " AND type IN ('block.delivered', 'call.sent_back')",
+        (seq, session),
+    ).fetchall()
+    events = [(name, json.loads(data)) for name, data in later]
+    block = next((data for _, data in events if data.get("turn") == turn), {})
+    pairs = zip(block.get("reminders", ()), block.get("scores", ()), strict=True)
+    reminders = [Match(habit=habit, score=score) for habit, score in pairs]
+    sent_back = dict.fromkeys(data["habit"] for _, data in events if "habit" in data)
+    shown = sessions.load(db, host, session)[1].shown.keys()
+    return Delivery(
+        from_ms(time),
+        host,
+        space.store.texts(reading.seq_of(db, turn) or 0).get("text", ""),
+        _habits(space, block.get("standing", ())),
+        _scored(space, reminders),
+        len(shown - {*block.get("standing", ()), *block.get("reminders", ())}),
+        _habits(space, sent_back),
+    )
+
+
+def _habits(space: Workspace, ids: Iterable[str]) -> list[Correction]:
+    """Those that have not been forgotten since."""
+    found = (records.records_of(space.store.db, habit) for habit in ids)
+    return [records.summary(said, datetime.now(UTC)) for said in found if said]
+
+
+def _scored(space: Workspace, matches: Iterable[Match]) -> Scored:
+    return [(habit, match.score) for match in matches for habit in _habits(space, [match.habit])]

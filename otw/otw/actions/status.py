@@ -1,0 +1,122 @@
+"""The state of things, at a glance."""
+
+import os
+import shutil
+import sqlite3
+import time
+from contextlib import suppress
+from typing import Any
+
+from otw import faults
+from otw.actions.workspace import load_plugins
+from otw.entry_points import installed
+from otw.projections import activity, queue
+from otw.queries.records import iso
+from otw.registry import PluginFault, Plugins
+from otw.results import one, optional
+from otw.store import reading, spool
+from otw.store.db import StoreError, StoreMissing, database_file, fault_code
+from otw.store.log import Store
+from otw.store.replay import rebuild
+from otw.store.rows import from_ms
+
+RECENT_SECONDS = 7 * 86_400
+LOCK_WAIT_SECONDS = 0.3
+LEAST_FREE_BYTES = 256 * 1024
+
+
+def status() -> dict[str, Any]:
+    """Gather what `otw status --json` prints. A store in trouble is a finding, not an error."""
+    plugins, problem = load_plugins()
+    found: dict[str, Any] = {
+        "config": "config-invalid" if problem else "ok",
+        "configProblem": problem or None,
+        "store": "ok",
+        **dict.fromkeys(("corrections", "habits", "held", "quarantined", "queued", "events"), 0),
+        "paused": False,
+        "pausedProjects": 0,
+        "hosts": {},
+        "judge": {
+            "calls": 0,
+            "tokens": 0,
+            "cap": plugins.config.judge_calls_per_day,
+            "failing": {},
+        },
+    }
+    try:
+        with Store.open(plugins.home, wait=LOCK_WAIT_SECONDS) as store:
+            found["store"] = _try_writing(store)
+            _count(store, found)
+    except StoreMissing:
+        found["store"] = "empty" if _has_room(plugins.home) else "store-unwritable"
+    except (StoreError, sqlite3.Error, OSError) as error:
+        found["store"] = fault_code(error)
+    for host, trust in _trust(plugins).items():
+        found["hosts"].setdefault(host, {"lastEvent": None})["trust"] = trust
+    found["faults"] = [
+        {"code": code, "owner": owner, "time": iso(from_ms(int(moment) * 1000))}
+        for moment, code, owner in faults.noted(plugins.home)
+        if time.time() - moment < RECENT_SECONDS
+    ]
+    return found
+
+
+def _try_writing(store: Store) -> str:
+    """A read-only or full disk cannot hold word of its own faults, so ask it now."""
+    try:
+        if not store.current:
+            rebuild(store)
+        store.drain()
+    except (sqlite3.Error, OSError) as error:
+        return fault_code(error) or "store-failed"
+    writable = os.access(database_file(store.home), os.W_OK) and _has_room(store.home)
+    return "ok" if writable else "store-unwritable"
+
+
+def _has_room(folder: str) -> bool:
+    while not os.path.exists(folder):
+        folder = os.path.dirname(folder)
+    usable = os.path.isdir(folder) and os.access(folder, os.W_OK)
+    return usable and shutil.disk_usage(folder).free >= LEAST_FREE_BYTES
+
+
+def _count(store: Store, found: dict[str, Any]) -> None:
+    db, pauses = store.db, store.pauses()
+    records, lost = db.execute(
+        "SELECT count(*), total(project = '' OR origin != 'human') FROM corrections"
+    ).fetchone()
+    habits, held = db.execute(
+        "SELECT count(*), total(since IS NULL) FROM habits h WHERE project != '' AND NOT superseded"
+        " AND NOT EXISTS (SELECT 1 FROM corrections WHERE replaces = h.id AND lasting AND NOT held)"
+        " AND (since NOTNULL OR EXISTS"
+        "  (SELECT 1 FROM corrections WHERE habit = h.id AND origin = 'human'))"
+    ).fetchone()
+    calls, tokens = queue.spent(db, int(time.time() * 1000))
+    found.update(
+        corrections=records - int(lost),
+        habits=habits,
+        held=int(held),
+        quarantined=int(lost),
+        queued=queue.count(db),
+        events=reading.last_seq(db) + len(spool.paths(store.home)),
+        paused="" in pauses,
+        pausedProjects=len(pauses - {""}),
+        hosts={
+            host: {"lastEvent": iso(from_ms(ms))} for host, ms in activity.last_seen(db).items()
+        },
+    )
+    failing = {
+        judge: {"failures": failures, "reason": reason, "retryAt": iso(from_ms(retry_at))}
+        for judge, (failures, reason, retry_at) in queue.resting(db).items()
+    }
+    found["judge"].update(calls=calls, tokens=tokens, failing=failing)
+
+
+def _trust(plugins: Plugins) -> dict[str, str]:
+    found = {}
+    for stage, name in installed():
+        with suppress(PluginFault):
+            setup = plugins.get(stage, name)
+            if stage == "setup" and (trust := setup.call("otw_trust", optional(one(str)))):
+                found[name] = trust
+    return found

@@ -1,0 +1,103 @@
+"""What every action works on: the settings, the store and the plugins."""
+
+import os
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from difflib import get_close_matches
+
+import attrs
+
+from otw import config, scoping
+from otw.projections.places import Place
+from otw.queries.live import Reach
+from otw.registry import Plugins
+from otw.store import indexes, spool
+from otw.store.db import StoreMissing, initialize
+from otw.store.log import Store
+from otw.store.replay import rebuild
+from otw.store.rows import NOWHERE, to_ms
+from otw.time_limit import time_limit
+
+
+class Refusal(Exception):
+    """What the user asked cannot be done. The message gives the cause and the fix."""
+
+
+@attrs.frozen
+class Workspace:
+    store: Store
+    plugins: Plugins
+    config_problem: str = ""
+    """Why the config is invalid, if it is. Every flag is then off."""
+    exists: bool = True
+    """False while there is no store, and `store` is an empty one in memory."""
+
+    @property
+    def home(self) -> str:
+        return self.plugins.home
+
+    @property
+    def config(self) -> config.Config:
+        return self.plugins.config
+
+    def place(self, cwd: str, *, remember: bool = False) -> Place:
+        """The project of a directory. `remember` it before appending anything that names it."""
+        place, entries = scoping.resolve(self.store, self.plugins, os.path.abspath(cwd), NOWHERE)
+        if remember:
+            self.store.append(*entries)
+        return place
+
+    def reach(self, place: Place) -> Reach:
+        return Reach(place.ids, to_ms(datetime.now(UTC)))
+
+    def catch_up(self, progress: Callable[[int], object] = lambda seq: None) -> None:
+        """Bring the search index, and any other plugin's projection, up to date."""
+        if self.exists:
+            indexes.catch_up(self.store, self.plugins, progress)
+
+    def require_valid_config(self) -> None:
+        if self.config_problem:
+            raise Refusal(self.config_problem)
+
+
+def load_plugins() -> tuple[Plugins, str]:
+    """The plugins under the user's settings, and what is wrong with those, if anything."""
+    home = config.home()
+    try:
+        return Plugins(home, config.load(home), time_limit), ""
+    except config.ConfigInvalid as error:
+        return Plugins(home, config.all_off(), time_limit), describe_invalid(home, error)
+
+
+@contextmanager
+def open_workspace(*, create: bool = False) -> Iterator[Workspace]:
+    """Open the store, up to date. A command that only reads never creates it."""
+    plugins, problem = load_plugins()
+    try:
+        store, exists = Store.open(plugins.home, create=create), True
+    except StoreMissing:
+        initialize(db := sqlite3.connect(":memory:", isolation_level=None))
+        store, exists = Store(plugins.home, db), False
+    with store:
+        if exists and spool.paths(store.home):
+            store.drain()
+        if not store.current:
+            rebuild(store)
+        yield Workspace(store, plugins, problem, exists)
+
+
+def describe_invalid(home: str, error: config.ConfigInvalid) -> str:
+    fix = error.fix
+    if error.key:
+        spelled = {known.lower(): known for known in error.known}
+        close = get_close_matches(error.key.lower(), spelled, n=1)
+        fix = f'Did you mean "{spelled[close[0]]}"?' if close else "Remove it."
+    return f"{tilde(config.config_file(home))} {error}. otw is off until it is fixed. {fix}".strip()
+
+
+def tilde(path: str) -> str:
+    """Shorten a path in the user's home folder, for display."""
+    user = os.path.join(os.path.expanduser("~"), "")
+    return os.path.join("~", path[len(user) :]) if path.startswith(user) else path

@@ -1,0 +1,120 @@
+import json
+
+import click
+from click.core import ParameterSource
+
+from otw.actions import habits
+from otw.actions.add import EVERYWHERE
+from otw.actions.add import add as add_habit
+from otw.actions.edit import edit as edit_habit
+from otw.actions.wording import describe_check
+from otw.actions.workspace import Refusal, Workspace, open_workspace
+from otw.cli import options
+from otw.cli.printing import print_habit, print_json
+from otw.queries.records import habit_json
+from otw.store.rows import GLOBAL
+from otw_events.checks import Check
+from otw_policies.vetting import parse_check
+
+
+@click.command()
+@click.argument("text", nargs=-1, required=True)
+@click.option("--global", "everywhere", is_flag=True, help="Apply it in every project.")
+@options.cwd
+@options.as_json
+def add(text: tuple[str, ...], everywhere: bool, cwd: str, as_json: bool) -> None:
+    """Add a habit in your own words."""
+    with open_workspace(create=True) as space:
+        space.require_valid_config()
+        place = EVERYWHERE if everywhere else space.place(cwd, remember=True)
+        recorded = add_habit(space, " ".join(text), place)
+        _show(
+            space,
+            recorded.habit,
+            "Saved " if recorded.habit == recorded.id else "Repeats ",
+            as_json,
+        )
+        if recorded.replaces and not as_json:
+            print_habit(habits.find(space, recorded.replaces), "  replaces ")
+
+
+def _read_check(ctx: click.Context, option: click.Parameter, value: str | None) -> Check | None:
+    try:
+        return None if value is None else parse_check(json.loads(value))
+    except (ValueError, RecursionError) as error:
+        example = '{"on": "command", "starts": ["npm install"]}'
+        raise click.BadParameter(f"{error}. A check looks like {example}") from error
+
+
+@click.command()
+@click.argument("id_", metavar="ID")
+@click.option("--quote", metavar="TEXT", help="Change its words.")
+@click.option(
+    "--global/--project", "everywhere", default=None, help="Apply it everywhere, or in one project."
+)
+@click.option("--pin/--unpin", "pinned", default=None, help="Put it early in the brief.")
+@click.option("--always/--not-always", default=None, help="It bears on nearly every answer.")
+@click.option("--lasting/--one-off", default=None, help="A one-off is never recalled.")
+@click.option("--hold/--accept", "held", default=None, help="A held habit is not recalled.")
+@click.option("--check", metavar="JSON", callback=_read_check, help="Give it this check.")
+@click.option("--no-check", is_flag=True, help="Remove its check.")
+@click.option("--check-off/--check-on", default=None, help="Switch its check off or on.")
+@click.option("--firm/--no-firm", default=None, help="A firm check sends a call back every time.")
+@options.cwd
+@options.as_json
+@click.pass_context
+def edit(
+    ctx: click.Context,
+    /,
+    id_: str,
+    quote: str | None,
+    everywhere: bool | None,
+    check: Check | None,
+    no_check: bool,
+    cwd: str,
+    as_json: bool,
+    **flags: bool | None,
+) -> None:
+    """Change a habit's words, scope, pin, lasting flag or check.
+
+    With no option, its words open in your editor. --cwd moves it to another project.
+    """
+    if check and no_check:
+        raise click.UsageError("--check and --no-check contradict each other.")
+    moved = everywhere is False or ctx.get_parameter_source("cwd") is not ParameterSource.DEFAULT
+    with open_workspace() as space:
+        habit = habits.find(space, id_)
+        project = GLOBAL if everywhere else space.place(cwd, remember=True).id if moved else None
+        if not no_check and all(v is None for v in (quote, project, check, *flags.values())):
+            quote = _ask_for_words(habit.quote)
+        edit_habit(
+            space,
+            habit,
+            quote=quote,
+            project=project,
+            check=check,
+            no_check=no_check,
+            reviewed=False,
+            **flags,
+        )
+        _show(space, habit.id, "Changed ", as_json)
+
+
+def _ask_for_words(quote: str) -> str:
+    if not click.get_text_stream("stdin").isatty():
+        raise click.UsageError("Say what to change, such as --quote TEXT or --pin.")
+    words = click.edit(quote)
+    if words is None or words.strip() == quote:
+        raise Refusal("the words were not changed.")
+    return words
+
+
+def _show(space: Workspace, id_: str, verb: str, as_json: bool) -> None:
+    space.catch_up()
+    habit = habits.find(space, id_)
+    if as_json:
+        print_json(habit_json(space.store.db, habit))
+        return
+    print_habit(habit, verb)
+    if habit.check and not habit.check_off:
+        click.echo(f"  {describe_check(habit.check)}")

@@ -1,0 +1,33 @@
+import shutil
+import textwrap
+
+import click
+
+from otw.actions.demo import demo as play
+from otw.cli.printing import dim, heading
+
+_COLOURS = {"you": "green", "agent": "blue", "otw": "yellow"}
+_INDENT = " " * 9
+
+
+@click.command()
+def demo() -> None:
+    """Watch the whole loop, in a throwaway store.
+
+    It runs the real hook and the local judge. It needs no coding agent, and changes nothing.
+    """
+    width = min(shutil.get_terminal_size().columns, 100) - len(_INDENT) - 2
+    for who, text in play():
+        if who == "scene":
+            heading(f"\n{text}")
+        elif who == "context":
+            click.echo(f"  {_name('otw')}  adds for the model:")
+            for line in (part for row in text.splitlines() for part in textwrap.wrap(row, width)):
+                click.echo(f"{_INDENT}{dim('|')} {line if line.startswith('-') else dim(line)}")
+        else:
+            click.echo(f"  {_name(who)}  {text}")
+    click.echo("\nRun `otw install` to give your own agents this memory.")
+
+
+def _name(who: str) -> str:
+    return click.style(who.ljust(5), fg=_COLOURS[who])

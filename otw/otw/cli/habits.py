@@ -1,0 +1,101 @@
+from itertools import groupby
+
+import click
+
+from otw.actions import habits
+from otw.actions.wording import ago, counted, describe_check, quoted, tags
+from otw.actions.workspace import Workspace, open_workspace, tilde
+from otw.cli import options
+from otw.cli.printing import dim, heading, print_habit, print_json, print_rows
+from otw.projections import places
+from otw.queries import records
+from otw.queries.records import Correction
+from otw.store.rows import GLOBAL
+from otw_policies.quoting import printable
+
+
+@click.command("list")
+@click.argument("query", nargs=-1)
+@click.option("--all", "everywhere", is_flag=True, help="List the habits of every project.")
+@options.cwd
+@options.as_json
+def list_(query: tuple[str, ...], everywhere: bool, cwd: str, as_json: bool) -> None:
+    """List this project's habits, or those that hold the words of QUERY."""
+    with open_workspace() as space:
+        found = habits.list_habits(space, None if everywhere else space.place(cwd), " ".join(query))
+        if as_json:
+            print_json([records.habit_json(space.store.db, habit) for habit in found])
+        elif not found:
+            hint = "" if query else " Correct your agent, or try `otw add` or `otw report --seed`."
+            click.echo(f"No habits{' match' if query else ' yet'}.{hint}")
+        elif everywhere:
+            _print_by_project(space, found)
+        else:
+            for habit in found:
+                print_habit(habit)
+
+
+def _print_by_project(space: Workspace, found: list[Correction]) -> None:
+    for _, group in groupby(found, lambda h: places.with_keys(space.store.db, [h.project]).id):
+        listed = list(group)
+        heading(_scope(max(listed, key=lambda habit: (bool(habit.cwd), habit.time))))
+        for habit in listed:
+            print_habit(habit, "  ")
+
+
+def _scope(habit: Correction) -> str:
+    if habit.project in {GLOBAL, ""}:
+        return "everywhere" if habit.project else "quarantined: no project"
+    return printable(tilde(habit.cwd)) or f"project {habit.project}"
+
+
+@click.command()
+@click.argument("id_", metavar="ID")
+@options.as_json
+def show(id_: str, as_json: bool) -> None:
+    """Show one habit: its origin, repeats, cues, check and deliveries."""
+    with open_workspace() as space:
+        db, found = space.store.db, habits.details(space, id_)
+        if not as_json:
+            _print_details(found)
+            return
+        said = [
+            records.as_json(db, r) | {"source": r.source, "host": r.host} for r in found.records
+        ]
+        print_json(
+            records.habit_json(db, found.habit)
+            | {
+                "records": said,
+                "replacedBy": found.replaced_by,
+                "deliveries": len(found.deliveries),
+                "lastDelivered": records.iso(found.deliveries[-1]) if found.deliveries else None,
+                "sentBack": found.sent_back,
+                "overridden": found.overridden,
+            }
+        )
+
+
+def _print_details(found: habits.Details) -> None:
+    habit, deliveries = found.habit, found.deliveries
+    heading(f'"{printable(habit.quote, lines=True)}"')
+    last = f", last {ago(deliveries[-1])}" if deliveries else ""
+    sent = f"{counted(found.sent_back, 'time')}, {found.overridden} overridden"
+    print_rows(
+        [
+            ("id", f"{habit.id}  {dim(', '.join(tags(habit)))}"),
+            ("applies", _scope(habit)),
+            ("request", habit.request and quoted(habit.request)),
+            ("cues", printable(", ".join(habit.cues))),
+            ("check", describe_check(habit.check) if habit.check else ""),
+            ("replaces", habit.replaces or ""),
+            ("replaced by", found.replaced_by or "a newer habit" * habit.superseded),
+            ("delivered", counted(len(deliveries), "time") + last),
+            ("sent back", sent if habit.check else ""),
+        ]
+    )
+    heading("\nSaid")
+    for record in found.records:
+        source = ", ".join(
+            filter(None, (record.id, record.source, record.host, "held" * record.held))
+        )
+        click.echo(f"  {record.time.astimezone():%Y-%m-%d}  {quoted(record.quote)}  {dim(source)}")

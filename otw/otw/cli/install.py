@@ -1,0 +1,61 @@
+from collections.abc import Iterable
+
+import click
+
+from otw.actions import wiring
+from otw.actions.workspace import Refusal, load_plugins, tilde
+from otw.cli import options
+from otw.cli.printing import heading, print_findings, print_json
+from otw_events.extending import Finding
+
+_hosts = click.argument(
+    "hosts",
+    nargs=-1,
+    metavar="[HOST]...",
+    shell_complete=lambda _, __, typed: [h for h in wiring.known_hosts() if h.startswith(typed)],
+)
+
+
+@click.command()
+@_hosts
+@options.as_json
+def install(hosts: tuple[str, ...], as_json: bool) -> None:
+    """Wire otw into your coding agents.
+
+    With no HOST, into all that are found. It keeps your other settings, and is safe to repeat.
+    """
+    _report(wiring.install(load_plugins()[0], hosts), as_json)
+    if not as_json:
+        click.echo("\nNext: `otw report` shows what you have been correcting so far.")
+
+
+@click.command()
+@_hosts
+@options.as_json
+def uninstall(hosts: tuple[str, ...], as_json: bool) -> None:
+    """Take otw out of your coding agents. The store stays."""
+    plugins = load_plugins()[0]
+    changed = _report(wiring.uninstall(plugins, hosts), as_json)
+    wiring.stop_worker_if_unwired(plugins)
+    if not as_json:
+        done = "" if changed else "otw was not wired into any coding agent. "
+        click.echo(
+            f"{done}Your habits stay in {tilde(plugins.home)}; `otw forget --all` erases them."
+        )
+
+
+def _report(results: Iterable[tuple[str, list[Finding]]], as_json: bool) -> bool:
+    by_host = {}
+    for host, findings in results:
+        by_host[host] = findings
+        if not as_json:
+            heading(host)
+            print_findings(findings)
+    if as_json:
+        print_json({host: [vars(f) for f in findings] for host, findings in by_host.items()})
+    failed = [
+        f"{h}: {f.message}" for h, found in by_host.items() for f in found if f.status == "fail"
+    ]
+    if failed:
+        raise Refusal("\n".join(failed))
+    return bool(by_host)

@@ -1,0 +1,54 @@
+from collections import deque
+
+import click
+
+from otw.actions.workspace import open_workspace
+from otw.cli import options
+from otw.cli.printing import dim, to_json
+from otw.queries.records import iso
+from otw.store import reading
+from otw_events.decode import EVENT_TYPES
+from otw_events.encode import plain
+from otw_events.extending import Record
+
+
+@click.command()
+@click.option("-n", "--last", type=click.IntRange(min=0), metavar="N", help="Only the last N.")
+@click.option(
+    "--after",
+    type=click.IntRange(0, reading.END),
+    default=0,
+    metavar="SEQ",
+    help="Only later events.",
+)
+@click.option(
+    "--type",
+    "types",
+    multiple=True,
+    type=click.Choice(sorted(EVENT_TYPES)),
+    metavar="TYPE",
+    help="Only events of this type, such as prompt.submitted.",
+)
+@click.option("--session", metavar="ID", help="Only one session's events.")
+@options.as_json
+def log(
+    last: int | None, after: int, types: tuple[str, ...], session: str | None, as_json: bool
+) -> None:
+    """Print the event log, one event a line, with whatever text it still has."""
+    with open_workspace() as space:
+        found = reading.records(space.store.db, after=after, types=types or None, session=session)
+        for record in found if last is None else deque(found, last):
+            click.echo(to_json(_as_json(record)) if as_json else _as_text(record))
+
+
+def _as_json(record: Record) -> dict[str, object]:
+    where = {name: getattr(record, name) for name in ("host", "session", "agent", "project")}
+    head = {"seq": record.seq, "type": record.event.type, "time": iso(record.time)}
+    fields = {name: plain(value) for name, value in vars(record.event).items()}
+    return head | {name: value for name, value in where.items() if value} | fields
+
+
+def _as_text(record: Record) -> str:
+    fields = " ".join(f"{name}={to_json(value)}" for name, value in plain(record.event).items())
+    head = dim(f"{record.seq:>6}  {record.time.astimezone():%Y-%m-%d %H:%M:%S}  {record.host:7}")
+    return f"{head} {click.style(record.event.type, fg='cyan')}  {fields}"
