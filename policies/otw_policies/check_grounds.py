@@ -1,6 +1,5 @@
 """How much of a check the user's words bear out. Each `text` is a folded quote."""
 
-# ruff: noqa: SIM905
 
 from __future__ import annotations
 

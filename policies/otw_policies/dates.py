@@ -7,10 +7,8 @@ from email.utils import parsedate_to_datetime
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECONDS_FROM = 1e11
-_YEAR_FIRST = re.compile(
-    r"(\d{4})\s*[-/.年년]\s*(\d\d?)\s*[-/.月월]\s*(\d\d?)[.日일]?(.*)", re.DOTALL
-)
-_YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})(.*)", re.DOTALL)
+_YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)[.日일]?(.*)")
+_YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})(.*)")
 _NAMED = ("%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%d-%b-%Y")
 _CLOCKS = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
 
@@ -50,7 +48,7 @@ def _spelled(text: str) -> datetime | None:
     text = re.sub(r"(?<=\d)(ST|ND|RD|TH)\b", "", text)
     for layout in (day + clock for day in ("%Y-%m-%d", *_NAMED) for clock in _CLOCKS):
         with suppress(ValueError):
-            return datetime.strptime(text, layout)
+            return datetime.strptime(text, layout).replace(tzinfo=UTC)
     return None
 
 

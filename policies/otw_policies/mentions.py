@@ -4,7 +4,6 @@ English and Chinese put a refusal before the thing, Korean and Japanese after it
 expected in the form that `fold` gives.
 """
 
-# ruff: noqa: SIM905
 
 from __future__ import annotations
 

@@ -15,7 +15,7 @@ HYPHENS_IN_PASSPHRASE = 3
 CASE_CHANGES_IN_RANDOM = 0.35
 
 _KEYWORDS = frozenset(
-    "none null nil undefined true false yes no on off str string bytes int bool boolean number "  # noqa: SIM905
+    "none null nil undefined true false yes no on off str string bytes int bool boolean number "
     "any text varchar required optional secretstr redacted hidden masked empty missing invalid "
     "incorrect expired unknown await new self this value input include inherit bearer basic".split()
 )

@@ -1,6 +1,5 @@
 """Whether a prompt says to leave out a step that a check requires: "skip the tests this time"."""
 
-# ruff: noqa: SIM905
 
 from __future__ import annotations
 

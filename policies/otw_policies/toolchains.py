@@ -1,6 +1,5 @@
 """What is commonly known of developers' tools, for telling a command or code from prose."""
 
-# ruff: noqa: SIM905
 
 from __future__ import annotations
 

@@ -1,6 +1,5 @@
 """Whether the user's prompt asks for the very thing that a check would send back."""
 
-# ruff: noqa: SIM905
 
 from __future__ import annotations
 

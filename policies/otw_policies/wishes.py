@@ -1,6 +1,5 @@
 """Reads whether a folded prompt wants the thing that it names, or only speaks of it."""
 
-# ruff: noqa: SIM905
 
 from __future__ import annotations
 

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from itertools import islice
+from typing import Any
 
 import attrs
 
@@ -129,7 +130,7 @@ def last_delivery(space: Workspace, place: Place, session: str | None = None) ->
         (seq, session),
     ).fetchall()
     events = [(name, json.loads(data)) for name, data in later]
-    block = next((data for _, data in events if data.get("turn") == turn), {})
+    block: dict[str, Any] = next((data for _, data in events if data.get("turn") == turn), {})
     pairs = zip(block.get("reminders", ()), block.get("scores", ()), strict=True)
     reminders = [Match(habit=habit, score=score) for habit, score in pairs]
     sent_back = dict.fromkeys(data["habit"] for _, data in events if "habit" in data)

@@ -1,4 +1,5 @@
 import json
+import sys
 
 import click
 from click.core import ParameterSource
@@ -101,7 +102,7 @@ def edit(
 
 
 def _ask_for_words(quote: str) -> str:
-    if not click.get_text_stream("stdin").isatty():
+    if not sys.stdin.isatty():
         raise click.UsageError("Say what to change, such as --quote TEXT or --pin.")
     words = click.edit(quote)
     if words is None or words.strip() == quote:
