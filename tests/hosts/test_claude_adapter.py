@@ -111,6 +111,10 @@ def test_only_the_arguments_of_a_slash_command_are_the_users_words(typed, event)
     assert parse("prompt-typed", prompt=typed)[0].event == event
 
 
+def test_a_slash_commands_arguments_are_never_a_chat_command():
+    assert "answer" not in parse("prompt-typed", prompt="/explain otw undo")[0].accepts
+
+
 def test_a_queued_message_is_not_a_copy_of_its_turns_prompt():
     [first], [queued] = parse("prompt-before-queued"), parse("prompt-queued-mid-turn")
     assert first.turn == queued.turn

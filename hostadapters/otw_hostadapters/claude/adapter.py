@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING, Any
 
-from otw.api import Model, PromptSubmitted, ToolFinished, TurnEnded, hookimpl
+from otw import api
+from otw.api import PromptSubmitted, ToolFinished, TurnEnded, hookimpl
 from otw_hostadapters import dialect
 from otw_hostadapters.claude.calls import feedback, tool_requested, typed_answers
 from otw_hostadapters.keys import answer_key, feedback_key, prompt_key
@@ -14,10 +15,11 @@ from otw_hostadapters.payloads import directory, required, table, tables, text
 if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping
 
-    from otw.api import Context, Observed, Reply, ToolRequested
+    from otw.api import Context, Model, Observed, Reply, ToolRequested
 
 CONTEXT_LIMIT = 10_000
 MAX_COMMAND_NAME = 200
+MODELS = {"small": "haiku", "mid": "sonnet", "large": "opus"}
 
 
 @hookimpl
@@ -63,7 +65,8 @@ def otw_format(payload: Mapping[str, Any], reply: Reply) -> str:
 
 @hookimpl
 def otw_models() -> Mapping[str, Model]:
-    return {"small": Model(name="haiku"), "mid": Model(name="sonnet"), "large": Model(name="opus")}
+    # Through `api`, so that a tool call's hook never loads the class.
+    return {size: api.Model(name=name) for size, name in MODELS.items()}
 
 
 def _is_from_another_host(payload: Mapping[str, Any]) -> bool:
@@ -88,10 +91,13 @@ def _prompt(typed: str, seen: Observed, env: Mapping[str, str]) -> Observed:
         headless=env.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk")
         or env.get("CLAUDE_CODE_SESSION_ATTENDED") == "0",
     )
-    if (arguments := _command_arguments(typed)) is not None:
-        automated = prompt.automated or not arguments
-        prompt = prompt.replace(text=arguments, via="command", automated=automated)
-    return seen.replace(event=prompt, key=prompt_key(seen.turn, typed), accepts=dialect.ON_PROMPT)
+    seen = seen.replace(key=prompt_key(seen.turn, typed))
+    if (arguments := _command_arguments(typed)) is None:
+        return seen.replace(event=prompt, accepts=dialect.ON_PROMPT)
+    automated = prompt.automated or not arguments
+    command = prompt.replace(text=arguments, via="command", automated=automated)
+    # In "/explain otw undo" the words are for that command, and not otw's to answer.
+    return seen.replace(event=command, accepts=("context", "notice"))
 
 
 def _command_arguments(typed: str) -> str | None:

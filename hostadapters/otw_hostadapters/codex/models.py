@@ -5,18 +5,18 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING, Any
 
-from otw.api import Model
+from otw import api  # Not its Model, which a tool call's hook never needs to load.
 from otw_hostadapters.homes import host_folder
 from otw_hostadapters.payloads import embedded, tables, text
 
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
 
-BUILT_IN = {
-    "small": Model(name="gpt-6-luna", effort="low"),
-    "mid": Model(name="gpt-6.2-sol", effort="medium"),
-    "large": Model(name="gpt-6.3-astra", effort="high"),
-}
+    from otw.api import Model
+
+EFFORTS = {"small": "low", "mid": "medium", "large": "high"}
+
+BUILT_IN = {"small": "gpt-6-luna", "mid": "gpt-6.2-sol", "large": "gpt-6.3-astra"}
 """From the catalog that Codex 0.177 carries, and uses until it has fetched the account's."""
 
 FAMILIES = {"small": ("luna", "sol", "terra"), "mid": ("sol", "terra"), "large": ("astra",)}
@@ -29,8 +29,8 @@ def detect_models(env: Mapping[str, str]) -> Mapping[str, Model]:
     """Name the `small`, `mid` and `large` models. There are always all three."""
     listed = sorted(_listed(env), key=_rank)
     if not listed:
-        return BUILT_IN
-    return {size: _choose(listed, FAMILIES[size], BUILT_IN[size].effort) for size in BUILT_IN}
+        return {size: api.Model(name=BUILT_IN[size], effort=EFFORTS[size]) for size in EFFORTS}
+    return {size: _choose(listed, FAMILIES[size], EFFORTS[size]) for size in EFFORTS}
 
 
 def _listed(env: Mapping[str, str]) -> list[Mapping[str, Any]]:
@@ -57,4 +57,4 @@ def _choose(listed: Sequence[Mapping[str, Any]], families: Sequence[str], effort
     efforts = [text(level, "effort") for level in tables(entry.get("supported_reasoning_levels"))]
     if efforts and effort not in efforts:  # It would fail the spawn.
         effort = text(entry, "default_reasoning_level") or efforts[0]
-    return Model(name=entry["slug"], effort=effort)
+    return api.Model(name=entry["slug"], effort=effort)
