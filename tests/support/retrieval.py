@@ -73,3 +73,12 @@ class Library:
 def _call(hook, context, *arguments):
     """Pass `context` only to a hook that names it, as pluggy does."""
     return hook(*(*arguments, context)[: hook.__code__.co_argcount])
+
+
+def stock(library):
+    """Give a library a few habits on different subjects."""
+    library.add("pnpm", "pnpm here, not npm", request="add zod")
+    library.add("money", "money is Decimal, never float", request="work out the surcharge")
+    library.add("commit", "sign every commit", cues=("git commit",))
+    library.add("css", "no inline styles", request="tidy the header", cues=("tailwind classes",))
+    return library

@@ -32,8 +32,8 @@ CREATE VIRTUAL TABLE features USING fts5(
 CREATE VIRTUAL TABLE holders USING fts5vocab(features, row);
 """
 SLOT_BITS = 32
-SHORTLIST = 300
-MAX_POSTINGS = 15_000
+SHORTLIST = 250
+MAX_POSTINGS = 6000
 
 _COLUMNS = "id, said, terms, topics, vector, sentence"
 
@@ -54,7 +54,7 @@ def read_assets(db: sqlite3.Connection, *names: str) -> list[bytes]:
     return [(db.execute(query, (name,)).fetchone() or [b""])[0] for name in names]
 
 
-class Shelf:
+class InScope:
     """The habits of the projects that count for one query."""
 
     def __init__(self, db: sqlite3.Connection, projects: Sequence[str]) -> None:
@@ -103,8 +103,8 @@ class Shelf:
         if not vector:
             return []
         query = "SELECT signs FROM sketches WHERE first_slot BETWEEN ? AND ? ORDER BY first_slot"
-        sketch, blocks = vectors.sketch(vector), self._db.execute(query, _slots(project))
-        found = b"".join(vectors.distances(sketch, signs) for (signs,) in blocks)
+        sketches = b"".join(signs for (signs,) in self._db.execute(query, _slots(project)))
+        found = vectors.distances(vector, sketches)
         first = project << SLOT_BITS
         return [first + at for at in islice(vectors.nearest_first(found), SHORTLIST)]
 

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+import sqlite3
+from itertools import compress, islice, repeat
 from typing import TYPE_CHECKING
 
 from otw.api import Match
@@ -12,7 +14,6 @@ from otw_plugins.retriever.scan import scan
 from otw_plugins.retriever.terms import clip, is_content, word_terms, words
 
 if TYPE_CHECKING:
-    import sqlite3
     from collections import Counter
     from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
@@ -29,8 +30,8 @@ BEFORE_WEIGHT = 0.9
 
 # A habit is related if it shares a term, or reaches one of these cosines.
 RELATED_TOPICS = 0.12
-RELATED_MEANING = 0.25
-RELATED_SENTENCE = 0.3
+RELATED_MEANING = 0.2
+RELATED_SENTENCE = 0.21
 
 # A match is strong by its score, by most of the prompt's wording, or by its topics alone.
 STRONG_SCORE = 0.75
@@ -41,8 +42,14 @@ STRONG_TOPICS = 0.7
 SIGN_WEIGHT = 0.7
 ON_TOPIC = 0.9  # More than one sign: "green" or "weekend" alone is no talk of software.
 TYPICAL_TERMS = 10
-MAX_TERMS = 32
-MAX_EMBEDDED_WORDS = 48
+HALF_SCORE_COUNT = 2  # A term counts twice for each time that a quote or a cue has it.
+
+# These bound the cost of a long prompt. Edges are counted from its head and from its tail.
+EDGE_TERMS = 40
+EDGE_WORDS = 20
+MAX_SHARED_TERMS = 20
+MAX_TOPICS = 20
+MAX_MATCHES = 60  # Each costs a query, and what ranks lower is not worth a place.
 
 
 class _Text:
@@ -51,18 +58,23 @@ class _Text:
     def __init__(self, text: str, lexicon: Lookup, pieces: bytes, encode: Encode | None) -> None:
         found = words(text := clip(text))
         distinct = list(dict.fromkeys(found))
-        self.terms = sorted({term for word in distinct for term in word_terms(word)})
-        self.topics = topics.weigh(map(lexicon.__getitem__, topics.keys(found)), SIGN_WEIGHT)
-        self.on_topic = math.hypot(*self.topics.values()) >= ON_TOPIC
-        if not self.on_topic and len(self.terms) > 1:
-            self.topics = {}
+        self.terms = _edges([term for word in distinct for term in word_terms(word)], EDGE_TERMS)
+        evidence = topics.weigh(map(lexicon.__getitem__, topics.keys(found)), SIGN_WEIGHT)
+        self.on_topic = math.hypot(*evidence.values()) >= ON_TOPIC
+        main = sorted(evidence.items(), key=lambda item: -item[1])[:MAX_TOPICS]
+        self.topics = dict(main) if self.on_topic or len(self.terms) <= 1 else {}
         self.vector: Sequence[float] = ()
-        if pieces and (folder := static.locate()):
-            content = list(filter(is_content, distinct))
-            del content[MAX_EMBEDDED_WORDS // 2 : -MAX_EMBEDDED_WORDS // 2]
+        if text and pieces and (folder := static.locate()):
+            content = _edges(filter(is_content, distinct), EDGE_WORDS)
             self.vector = static.embed(content, Lookup(pieces), folder)
         self.sentence = encode(text) if encode and self.terms else ()
         self.features = [*self.terms, *map(index.topic_feature, self.topics)]
+
+
+def _edges(items: Iterable[str], count: int) -> list[str]:
+    distinct = list(dict.fromkeys(items))
+    del distinct[count:-count]
+    return distinct
 
 
 def search(
@@ -72,70 +84,97 @@ def search(
     encode: Encode | None = None,
 ) -> Iterable[Match]:
     """Rank the eligible habits, best first. `encode` adds a sentence encoder's opinion."""
-    lexicon, pieces = index.read_assets(db, "lexicon", "pieces") if db else (b"", b"")
-    if db is None or not lexicon or not (shelf := index.Shelf(db, query.projects)).size:
-        return scan(query, habits)
-    prompt, before = (
-        _Text(text, Lookup(lexicon), pieces if text else b"", encode)
-        for text in (query.prompt, query.before)
-    )
-    holders = shelf.holders({*prompt.features, *before.features})
-    rows = shelf.candidates(holders, before.vector or prompt.vector)
+    try:
+        scored = _score_all(query, db, encode) if db else None
+    except sqlite3.OperationalError:  # A large import holds the lock, or the format is old.
+        scored = None
+    return scan(query, habits) if scored is None else islice(_ranked(scored, habits), MAX_MATCHES)
+
+
+def _score_all(
+    query: Query, db: sqlite3.Connection, encode: Encode | None
+) -> list[tuple[float, str, bool]] | None:
+    """Return `None` if nothing in scope has been indexed yet."""
+    scope = index.InScope(db, query.projects)
+    if not scope.size:
+        return None
+    lexicon, pieces = index.read_assets(db, "lexicon", "pieces")
+    prompt = _Text(query.prompt, Lookup(lexicon), pieces, encode)
+    before = _Text(query.before, Lookup(lexicon), pieces, encode)
+    holders = scope.holders({*prompt.features, *before.features})
+    rows = scope.candidates(holders, before.vector or prompt.vector)
     # Scored apart, so that a long answer cannot drown the few words that follow it.
-    scored = [
+    return [
         (score * weight, habit, strong)
         for text, weight in ((prompt, 1.0), (before, BEFORE_WEIGHT))
         if text.features
-        for habit, score, strong in _score(text, rows, holders, shelf.size)
+        for habit, score, strong in _score(text, rows, holders, scope.size)
     ]
-    return _best_first(scored, habits)
 
 
 def _score(
     text: _Text, rows: Sequence[index.Row], holders: Counter[str], size: int
 ) -> Iterator[tuple[str, float, bool]]:
-    def rarity(holding: int) -> float:
-        return math.log(1 + size / max(holding, 1)) / math.log(1 + size)
-
-    known = sorted(filter(holders.__contains__, text.terms), key=holders.__getitem__)[:MAX_TERMS]
-    rarities = [(f" {term} ", rarity(holders[term])) for term in known]
-    all_terms = sum(rarity(holders[term]) for term in text.terms)
-    # A long prompt shares a few words with everything.
-    dilution = math.sqrt(max(1, len(text.terms) / TYPICAL_TERMS))
+    """Yield each related habit with its score, and whether the match is strong."""
+    if not rows:
+        return
+    ids, times_said, terms, habit_topics, meanings, sentences = zip(*rows, strict=True)
+    rarities = {term: _rarity(holders[term] or 1, size) for term in text.terms}
+    wordings, shares = _shared_words(rarities, holders, terms)
     asked = {
-        topic: weight * rarity(1 + holders[index.topic_feature(topic)])
+        topic: weight * _rarity(1 + holders[index.topic_feature(topic)], size)
         for topic, weight in text.topics.items()
     }
     blank = bytes([vectors.ZERO]) * len(text.sentence)
-    for (habit, said, terms, *_), topical, meaning, sentence in zip(
-        rows,
-        vectors.cosines(asked, [row[3] for row in rows]),
-        vectors.cosines(dict(enumerate(text.vector)), [row[4] for row in rows]),
-        vectors.cosines(dict(enumerate(text.sentence)), [row[5] or blank for row in rows]),
+    for habit, said, wording, share, topical, meaning, sentence in zip(
+        ids,
+        times_said,
+        wordings,
+        shares,
+        vectors.cosines(asked, habit_topics),
+        vectors.cosines(dict(enumerate(text.vector)), meanings),
+        vectors.cosines(dict(enumerate(text.sentence)), [each or blank for each in sentences]),
         strict=True,
     ):
-        shared = [(terms.count(term), weight) for term, weight in rarities if term in terms]
         if (
-            shared
+            wording
             or topical >= RELATED_TOPICS
             or meaning >= RELATED_MEANING
             or sentence >= RELATED_SENTENCE
         ):
-            wording = sum(weight * count / (count + 2) for count, weight in shared) / dilution
             score = max(meaning, 0) + TOPICS_WEIGHT * topical + WORDS_WEIGHT * wording
             strong = (
                 score >= STRONG_SCORE
+                or (wording >= STRONG_WORDS and share >= STRONG_SHARE)
                 or (text.on_topic and topical >= STRONG_TOPICS)
-                or (
-                    wording >= STRONG_WORDS
-                    and sum(weight for _, weight in shared) >= STRONG_SHARE * all_terms
-                )
             )
             score += SENTENCE_WEIGHT * max(sentence, 0)
             yield habit, score * (1 + REPEAT_BONUS * math.log(said)), strong
 
 
-def _best_first(
+def _rarity(holders: int, size: int) -> float:
+    """Unlike BM25's weight, this is 1 for a word of one habit even when it is the only habit."""
+    return math.log(1 + size / holders) / math.log(1 + size)
+
+
+def _shared_words(
+    rarities: Mapping[str, float], holders: Counter[str], habit_terms: Sequence[str]
+) -> tuple[list[float], list[float]]:
+    """Give each habit's lexical score, and the share of the prompt's terms that it has."""
+    wordings, shares = [0.0] * len(habit_terms), [0.0] * len(habit_terms)
+    # A long prompt shares a few words with everything.
+    dilution = math.sqrt(max(1, len(rarities) / TYPICAL_TERMS))
+    total = sum(rarities.values())
+    held = sorted(filter(holders.__contains__, rarities), key=holders.__getitem__)
+    for term in held[:MAX_SHARED_TERMS]:
+        counts = list(map(str.count, habit_terms, repeat(f" {term} ")))
+        for at, count in compress(enumerate(counts), counts):
+            wordings[at] += rarities[term] * count / (count + HALF_SCORE_COUNT) / dilution
+            shares[at] += rarities[term] / total
+    return wordings, shares
+
+
+def _ranked(
     scored: Sequence[tuple[float, str, bool]], habits: Mapping[str, Habit]
 ) -> Iterator[Match]:
     strong = {habit for _, habit, is_strong in scored if is_strong}

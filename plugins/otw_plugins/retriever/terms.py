@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from functools import lru_cache
 from itertools import groupby
 
 EDGE_CHARS = 1000
 SHORTEST_STEM = 3
 LONGEST_WORD = 30
+CACHED_WORDS = 20_000
 
 _WORD = re.compile(r"[^\W_]+")
 _HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
@@ -76,6 +78,7 @@ def terms(text: str) -> list[str]:
     return [term for word in words(text) for term in word_terms(word)]
 
 
+@lru_cache(CACHED_WORDS)
 def is_content(word: str) -> bool:
     """Say whether one of `words` is spaced as English is, and has a meaning of its own."""
     return (
@@ -86,6 +89,7 @@ def is_content(word: str) -> bool:
     )
 
 
+@lru_cache(CACHED_WORDS)
 def word_terms(word: str) -> list[str]:
     """Give the search terms of one of `words`."""
     match script(word[0]):
@@ -103,6 +107,7 @@ def word_terms(word: str) -> list[str]:
             return [pair for pair in pairs if pair not in _STOP_PAIRS]
 
 
+@lru_cache(CACHED_WORDS)
 def stem(word: str) -> str:
     """Strip English endings, so that "migrate", "migrating" and "migrations" are one term."""
     if word.endswith(("ies", "ied")) and len(word) > SHORTEST_STEM + 1:

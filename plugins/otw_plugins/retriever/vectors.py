@@ -10,7 +10,7 @@ import struct
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator, Mapping, Sequence
+    from collections.abc import Iterator, Mapping, Sequence
 
 ZERO = 128
 SCALE = 127
@@ -43,21 +43,22 @@ def cosines(query: Mapping[int, float], stored: Sequence[bytes]) -> list[float]:
     return [(each - _LANE_ZERO) / (SCALE * _QUERY_SCALE) for each in sums]
 
 
-def sketch(vector: Iterable[float]) -> int:
-    """Keep only the signs. Vectors that point the same way differ in few of them."""
-    signs = "".join("1" if value > 0 else "0" for value in vector)
-    return int(signs[: SKETCH_BYTES * 8], 2)
+def distances(query: Sequence[float], sketches: bytes) -> bytes:
+    """Count the signs in which each sketch differs from `query`: few, if they point alike.
 
-
-def distances(query: int, sketches: bytes) -> bytes:
-    """Count the signs in which each sketch differs from the query's."""
-    each = struct.unpack(f"{SKETCH_BYTES}s" * (len(sketches) // SKETCH_BYTES), sketches)
-    return bytes(map(int.bit_count, map(query.__xor__, map(int.from_bytes, each))))
+    A sketch holds a vector's first signs, a bit for each. They too are added up as digits.
+    """
+    total = 0
+    for at in range(SKETCH_BYTES):
+        signs = sum((query[at * 8 + bit] > 0) << bit for bit in range(8))
+        differing = bytes((signs ^ byte).bit_count() for byte in range(256))
+        total += int.from_bytes(sketches[at::SKETCH_BYTES].translate(differing))
+    return total.to_bytes(len(sketches) // SKETCH_BYTES)
 
 
 def nearest_first(found: bytes) -> Iterator[int]:
     """Yield the positions of `distances` in order, without sorting those that are never read."""
-    for distance in range(SKETCH_BYTES * 8):
+    for distance in range(SKETCH_BYTES * 8 + 1):
         at = len(found)
         while (at := found.rfind(distance, 0, at)) >= 0:
             yield at

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from otw_plugins.retriever import index, lookup, static, topics, vectors
 from otw_plugins.retriever.indexing import lexicon
 from otw_plugins.retriever.indexing.documents import Document
-from otw_plugins.retriever.terms import is_content, word_terms, words
+from otw_plugins.retriever.terms import CACHED_WORDS, is_content, word_terms, words
 
 Matrix = NDArray[np.float32]
 
@@ -23,7 +23,6 @@ FIELD_WEIGHTS = (2, 2, 1)
 SIGN_WEIGHT = 0.25  # A habit usually names its topic. Its other words are incidental.
 TOPIC_SATURATION = 0.7
 MAX_TERM_COUNT = 6
-CACHED_WORDS = 20_000
 
 
 class Features(NamedTuple):
@@ -104,7 +103,7 @@ def describe(db: sqlite3.Connection, documents: Sequence[Document]) -> list[Feat
         # written in Korean, Japanese or Chinese an English meaning.
         meaning = unit(meaning) + unit(evidence @ centres)
 
-    signs = np.packbits(meaning[:, : vectors.SKETCH_BYTES * 8] > 0, axis=1)
+    signs = np.packbits(meaning[:, : vectors.SKETCH_BYTES * 8] > 0, axis=1, bitorder="little")
     columns = (
         map(_terms, texts),
         to_bytes(evidence**TOPIC_SATURATION),
@@ -127,11 +126,8 @@ def _topic_evidence(
     return evidence
 
 
-_word_terms = lru_cache(CACHED_WORDS)(word_terms)
-
-
 def _terms(fields: Iterable[Sequence[str]]) -> str:
     counts: Counter[str] = Counter()
     for weight, field in zip(FIELD_WEIGHTS, fields, strict=True):
-        counts.update([term for word in field for term in _word_terms(word)] * weight)
+        counts.update([term for word in field for term in word_terms(word)] * weight)
     return "".join(f" {term} " * min(count, MAX_TERM_COUNT) for term, count in counts.items())
