@@ -1,11 +1,117 @@
-"""Whether a quote says a stored habit again, or overturns it."""
+"""Whether a quote says a stored habit again, or overturns it.
 
-from collections.abc import Sequence
+Either answer takes the older words out of recall, so a doubtful pair stays two habits.
+"""
 
-from otw_events.values import Habit
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from otw_policies.lexicon import topics_of
+from otw_policies.rivals import RIVALS
+from otw_policies.stance import Stance, stance
+from otw_policies.stems import stem
+from otw_policies.vagueness import stands_alone
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from otw_events.values import Habit
+
+_FAMILIES = [[stem(name) for name in line.split()] for line in RIVALS]
+# What a choice of tool goes without saying: "pnpm" and "pnpm to install packages" are one rule.
+_IMPLIED = {
+    "npm": "install dependency manager command",
+    "pip": "install dependency manager command python",
+    "jest": "test unit runner",
+    "pytest": "test unit runner",
+    "cypress": "test e2e",
+    "prettier": "format formatter",
+    "black": "format formatter",
+    "tab": "indent indentation",
+}
 
 
 def relate(quote: str, habits: Sequence[Habit]) -> tuple[str | None, str | None]:
     """Return the ids of the habit that the quote repeats and of the one that it replaces."""
-    words = quote.casefold().split()
-    return next((each.id for each in habits if each.quote.casefold().split() == words), None), None
+    new = stance(quote)
+    if not (new.terms and stands_alone(quote)):
+        return None, None
+    olds = [(habit.id, stance(habit.quote)) for habit in habits]
+    repeats = next((habit for habit, old in olds if _repeats(new, old)), None)
+    replaces = next((habit for habit, old in olds if _replaces(new, old)), None)
+    return repeats, replaces
+
+
+def _repeats(new: Stance, old: Stance) -> bool:
+    if _flipped(new, old) or _swapped(new, old):
+        return False
+    shared = new.terms.keys() & old.terms.keys()
+    only_new, only_old = _extras(new, old), _extras(old, new)
+    if not shared:
+        return not (only_new or only_old) and (_shuns_default(new, old) or _shuns_default(old, new))
+    if only_new and only_old:
+        return False
+    extras = only_new | only_old
+    return len(extras) <= len(shared) and not _narrows(extras, new, old)
+
+
+def _replaces(new: Stance, old: Stance) -> bool:
+    if not (_flipped(new, old) or _swapped(new, old)):
+        return False
+    only_new, only_old = _extras(new, old), _extras(old, new)
+    # One further thing that is wanted is the successor; one that is refused narrows a refusal.
+    refuses_more = any(not new.terms[term] for term in only_new) or (
+        bool(only_old) and not any(old.terms.values())
+    )
+    if refuses_more or len(only_new) > 1 or len(only_old) > 1:
+        return False
+    return not _narrows(only_new | only_old, new, old)
+
+
+def _flipped(new: Stance, old: Stance) -> bool:
+    opposed = {term for term, wanted in new.terms.items() if old.terms.get(term, wanted) != wanted}
+    return bool(opposed - _implied(new, old))
+
+
+def _swapped(new: Stance, old: Stance) -> bool:
+    """Each wants a different one of some rivals, or something else in the same thing's place."""
+    ours, theirs = _wanted(new) - _wanted(old), _wanted(old) - _wanted(new)
+    if any(ours.intersection(family) and theirs.intersection(family) for family in _FAMILIES):
+        return True
+    refused = new.terms.keys() - _wanted(new)
+    return len(ours) == len(theirs) == 1 and bool(refused & (old.terms.keys() - _wanted(old)))
+
+
+def _extras(one: Stance, other: Stance) -> set[str]:
+    """What only `one` speaks of, apart from the rivals of what the other names."""
+    rivals = {name for family in _FAMILIES if other.terms.keys() & family for name in family}
+    return one.terms.keys() - other.terms.keys() - rivals - _implied(one, other)
+
+
+def _implied(one: Stance, other: Stance) -> set[str]:
+    common = (each for each in _FAMILIES if one.terms.keys() & each and other.terms.keys() & each)
+    return {stem(word) for family in common for word in _IMPLIED.get(family[0], "").split()}
+
+
+def _narrows(extras: set[str], new: Stance, old: Stance) -> bool:
+    """Some term names a subject, a place, an option or a path of its own."""
+    return any(
+        term in new.places | old.places
+        or not term.isalpha()
+        or term == stem("force")
+        or topics_of(term)
+        for term in extras
+    )
+
+
+def _shuns_default(refusal: Stance, choice: Stance) -> bool:
+    """As "don't use npm" does for "use pnpm"."""
+    return any(
+        refusal.terms.get(default) is False and _wanted(choice).intersection(others)
+        for default, *others in _FAMILIES
+    )
+
+
+def _wanted(quote: Stance) -> set[str]:
+    return {term for term, wanted in quote.terms.items() if wanted}

@@ -1,27 +1,28 @@
-"""The judge that needs no CLI and no network."""
+"""The `local` judge, which needs no CLI and no network, and triages for those that do."""
 
-import re
 from collections.abc import Mapping, Sequence
 
 from otw.api import Turn, Verdict, hookimpl
-from otw_policies.describe import describe
-from otw_policies.relate import relate
+from otw_plugins.judge.local.model import shipped_weights
+from otw_plugins.judge.local.reading import read
+from otw_plugins.judge.local.verdicts import find_verdicts
 
-_RULE = re.compile(r", not |\b(never|always|from now on|stop|don't)\b|말고|じゃなく|不要", re.I)
+NOW_FROM = 0.5
+LATER_FROM = 0.05
 
 
 @hookimpl
 def otw_judge(turns: Sequence[Turn]) -> Mapping[str, Sequence[Verdict]]:
-    return {turn.id: _verdicts(turn) for turn in turns}
+    return {turn.id: find_verdicts(turn, shipped_weights()) for turn in turns}
 
 
 @hookimpl
 def otw_triage(turns: Sequence[Turn]) -> Mapping[str, str]:
-    return {turn.id: "now" if _RULE.search(turn.reply) else "later" for turn in turns}
+    return {turn.id: _urgency(turn) for turn in turns}
 
 
-def _verdicts(turn: Turn) -> list[Verdict]:
-    if not _RULE.search(turn.reply):
-        return []
-    repeats, replaces = relate(turn.reply, turn.habits)
-    return [describe(turn.reply).replace(stated=turn.first, repeats=repeats, replaces=replaces)]
+def _urgency(turn: Turn) -> str:
+    notable = read(turn, shipped_weights()).notable
+    if notable >= NOW_FROM:
+        return "now"
+    return "later" if notable >= LATER_FROM else "never"

@@ -1,0 +1,98 @@
+"""What the model sees of a turn. Training and judging share this code."""
+
+import math
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from otw.api import Turn
+from otw_plugins.judge.local.signals import OBJECTING, plain, signals
+from otw_policies.rivals import TOOLS
+
+SIGNAL_VALUE = 0.5
+SHORT_CHARS = 160
+"""Past this length some signals are there by chance, so each counts for less."""
+ANSWER_END_CHARS = 200
+SHORTEST_ECHO = 4
+
+_TOKEN = re.compile(r"[a-z0-9_]+(?:[./-][a-z0-9_]+)*|[?!,:？！，、]|[^\W\d_]")
+_GRAMMAR = frozenset(
+    "a about after again all already also always an and any are arent as at back be because been "
+    "before but by can cant could did didnt do does doesnt dont each ever every first for from has "
+    "have here how i id if im in instead is isnt it its just keep lets like make me more must my "
+    "need never no not now of on only or our out please rather really should shouldnt so still "
+    "stop than that thats the them then there these they think this those to too use want was we "
+    "were what when where which why will with without wont would you your youre ? ! , :".split()
+)
+
+
+def features(turn: Turn, sentences: Sequence[str]) -> dict[str, float]:
+    """Describe some or all of the sentences of a turn's reply."""
+    tokens = [_TOKEN.findall(plain(sentence)) for sentence in sentences]
+    length = sum(map(len, sentences))
+    weight = SIGNAL_VALUE / math.sqrt(max(1, length / SHORT_CHARS))
+    return {
+        **_unit(f"word:{gram}" for each in tokens for gram in _grams(each)),
+        **_unit(f"shape:{gram}" for each in tokens for gram in _grams(_shape(each))),
+        **dict.fromkeys(_moves(turn, sentences), weight),
+        **dict.fromkeys(_setting(turn, {word for each in tokens for word in each}), SIGNAL_VALUE),
+    }
+
+
+def _unit(names: Iterable[str]) -> dict[str, float]:
+    distinct = sorted(set(names))
+    return dict.fromkeys(distinct, 1 / math.sqrt(len(distinct) or 1))
+
+
+def _grams(tokens: Sequence[str]) -> Iterator[str]:
+    padded = ["^", *tokens, "$"]
+    yield from tokens
+    for size in (2, 3):
+        for start in range(len(padded) - size + 1):
+            yield " ".join(padded[start : start + size])
+
+
+def _shape(tokens: Sequence[str]) -> list[str]:
+    """Keep the grammar and blank the subject, so that a rule reads alike whatever it is about."""
+    shape: list[str] = []
+    for token in tokens:
+        if token in _GRAMMAR or not token.isascii():
+            shape.append(token)
+        elif token in TOOLS:
+            shape.append("TOOL")
+        elif ending := re.search(r"(?<=...)(?:ing|ed)$", token):
+            shape.append(f"-{ending[0]}")
+        elif shape[-1:] != ["_"]:
+            shape.append("_")
+    return shape
+
+
+def _moves(turn: Turn, sentences: Sequence[str]) -> Iterator[str]:
+    found = {name for sentence in sentences for name in signals(sentence)}
+    yield from (f"signal:{name}" for name in sorted(found))
+    yield from (f"objections:{count}" for count in range(min(3, len(found & OBJECTING)) + 1))
+    if _asked(turn):
+        yield from (
+            f"answering:{name}" for name in sorted(found & {"no", "dont", "instead", "use"})
+        )
+
+
+def _setting(turn: Turn, words: set[str]) -> Iterator[str]:
+    yield "first" if turn.first else f"via:{turn.via}"
+    if _asked(turn):
+        yield "agent:asked"
+    if any(call.changes for call in turn.calls):
+        yield "agent:wrote"
+    commands = " ".join(call.command for call in turn.calls if call.action == "command")
+    if _subjects(commands) & words:
+        yield "echoes:command"
+    if (_subjects(turn.answer) - _subjects(turn.request)) & words:
+        yield "echoes:answer"
+
+
+def _asked(turn: Turn) -> bool:
+    return bool(re.search("[?？]", turn.answer[-ANSWER_END_CHARS:]))
+
+
+def _subjects(text: str) -> set[str]:
+    words = set(_TOKEN.findall(plain(text))) - _GRAMMAR
+    return {word for word in words if len(word) >= SHORTEST_ECHO or word in TOOLS}

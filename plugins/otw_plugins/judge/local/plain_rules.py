@@ -1,0 +1,81 @@
+"""Sentences whose form alone makes them a lasting rule, whatever they are about."""
+
+import re
+
+from otw.api import Turn
+from otw_plugins.judge.local.signals import plain
+from otw_policies.rivals import TOOLS
+
+MAX_RULE_CHARS = 200
+
+_LEAD = r"(?:(?:no|nope|ok|and|but|also|please|pls|hey|oh|again|remember|btw)\W+)*"
+# A bug report drops its subject ("never finishes"), so the verb must be a bare imperative.
+_VERB = (
+    r"(?!(?:mind|seen|been|heard|thought|had|got|knew|saw|the|an?|in|on|at|true|false|null|empty"
+    r"|good|nice|happy|forget how)\b|\w+(?:[^su]s|[^e]ed|ing)\b)[a-z]"
+)
+_RULE = re.compile(
+    rf"^{_LEAD}(?:never|always|(?:dont|do not) ever),? {_VERB}"
+    rf"|^{_LEAD}(?:stop|quit) (?!the )\w+ing\b(?! (?:it|this|that|on)\b)"
+    rf"|\bfrom now on\b|^{_LEAD}(?:going forward|in (?:the )?future,? (?:please|dont|always|never|use))"
+    r"|\bbefore (?:you )?(?:say|tell|claim|declar|call)\w*.{0,25}(?:done|finished|fixed|work|complete)"
+    r"|(?:앞으로|이제부터|다음부터|항상|반드시).*(?:줘|세요|해|써|라|마|것|돌려)$|절대.*(?:마|마세요|말 것)$"
+    r"|그만 (?:달|붙|넣|써|만들|물어)|(?:끝났|완료|됐다).{0,12}전에.*(?:돌려|실행)"
+    r"|(?:今後|これからは|次から|常に|必ず).*(?:て|で|ください|こと|お願いします)$|絶対.*(?:ないで(?:ください)?|[うるす]な)$"
+    r"|のは?を?やめて|(?:完了|終わ).{0,12}前に.*(?:実行|回し|走らせ)"
+    r"|^(?:以[后後]|今后|从现在[起开])(?!再说|再看|可能|会|有)|(?:永[远遠]|绝对|千万)(?:不要|[别別])|^(?:不要|[别別])再"
+    r"|(?:完成|做完).{0,4}前.*(?:跑|运行)"
+)
+_NAME = r"([a-z][\w.+@/-]*(?: [a-z][\w.+@/-]*)??)"
+_PLACE = r"(?: here| in this (?:repo|project|codebase))?"
+_CHOICES = tuple(
+    re.compile(pattern)
+    for pattern in (
+        rf"^{_LEAD}(?:(?:we )?use |its )?{_NAME}{_PLACE}(?:,? not| instead of| rather than|, never) "
+        rf"{_NAME}{_PLACE}(?:,? please)?$",
+        rf"{_NAME} ?(?:말고|대신|[이가] 아니라) ?{_NAME}(?:[을를]? ?(?:써|쓰|사용).{{0,6}})?$",
+        rf"{_NAME} ?(?:じゃなくて?|ではなく|の代わりに)、? ?{_NAME} ?(?:を?使.{{1,8}})?$",
+        rf"用的?是? ?{_NAME} ?[，,]? ?(?:不要用?|[别別]用|不用|而?不是) ?{_NAME}$",
+    )
+)
+# "Blue, not green" chooses a value for the task in hand, and no tool.
+_VALUES = frozenset(
+    "a above after all an and are before below big black blue bold both bottom center dark down "
+    "false first five four gray green grey he her his horizontal i im is it its large last left "
+    "light maybe me mine my no now off ok on one orange probably purple red right second she small "
+    "still sure that thats the them there these they this those three today tomorrow top true two "
+    "up vertical was we white why working yellow yes yet you your yours bad good great nope sorry "
+    "thanks really quite exactly urgent needed necessary close almost".split()
+)
+_ONCE = re.compile(
+    r"\b(?:this (?:once|time)|just once|for now|for today|for this (?:one|pr|task|change|commit))\b"
+    r"|이번[만엔에]|今回[はだ]|[这這]一?次"
+)
+_QUOTED = re.compile(r'"[^"]{20,}"|“[^”]{20,}”|「[^」]{10,}」|(?:\bsays?|\bsaid|\breads):? ["“].*')
+
+
+def is_once(sentence: str) -> bool:
+    """The user says that it holds only this time."""
+    return bool(_ONCE.search(plain(sentence)))
+
+
+def is_plain_rule(sentence: str, turn: Turn) -> bool:
+    text = _QUOTED.sub("", plain(sentence)).rstrip(".!。！ ")
+    if len(text) > MAX_RULE_CHARS or text.endswith(("?", "？")) or is_once(text):
+        return False
+    return bool(_RULE.search(text)) or _chooses_a_tool(text, turn)
+
+
+def _chooses_a_tool(text: str, turn: Turn) -> bool:
+    choice = next(filter(None, (pattern.search(text) for pattern in _CHOICES)), None)
+    if choice is None or turn.via == "answer":
+        return False
+    words = " ".join(choice.groups()).split()
+    offered = turn.answer.rstrip().endswith(("?", "？")) and all(
+        name in turn.answer.lower() for name in choice.groups()
+    )
+    if offered or any(re.search(r"/|\.\w{1,4}$", word) and word not in TOOLS for word in words):
+        return False
+    if TOOLS.intersection(words):
+        return _VALUES.isdisjoint(set(words) - TOOLS)
+    return len(words) == len(choice.groups()) and _VALUES.isdisjoint(words)

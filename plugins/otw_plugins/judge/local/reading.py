@@ -1,0 +1,52 @@
+"""Weighs a reply, whole and sentence by sentence."""
+
+from typing import NamedTuple
+
+from otw.api import Turn
+from otw_plugins.judge.local.features import features
+from otw_plugins.judge.local.model import Weights, chance, predict
+from otw_plugins.judge.local.plain_rules import is_once, is_plain_rule
+from otw_plugins.judge.local.sentences import sentences, span
+from otw_plugins.judge.local.signals import STANDING, signals
+
+
+class Passage(NamedTuple):
+    """A verbatim span, with the chance of each thing that the model tells."""
+
+    text: str
+    notable: float
+    lasting: float
+    stated: float
+
+
+class Reading(NamedTuple):
+    notable: float
+    """The chance that the reply holds a correction or a rule."""
+    sentences: list[Passage]
+
+
+def read(turn: Turn, weights: Weights) -> Reading:
+    texts = sentences(turn.reply)
+    if not texts:
+        return Reading(0, [])
+    passages = [weigh(turn, [text], weights) for text in texts]
+    # The more sentences there are, the likelier that one looks like a correction by chance.
+    best = max(_discounted(passage.notable, len(texts)) for passage in passages)
+    whole = 0 if turn.first else weigh(turn, texts, weights).notable
+    return Reading(max(whole, best), passages)
+
+
+def weigh(turn: Turn, texts: list[str], weights: Weights) -> Passage:
+    """Weigh sentences as one passage. Where their form settles a matter, the model is overruled."""
+    notable, lasting, stated = map(chance, predict(features(turn, texts), weights))
+    if any(is_plain_rule(text, turn) for text in texts):
+        notable = lasting = 1
+    elif turn.first and not any(signals(text) & STANDING for text in texts):
+        notable = 0
+    elif any(map(is_once, texts)):
+        lasting = 0
+    return Passage(span(turn.reply, texts), notable, lasting, 1 if turn.first else stated)
+
+
+def _discounted(notable: float, count: int) -> float:
+    return notable / (notable + (1 - notable) * count)

@@ -1,0 +1,39 @@
+"""Cuts a reply into the sentences that may be its writer's own."""
+
+import re
+from collections.abc import Sequence
+
+MAX_SENTENCES = 40
+MAX_SENTENCE_CHARS = 600
+
+_GAPS = (" ", "", "  ", "\n", "\r\n")
+_FENCED = re.compile(r"^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)", re.MULTILINE | re.DOTALL)
+_NOT_PROSE = re.compile(
+    r"\s*(?:[>#|$⎿]|//|@@|at \S+ \(|File \"|Traceback|\[?\d{4}-\d\d-\d\d|\[?\d\d:\d\d:\d\d"
+    r"|\[?(?:ERROR|WARN(?:ING)?|INFO|DEBUG|FAIL(?:ED)?)\b|\w*(?:[Ee]rror|Exception|[Ww]arning|hint|fatal):"
+    r"|npm (?:ERR|WARN)|\S+:\d+:)|.*[{};]\s*$"
+)
+_BULLET = re.compile(r"\s*(?:[-*•]|\d{1,2}[.)])\s+")
+_END = re.compile(
+    r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<! \.)\s+|(?<=[。！？])(?![！？」])"
+)
+
+
+def sentences(reply: str) -> list[str]:
+    """Each is a verbatim span. Code, logs and quoted lines are left out, and so is a long middle."""
+    lines = _FENCED.sub("", reply).splitlines()
+    prose = (_unlisted(line) for line in lines if not _NOT_PROSE.match(line))
+    parts = (part.strip()[:MAX_SENTENCE_CHARS] for line in prose for part in _END.split(line))
+    found = [part for part in parts if any(map(str.isalpha, part))]
+    half = MAX_SENTENCES // 2
+    return found if len(found) <= MAX_SENTENCES else found[:half] + found[-half:]
+
+
+def span(reply: str, texts: Sequence[str]) -> str:
+    """The sentences as the reply has them, or nothing if they do not stand side by side there."""
+    return next((joined for gap in _GAPS if (joined := gap.join(texts)) in reply), "")
+
+
+def _unlisted(line: str) -> str:
+    bullet = _BULLET.match(line)
+    return line[bullet.end() :] if bullet else line

@@ -1,0 +1,70 @@
+"""Turns the model's reading of a reply into verdicts."""
+
+from collections.abc import Iterator, Sequence
+
+from otw.api import Turn, Verdict
+from otw_plugins.judge.local.model import Weights
+from otw_plugins.judge.local.reading import Passage, read, weigh
+from otw_plugins.judge.local.sentences import span
+from otw_policies.derive import derive_check
+from otw_policies.describe import describe
+from otw_policies.relate import relate
+from otw_policies.vagueness import stands_alone
+
+NOTABLE_FROM = 0.5
+SURE_FROM = 0.8
+LASTING_FROM = 0.5
+STATED_FROM = 0.5
+QUOTE_CHARS = 200
+"""Sentences are joined up to this length, which is as much as is ever quoted back."""
+MAX_RULES = 4
+
+
+def find_verdicts(turn: Turn, weights: Weights) -> list[Verdict]:
+    """Give a verdict for each separate rule in the reply, or else one for its objection."""
+    reading = read(turn, weights)
+    if reading.notable < NOTABLE_FROM:
+        return []
+    passages = [weigh(turn, run, weights) for run in _runs(turn.reply, reading.sentences)]
+    best = max(passages, key=lambda passage: passage.notable)
+    rules = [
+        passage
+        for passage in passages
+        if passage.lasting >= LASTING_FROM and (passage is best or passage.notable >= SURE_FROM)
+    ]
+    if rules or turn.first:
+        return [_habit(turn, rule, reading.notable) for rule in rules[:MAX_RULES]]
+    return [Verdict(quote=best.text, kind=describe(best.text).kind, lasting=False)]
+
+
+def _runs(reply: str, sentences: Sequence[Passage]) -> Iterator[list[str]]:
+    """Group the correcting sentences that stand side by side and make one point."""
+    floor = min(NOTABLE_FROM, max(sentence.notable for sentence in sentences))
+    run: list[Passage] = []
+    for sentence in (each for each in sentences if each.notable >= floor):
+        texts = [each.text for each in run]
+        joined = span(reply, [*texts, sentence.text])
+        is_new_rule = _is_rule(sentence) and any(map(_is_rule, run))
+        if run and (is_new_rule or not 0 < len(joined) <= QUOTE_CHARS):
+            yield texts
+            run = []
+        run.append(sentence)
+    yield [each.text for each in run]
+
+
+def _is_rule(sentence: Passage) -> bool:
+    return sentence.notable == 1 and stands_alone(sentence.text)
+
+
+def _habit(turn: Turn, rule: Passage, notable: float) -> Verdict:
+    repeats, replaces = relate(rule.text, turn.habits)
+    commands = (call.command for call in turn.calls[-1:])
+    # Saying a stored habit again is an objection, however it is put.
+    stated = turn.first or (rule.stated >= STATED_FROM and not repeats)
+    return describe(rule.text, " ".join((turn.request, *commands))).replace(
+        stated=stated,
+        repeats=repeats,
+        replaces=replaces,
+        check=derive_check(rule.text, () if stated else turn.calls),
+        held=notable < SURE_FROM and not repeats,
+    )
