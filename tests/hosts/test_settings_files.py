@@ -179,13 +179,14 @@ def test_a_read_only_file_gives_an_error_that_says_so(site):
     assert site.file.read_bytes() == b"{}"
 
 
-def test_install_follows_a_moved_settings_folder(site, tmp_path):
-    site.env["CLAUDE_CONFIG_DIR" if site.plugin is claude else "CODEX_HOME"] = str(tmp_path / "a/b")
+@pytest.mark.parametrize("spelling", ["{home}/a/b", "~/a/b/"])
+def test_install_follows_a_moved_settings_folder(site, spelling):
+    variable = "CLAUDE_CONFIG_DIR" if site.plugin is claude else "CODEX_HOME"
+    site.env[variable] = spelling.format(home=site.home)
     site.install()
-    assert (tmp_path / "a/b" / site.file.name).exists()
-    assert not site.file.exists()
+    assert list(site.home.rglob("*.json")) == [site.home / "a/b" / site.file.name]
     site.uninstall()
-    assert not (tmp_path / "a").exists()
+    assert list(site.home.iterdir()) == []
 
 
 @pytest.mark.parametrize("name", ["comments", "trailing commas"])

@@ -1,0 +1,80 @@
+"""A user's machine: one home, one store, a repository, and whichever real hosts a test adds."""
+
+import json
+import time
+from contextlib import ExitStack
+
+from otw.store.locks import lock
+from support.hosts import Claude, Codex
+
+HOSTS = {"claude": Claude, "codex": Codex}
+PATIENCE_SECONDS = 60
+POLL_SECONDS = 0.1
+
+
+def eventually(condition, describe=lambda: "It never happened."):
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not (result := condition()):
+        assert time.monotonic() < deadline, describe()
+        time.sleep(POLL_SECONDS)
+    return result
+
+
+class Machine(ExitStack):
+    """No worker starts by itself unless `OTW_WORKER` is deleted from `env`."""
+
+    def __init__(self, folder):
+        super().__init__()
+        self.folder = folder
+        self.home = folder / "home"
+        self.store = folder / "store"
+        self.project = folder / "shop"
+        self.env = {"OTW_HOME": str(self.store), "OTW_WORKER": "off", "OTW_DEADLINE": "60"}
+        self._hosts = []
+
+    def __exit__(self, *details):
+        if self.store.is_dir():
+            with lock(str(self.store), "worker"):
+                pass
+        return super().__exit__(*details)
+
+    def add(self, name):
+        """Put a host on the machine, without otw."""
+        self._hosts.append(self.enter_context(HOSTS[name].running(self.home, self.env)))
+        if not self.project.exists():
+            self.repository(self.project)
+        return self._hosts[-1]
+
+    def install(self, name):
+        """Add a host, wire otw into it, and trust the hooks as its user would."""
+        host = self.add(name)
+        self.otw("install", name)
+        if name == "codex":
+            host.trust_hooks()
+        return host
+
+    def run(self, *command, **options):
+        return self._hosts[0].run(*command, **{"cwd": self.project} | options).stdout
+
+    def otw(self, *arguments, **options):
+        return self.run("otw", *arguments, **options)
+
+    def quotes(self):
+        return [habit["quote"] for habit in json.loads(self.otw("list", "--json"))]
+
+    def repository(self, path):
+        path.mkdir(parents=True)
+        self.run("git", "init", cwd=path)
+        author = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
+        self.run("git", *author, "commit", "--allow-empty", "-m", str(path), cwd=path)
+        return path
+
+    def stand_in(self, name):
+        """Put a program on the PATH that only notes its runs, and return the file of notes."""
+        program, runs = self.folder / "bin" / name, self.folder / f"{name}-runs"
+        program.parent.mkdir(exist_ok=True)
+        program.write_text(f'#!/bin/sh\necho "$*" >> "{runs}"\n')
+        program.chmod(0o755)
+        runs.touch()
+        self.env["PATH"] = f"{program.parent}:{self.env['PATH']}"
+        return runs

@@ -1,0 +1,66 @@
+"""Claude Code's terminal UI, driven through a tmux server of the test's own."""
+
+import json
+import os
+import re
+import tempfile
+import time
+from contextlib import contextmanager
+
+from support.hosts import require
+from support.machine import POLL_SECONDS, eventually
+
+PRESSES = 5
+LOOKS = 20
+
+
+class Terminal:
+    def __init__(self, host, socket):
+        self._host = host
+        self._socket = socket
+
+    def tmux(self, *arguments, **options):
+        return self._host.run("tmux", "-u", "-S", self._socket, *arguments, **options).stdout
+
+    def screen(self):
+        return self.tmux("capture-pane", "-p")
+
+    def see(self, text):
+        eventually(lambda: text in self.screen(), lambda: f"No {text!r} on:\n{self.screen()}")
+
+    def press(self, key, until):
+        """Press a key until the screen matches. A dialog ignores keys for its first moments."""
+        for _ in range(PRESSES):
+            self.tmux("send-keys", key)
+            for _ in range(LOOKS):
+                if re.search(until, self.screen()):
+                    return
+                time.sleep(POLL_SECONDS)
+        raise AssertionError(f"No {until!r} on:\n{self.screen()}")
+
+    def submit(self, text):
+        # An Enter that arrives together with the text is taken for part of a paste.
+        self.tmux("send-keys", "-l", text)
+        self.see(text)
+        self.tmux("send-keys", "Enter")
+
+
+@contextmanager
+def claude_terminal(claude, project):
+    require("tmux", "apt-get install tmux")
+    first_run_answers = {
+        "hasCompletedOnboarding": True,
+        "customApiKeyResponses": {"approved": ["dummy"]},
+        "projects": {str(project): {"hasTrustDialogAccepted": True}},
+    }
+    (claude.home / ".claude.json").write_text(json.dumps(first_run_answers))
+    # pytest's own folders are too long for a socket's path.
+    with tempfile.TemporaryDirectory() as folder:
+        terminal = Terminal(claude, os.path.join(folder, "tmux"))
+        command = ["claude", "--permission-mode", "default"]
+        terminal.tmux("new-session", "-d", "-x", 160, "-y", 50, *command, cwd=project)
+        try:
+            terminal.see("❯")
+            yield terminal
+        finally:
+            terminal.tmux("kill-server", check=False)
