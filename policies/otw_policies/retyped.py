@@ -43,8 +43,7 @@ def retyped(prompts: Iterable[tuple[str, str]], *, sessions: int = 3) -> list[tu
         for sentence in _sentences(words):
             if key := _essence(sentence):
                 typed_in.setdefault(key, set()).add(session)
-                if len(typed_in[key]) >= min(2, sessions):  # Most sentences never recur.
-                    spellings.setdefault(key, Counter())[sentence] += 1
+                spellings.setdefault(key, Counter())[sentence] += 1
     found = [
         (spellings[key].most_common(1)[0][0], len(where))
         for key, where in typed_in.items()
