@@ -11,6 +11,7 @@ from otw_events.delivery import PromptClassified, TurnQueued
 from otw_events.host import TurnEnded
 from otw_events.values import Origin
 from otw_policies.language import language
+from otw_policies.recall import is_follow_up
 from otw_policies.redact import redact
 from otw_policies.scrubbing import PROMPT_CHARS
 from otw_policies.triage import may_correct
@@ -24,10 +25,12 @@ if TYPE_CHECKING:
     from otw.store.rows import Entry, Where
     from otw_events.host import PromptSubmitted
 
+BEFORE_CHARS = 500
+
 
 def origin_of(plugins: Plugins, prompt: PromptSubmitted, last: TurnEnded | None) -> Origin:
     """The plugin sees the prompt uncut, so no envelope loses its end. The words are scrubbed."""
-    origin = plugins.chosen("origin").call("otw_origin", _usable, prompt=prompt, last=last)
+    origin = plugins.chosen("origin").call("otw_origin", usable, prompt=prompt, last=last)
     return origin.replace(words=redact(origin.words, PROMPT_CHARS))
 
 
@@ -44,6 +47,15 @@ def last_ending(store: Store, session: Session) -> TurnEnded | None:
         outcome="interrupted" if session.interrupted else "done",
         scheduled=tuple(json.loads(texts.get("scheduled", "[]"))),
     )
+
+
+def said_before(store: Store, session: Session, prompt: str) -> str:
+    """The request and the end of the answer that a short follow-up is read with."""
+    if not is_follow_up(prompt):
+        return ""
+    request = store.texts(session.request).get("text", "")
+    answer = store.texts(session.ended).get("answer", "")
+    return f"{request[:BEFORE_CHARS]}\n{answer[-BEFORE_CHARS:]}".strip()
 
 
 def classify(
@@ -74,7 +86,7 @@ def queue_entries(
     return entries
 
 
-def _usable(result: object) -> Origin:
+def usable(result: object) -> Origin:
     origin = one(Origin)(result)
     if origin.author not in {"human", "machine", "unknown"}:
         raise WrongType("Origin.author must be human, machine or unknown")

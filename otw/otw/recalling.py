@@ -35,7 +35,7 @@ def retrieve(plugins: Plugins, habits: Eligible, prompt: str, before: str = "") 
     """The retriever's matches, eligible or not. If it fails, the brief still goes out."""
     query = Query(prompt=prompt, before=before, projects=habits.reach.projects)
     try:
-        return plugins.chosen("retriever").call("otw_retrieve", _ranked, query=query, habits=habits)
+        return plugins.chosen("retriever").call("otw_retrieve", ranking, query=query, habits=habits)
     except PluginFault:
         return []
 
@@ -112,7 +112,7 @@ def _shed(standing: dict[str, Quote], over: int) -> None:
         over -= len(standing.popitem()[1].text.encode()) + 2 * recall.LINE_OVERHEAD
 
 
-def _ranked(result: object) -> list[Match]:
+def ranking(result: object) -> list[Match]:
     matches = many(Match, MAX_MATCHES)(result)
     if not all(math.isfinite(match.score) for match in matches):
         raise WrongType("Match.score must be a finite number")

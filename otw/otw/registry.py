@@ -56,6 +56,8 @@ class Plugins:
         self.now: datetime | None = None
         """The time that plugins are told, if not the clock's."""
         self.faults: list[PluginFault] = []
+        self.noting = True
+        """Whether faults are also noted on disk."""
         self._loaded: dict[tuple[str, str], Plugin] = {}
 
     def get(self, stage: str, name: str) -> Plugin:
@@ -73,6 +75,8 @@ class Plugins:
     def is_selected(self, stage: str, name: str) -> bool:
         """Whether the config could lead to this plugin. Nothing is imported to tell."""
         if stage == "projection":
+            if "." not in name:  # It serves no stage, so only its own settings can ask for it.
+                return name in self.config.plugins
             stage, _, name = name.partition(".")
         chosen = self.config.stages.get(stage)
         if chosen == "auto" and stage == "judge":
@@ -81,6 +85,15 @@ class Plugins:
 
     def projection_file(self, owner: str) -> str:
         return os.path.join(self.home, "projections", f"{owner}.db")
+
+    def context(self, owner: str) -> Context:
+        """What the plugin `STAGE.NAME` is told, and its projection too."""
+        return Context(
+            settings=self.config.plugins.get(owner.split(".", 1)[-1]),
+            now=self.now,
+            cache=os.path.join(self.home, "cache"),
+            projection_file=self.projection_file(owner),
+        )
 
 
 _FALLBACKS = {"judge": "local", "renderer": "en"}
@@ -136,14 +149,7 @@ class Plugin:
         return self._manager.hook
 
     def _context(self) -> Context:
-        plugins = self._plugins
-        served = self.name if self.stage == "projection" else self.owner
-        return Context(
-            settings=plugins.config.plugins.get(served.partition(".")[2]),
-            now=plugins.now,
-            cache=os.path.join(plugins.home, "cache"),
-            projection_file=plugins.projection_file(served),
-        )
+        return self._plugins.context(self.name if self.stage == "projection" else self.owner)
 
     @contextmanager
     def _watched(self, hook: str, code: str) -> Iterator[None]:
@@ -164,7 +170,8 @@ class Plugin:
                 self._fault("plugin-printed")
 
     def _fault(self, code: str, error: BaseException | None = None) -> PluginFault:
-        faults.note(self._plugins.home, code, self.owner, error)
+        if self._plugins.noting:
+            faults.note(self._plugins.home, code, self.owner, error)
         self._plugins.faults.append(fault := PluginFault(code, self.owner))
         return fault
 

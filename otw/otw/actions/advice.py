@@ -35,10 +35,31 @@ _ADVICE = {
     ),
     "plugin-import": ("The plugin {owner} fails to import.", _PLUGIN_FIX),
     "plugin-raised": ("The plugin {owner} raised an error.", _PLUGIN_FIX),
+    "plugin-exited": ("The plugin {owner} ended the whole process.", _PLUGIN_FIX),
     "plugin-hung": ("The plugin {owner} ran out of time.", _PLUGIN_FIX),
     "plugin-wrong-type": ("The plugin {owner} returned the wrong type.", _PLUGIN_FIX),
     "plugin-printed": ("The plugin {owner} printed to stdout, which otw discarded.", _PLUGIN_FIX),
 }
+
+_THEN_WORK = "then run `otw work`."
+_JUDGE_FIXES = {
+    "logged-out": "Log in to `{judge}`, " + _THEN_WORK,
+    "no-credit": "Add credit to the account that `{judge}` uses, " + _THEN_WORK,
+    "rate-limited": "Wait until the account's limit resets. No turn is lost.",
+    "unknown-model": 'Set "judge.{judge}" in config.json to a model that you have, ' + _THEN_WORK,
+    "unreachable": "See that `{judge}` can reach its provider, " + _THEN_WORK,
+    "timed-out": 'Raise "plugins.{judge}.timeout" in config.json, ' + _THEN_WORK,
+    "bad-answer": 'Set "judge.{judge}" in config.json to a stronger model, ' + _THEN_WORK,
+    "not-installed": 'Put `{judge}` on the PATH, or set "stages.judge" to "local" in config.json.',
+}
+
+
+def judge_advice(reason: str, judge: str) -> str:
+    """The fix for a judge that last failed for this reason."""
+    if reason.startswith("plugin-"):
+        return _PLUGIN_FIX
+    fix = _JUDGE_FIXES.get(reason, "Run `{judge}` to see what stops it, " + _THEN_WORK)
+    return fix.format(judge=judge)
 
 
 def advice(code: str, owner: str = "") -> tuple[str, str]:

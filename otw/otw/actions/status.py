@@ -48,7 +48,7 @@ def status() -> dict[str, Any]:
             found["store"] = _try_writing(store)
             _count(store, found)
     except StoreMissing:
-        found["store"] = "empty" if _has_room(plugins.home) else "store-unwritable"
+        found["store"] = "empty" if has_room(plugins.home) else "store-unwritable"
     except (StoreError, sqlite3.Error, OSError) as error:
         found["store"] = fault_code(error)
     for host, trust in _trust(plugins).items():
@@ -69,11 +69,11 @@ def _try_writing(store: Store) -> str:
         store.drain()
     except (sqlite3.Error, OSError) as error:
         return fault_code(error) or "store-failed"
-    writable = os.access(database_file(store.home), os.W_OK) and _has_room(store.home)
+    writable = os.access(database_file(store.home), os.W_OK) and has_room(store.home)
     return "ok" if writable else "store-unwritable"
 
 
-def _has_room(folder: str) -> bool:
+def has_room(folder: str) -> bool:
     while not os.path.exists(folder):
         folder = os.path.dirname(folder)
     usable = os.path.isdir(folder) and os.access(folder, os.W_OK)

@@ -89,12 +89,16 @@ def open_workspace(*, create: bool = False) -> Iterator[Workspace]:
 
 
 def describe_invalid(home: str, error: config.ConfigInvalid) -> str:
-    fix = error.fix
-    if error.key:
-        spelled = {known.lower(): known for known in error.known}
-        close = get_close_matches(error.key.lower(), spelled, n=1)
-        fix = f'Did you mean "{spelled[close[0]]}"?' if close else "Remove it."
+    fix = invalid_fix(error)
     return f"{tilde(config.config_file(home))} {error}. otw is off until it is fixed. {fix}".strip()
+
+
+def invalid_fix(error: config.ConfigInvalid) -> str:
+    if not error.key:
+        return error.fix
+    spelled = {known.lower(): known for known in error.known}
+    close = get_close_matches(error.key.lower(), spelled, n=1)
+    return f'Did you mean "{spelled[close[0]]}"?' if close else "Remove it."
 
 
 def tilde(path: str) -> str:

@@ -56,6 +56,12 @@ def main() -> None:
         os._exit(0)
 
 
+def deadline() -> float:
+    with suppress(KeyError, ValueError):
+        return min(max(0.01, float(os.environ["OTW_DEADLINE"])), 3600)
+    return DEADLINE_SECONDS
+
+
 def _take_stdout() -> int:
     stdout = os.dup(1)
     null = os.open(os.devnull, os.O_WRONLY)
@@ -67,9 +73,7 @@ def _take_stdout() -> int:
 
 def _arm(guard: Guard) -> None:
     """A thread ends a wait inside SQLite, which no signal does; a signal ends a runaway regex."""
-    seconds = DEADLINE_SECONDS
-    with suppress(KeyError, ValueError):
-        seconds = min(max(0.01, float(os.environ["OTW_DEADLINE"])), 3600)
+    seconds = deadline()
 
     def watch() -> None:
         time.sleep(seconds)

@@ -66,7 +66,7 @@ def run(host: str, guard: Guard) -> None:
             return
         payload = payloads.parse(data)
         guard.reply = _format(adapter, payload, Reply())
-        observed = adapter.call("otw_parse", _host_events, payload=payload)
+        observed = adapter.call("otw_parse", host_events, payload=payload)
         if events := [item for item in observed if not settings.excludes(item.cwd)]:
             reply = _answer(plugins, host, events) if valid else _refuse(home, host, events[-1])
             guard.reply = _format(adapter, payload, reply)
@@ -82,7 +82,7 @@ def _format(adapter: Plugin, payload: dict[str, Any], reply: Reply) -> str:
     return adapter.call("otw_format", one(str), payload=payload, reply=reply)
 
 
-def _host_events(result: object) -> list[Observed]:
+def host_events(result: object) -> list[Observed]:
     observed = many(Observed)(result)
     for item in observed:
         if getattr(item.event, "type", None) not in HOST_EVENTS:

@@ -46,7 +46,7 @@ def discard(home: str, types: Collection[str] | None = None) -> None:
 
 
 def _update(store: Store, plugin: Plugin, path: Path, progress: Callable[[int], object]) -> None:
-    projection = plugin.call("otw_projection", _usable)
+    projection = plugin.call("otw_projection", usable)
     follows = " ".join(sorted(cls.type for cls in projection.follows))
     identity = (store.id, projection.version, follows)
     checkpoint = _checkpoint(path)
@@ -80,7 +80,7 @@ def _fill(store: Store, plugin: Plugin, path: Path, progress: Callable[[int], ob
             db.execute("UPDATE otw_checkpoint SET seq = ?", (end,))
 
 
-def _usable(result: object) -> Projection:
+def usable(result: object) -> Projection:
     """Try the description while a mistake in it still counts against the plugin."""
     projection = one(Projection)(result)
     with closing(sqlite3.connect(":memory:")) as db:

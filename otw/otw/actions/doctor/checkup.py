@@ -1,0 +1,54 @@
+"""The order in which the links are tried."""
+
+from collections.abc import Iterator, Mapping
+
+from otw.actions.doctor import hosts, machine, settings, store
+from otw.actions.doctor.exams import Exam, check_plugins, examine
+from otw.actions.doctor.findings import warn
+from otw.actions.wiring import known_hosts
+from otw.actions.workspace import load_plugins
+from otw.entry_points import installed
+from otw.registry import Plugins
+from otw_events.extending import Finding
+
+Section = tuple[str, list[Finding]]
+
+
+def checkup(*, fix: bool) -> Iterator[Section]:
+    """Yield each section as soon as it is known. Nothing is written unless `fix` is set."""
+    plugins = load_plugins()[0]
+    home = plugins.home
+    repairs = list(store.make_private(home)) if fix else []
+    facts = store.read_facts(home)
+    yield "settings", [*settings.check_config(home), *settings.check_switches(facts)]
+    yield "store", [*repairs, *store.check_store(home, facts), *machine.check_namesake(home)]
+
+    exams = examine(
+        f"{stage}.{name}"
+        for stage, name in installed()
+        if stage != "judge" and plugins.is_selected(stage, name)
+    )
+    setups = {host: exams[f"setup.{host}"] for host in known_hosts()}
+    yield from _hosts(plugins, setups, facts, fix=fix)
+
+    used = {host for host, exam in setups.items() if exam.wired} | facts.last_seen.keys()
+    exams |= examine(hosts.judges_for(plugins.config, used))
+    yield "judge", list(hosts.check_judges(plugins.config, used, exams, facts))
+    yield "plugins", [*check_plugins(exams), *machine.check_bytecode(fix=fix)]
+
+    standing = {(facts.fault, ""), *((exam.fault, owner) for owner, exam in exams.items())}
+    if recent := list(machine.check_faults(home, standing, fix=fix)):
+        yield "recent faults", recent
+
+
+def _hosts(
+    plugins: Plugins, setups: Mapping[str, Exam], facts: store.Facts, *, fix: bool
+) -> Iterator[Section]:
+    present = {host: exam for host, exam in setups.items() if exam.present and exam.findings}
+    wired = any(exam.wired for exam in setups.values())
+    for host, first in present.items():
+        repairs, exam = hosts.rewire(plugins, host, first) if fix else ([], first)
+        yield host, [*repairs, *hosts.check_host(host, exam, facts, others_wired=wired)]
+    if not present:
+        remedy = f"Install one of {', '.join(setups)}, then run `otw install`."
+        yield "hosts", [warn("found", "There is no coding agent here.", remedy)]
