@@ -171,7 +171,7 @@ def test_batches_of_any_size_give_the_same_index(library, tmp_path_factory):
 
 def test_a_large_project_still_finds_an_old_habit(library):
     stock(library).add("pets", "puppies and dogs come first")
-    words = "queue ledger parcel depot invoice tenant cursor worker schema widget".split()  # noqa: SIM905
+    words = "queue ledger parcel depot invoice tenant cursor worker schema widget".split()
     pick = random.Random(0)
     for number in range(5 * index.SHORTLIST):
         library.add(f"filler{number}", " ".join(pick.sample(words, 3)))

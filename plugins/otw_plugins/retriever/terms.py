@@ -30,7 +30,7 @@ STOP_WORDS = frozenset(
     there these they thing things this those though through thx to told too under until up us use
     used uses using ve very via want wants was wasn way we well were what whatever when where
     whether which while who whose why will with without won would wouldn yeah yep yes yet you your
-    """.split()  # noqa: SIM905
+    """.split()
 )
 # Grammar that would otherwise relate any two sentences in the same language.
 _STOP_PAIRS = frozenset(
@@ -38,7 +38,7 @@ _STOP_PAIRS = frozenset(
     해줘 해주 주세 세요 하세 해요 어요 아요 니다 합니 습니 에서 으로 하고 하지 지마 말고 이거 그거
     해라 해야 하는 있는 없는 항상 절대 그냥 제발 부터 까지 에는 인데 는데 어줘 아줘 려줘 줄래 하게
     请你 帮我 一下 一个 这个 那个 不要 我们 你们 可以 需要 什么 怎么 不是 没有 以后 时候 的时 一些
-    """.split()  # noqa: SIM905
+    """.split()
 )
 _STOP_CHARACTERS = frozenset("的了是吗呢吧啊我你他把和就都也在请좀줘그이저거것수때해안더다왜뭐네응")
 

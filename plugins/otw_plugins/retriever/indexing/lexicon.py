@@ -21,7 +21,7 @@ def source() -> str:
 
 def read() -> list[Topic]:
     """Return the topics in the file's order, which gives them their numbers."""
-    lines = [line.split() for line in source().splitlines() if line]
+    lines = [line.split() for line in source().splitlines() if line.strip()]
     names, signs = ([line[1:] for line in lines if line[0] == key] for key in ("names:", "signs:"))
     return [Topic(*lists) for lists in zip(names, signs, strict=True)]
 
