@@ -2,17 +2,22 @@
 
 import re
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from itertools import chain, islice
 from typing import get_args
 
 from otw.context import Unavailable
+from otw.projections import queue
 from otw.queries.eligible import Eligible
 from otw.recalling import retrieve
 from otw.registry import Plugin, PluginFault, Plugins
 from otw.results import WrongType, by_name, many, one, optional
+from otw.store.log import Store
+from otw.store.rows import entry, to_ms
 from otw_events.checks import Check
-from otw_events.judging import Turn, Verdict
+from otw_events.judging import JudgeCalled, JudgeFailed, Turn, Verdict
 from otw_events.values import Kind
+from otw_policies import spend
 
 LOCAL = "local"
 NEAREST_HABITS = 12
@@ -37,6 +42,32 @@ def with_nearest_habits(plugins: Plugins, habits: Eligible, turn: Turn) -> Turn:
     ids = chain((match.habit for match in matches if match.habit in habits), habits)
     nearest = dict.fromkeys(islice(ids, 2 * NEAREST_HABITS))
     return turn.replace(habits=tuple(habits[id_] for id_ in islice(nearest, NEAREST_HABITS)))
+
+
+def calls_left(store: Store, plugins: Plugins) -> int:
+    spent, _ = queue.spent(store.db, to_ms(datetime.now(UTC)))
+    return max(0, plugins.config.judge_calls_per_day - spent)
+
+
+def book_call(store: Store, plugins: Plugins, judge: Plugin, turns: int) -> bool:
+    """Count a call towards today's cap, or say that none is left, whoever else is judging."""
+    if judge.name == LOCAL:
+        return True
+    with store.writing():
+        if allowed := calls_left(store, plugins) > 0:
+            store.append(entry(JudgeCalled(judge=judge.name, turns=turns)))
+    return allowed
+
+
+def failure(store: Store, judge: Plugin, reason: str, turns: tuple[str, ...] = ()) -> JudgeFailed:
+    failures = queue.resting(store.db).get(judge.name, (0,))[0] + 1
+    return JudgeFailed(
+        judge=judge.name,
+        reason=reason,
+        retry_at=datetime.now(UTC) + spend.rest(failures),
+        turns=turns if reason in spend.BLAMES_TURNS else (),
+        tokens=judge.tokens,
+    )
 
 
 def ask(plugins: Plugins, judge: Plugin, turns: Sequence[Turn]) -> dict[str, list[Verdict]]:

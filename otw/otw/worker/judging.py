@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import attrs
 
 from otw import config
-from otw.calling import LOCAL, ask, judge_for, with_nearest_habits
+from otw.calling import LOCAL, ask, book_call, failure, judge_for, with_nearest_habits
 from otw.context import Unavailable
 from otw.projections import places, queue
 from otw.queries.eligible import Eligible
@@ -19,8 +19,6 @@ from otw.store.rows import entry, from_ms, to_ms
 from otw.worker.waiting import Queued, objection, queued, rebuild_turn, triage
 from otw_events.judging import (
     JudgeAnswered,
-    JudgeCalled,
-    JudgeFailed,
     Turn,
     TurnJudged,
     Verdict,
@@ -116,15 +114,16 @@ def _judge(store: Store, plugins: Plugins, batch: _Batch, outcome: Outcome) -> N
     turns = {item.turn: turn for item in batch.items if (turn := _prepare(store, plugins, item))}
     if not turns:
         return
-    if judge.name != LOCAL:
-        store.append(entry(JudgeCalled(judge=judge.name, turns=len(turns))))
+    if not book_call(store, plugins, judge, len(turns)):
+        outcome.capped = True
+        return
     try:
         verdicts = ask(plugins, judge, list(turns.values()))
     except Unavailable as error:
         outcome.failures[judge.name] = error.reason
         outcome.stopped = not store.is_in_place()
         if not outcome.stopped:
-            store.append(entry(_failure(store, judge, error.reason, tuple(turns))))
+            store.append(entry(failure(store, judge, error.reason, tuple(turns))))
         return
     if not store.is_in_place():
         outcome.stopped = True
@@ -162,17 +161,6 @@ def _prepare(store: Store, plugins: Plugins, item: Queued) -> Turn | None:
 def _place(store: Store, item: Queued) -> places.Place:
     root = places.last_root(store.db, item.session, item.project)
     return places.with_keys(store.db, [item.project], root) if item.project else places.Place()
-
-
-def _failure(store: Store, judge: Plugin, reason: str, turns: tuple[str, ...]) -> JudgeFailed:
-    failures = queue.resting(store.db).get(judge.name, (0,))[0] + 1
-    return JudgeFailed(
-        judge=judge.name,
-        reason=reason,
-        retry_at=datetime.now(UTC) + spend.rest(failures),
-        turns=turns if reason in spend.BLAMES_TURNS else (),
-        tokens=judge.tokens,
-    )
 
 
 def _is_revoked(store: Store, plugins: Plugins, batch: _Batch) -> bool:
