@@ -20,7 +20,10 @@ class Skipped(Value):
     """A line, or with no `line` a whole file, that could not be read."""
 
     path: str
-    reason: Literal["truncated", "invalid-utf8", "invalid-json", "unknown", "huge", "unreadable"]
+    reason: Literal[
+        "truncated", "invalid-utf8", "invalid-json", "unknown", "huge", "unreadable", "old"
+    ]
+    """`old` is no fault: the file was last written before the period that was asked for."""
     line: int = 0
 
 

@@ -15,6 +15,8 @@ class Origin(Value):
     author: Author
     words: str = ""
     """The person's own words, verbatim: the prompt less its envelopes and pasted material."""
+    whole: str = ""
+    """The words together with what the person pasted, if they pasted anything. Never judged."""
 
 
 class Habit(Value):

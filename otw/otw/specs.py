@@ -65,8 +65,8 @@ class HistorySpec(Stage, Protocol):
         """Optional: stream the host's past sessions, one after another, each in order.
 
         `root` is the host's own folder or the history folder inside it, and `None` is the usual
-        place. Files last written before `since` may be left out. Give each event its `time`, and
-        each prompt a `key`. Yield a turn that was copied into several files once.
+        place. Files last written before `since` may be skipped as `old`. Give each event its
+        `time`, and each prompt a `key`. Yield a turn that was copied into several files once.
         """
 
     @hookspec

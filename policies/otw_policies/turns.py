@@ -21,7 +21,9 @@ _JOINING = {"queued", "feedback", "approval", "answer"}
 class TurnBuilder:
     """Follows one session, and gives each of the person's replies its context."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, context: bool = True) -> None:
+        """Without `context`, turns get no request, answer or calls, which are slow to scrub."""
+        self._context = context
         self.acted = False
         """The agent has said or done something in this session."""
         self.resent: str | None = None
@@ -37,7 +39,8 @@ class TurnBuilder:
         """Take in anything but a prompt."""
         if isinstance(event, ToolRequested):
             self._begin_answer()
-            self._calls.append(event)
+            if self._context:
+                self._calls.append(event)
             self._called_since = True
         elif isinstance(event, AgentSpoke):
             self._say(event.text)
@@ -64,13 +67,14 @@ class TurnBuilder:
             )
         self._unanswered, self._called_since = None if prompt.call else turn, False
         if prompt.via not in _JOINING:
-            self._request, self._answered = redact(words, REQUEST_CHARS), False
+            self._request = redact(words, REQUEST_CHARS) if self._context else ""
+            self._answered = False
         return turn
 
     def _say(self, text: str) -> None:
         if text.strip():
             self._begin_answer()
-            self._answer = text
+            self._answer = text if self._context else ""
 
     def _begin_answer(self) -> None:
         """Only now is the last answer out of date: two replies in a row are both about it."""

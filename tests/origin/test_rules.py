@@ -120,7 +120,7 @@ def test_a_paste_is_cut_from_between_a_persons_words(paste, ending):
 
 @pytest.mark.parametrize("paste", [TRACEBACK, FINDING, PASTES[0], PASTES[1]])
 def test_a_prompt_that_is_all_paste_is_a_persons_with_no_words(paste):
-    assert origin(paste) == Origin(author="human")
+    assert origin(paste).replace(whole="") == Origin(author="human")
 
 
 @pytest.mark.parametrize(

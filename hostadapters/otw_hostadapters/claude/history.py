@@ -30,7 +30,9 @@ def otw_read_history(
         for file in session_files(root, usual, ["projects"]):
             if isinstance(file, Skipped):
                 yield file
-            elif since is None or file.written >= since:
+            elif since and file.written < since:
+                yield Skipped(path=str(file.path), reason="old")
+            else:
                 # Copied lines can still carry their first session's id. The file's name cannot.
                 stem = file.path.stem
                 name = stem if SESSION_ID.fullmatch(stem) else ""

@@ -31,7 +31,9 @@ def otw_read_history(
     files.sort(key=lambda file: file.path.name)
     with closing(Seen()) as seen:
         for file in files:
-            if since is None or file.written >= since:
+            if since and file.written < since:
+                yield Skipped(path=str(file.path), reason="old")
+            else:
                 session = Session(_name(file), file.written, seen, partial(_turn_before, files))
                 with suppress(NobodyThere):
                     yield from without_copies(scan(file.path, Line, session.read))

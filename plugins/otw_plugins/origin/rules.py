@@ -22,7 +22,10 @@ def otw_origin(prompt: PromptSubmitted, last: TurnEnded | None) -> Origin:
         return Origin(author="machine")
     words = "\n\n".join(kept for part in parts for kept in without_pastes(part))
     unsure = (prompt.headless and prompt.first) or is_strange_envelope(words)
-    return Origin(author="unknown" if unsure else "human", words=words)
+    whole = "\n\n".join(parts)
+    return Origin(
+        author="unknown" if unsure else "human", words=words, whole="" if whole == words else whole
+    )
 
 
 def _was_scheduled(text: str, last: TurnEnded | None) -> bool:
