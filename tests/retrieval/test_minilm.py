@@ -69,6 +69,11 @@ def test_without_the_extra_doctor_names_it(tmp_path, monkeypatch):
     assert "off-the-wall[minilm]" in library.diagnose()["encoder"].fix
 
 
+@pytest.mark.skipif(not encoder.installed(), reason="the minilm extra is not installed")
+def test_a_model_that_no_habit_has_needed_yet_is_no_fault(tmp_path):
+    assert Library(tmp_path, minilm, projection).diagnose()["encoder"].status == "ok"
+
+
 def test_older_habits_are_encoded_once_the_model_arrives(tmp_path, model):
     folder = tmp_path / "model"
     library = library_with(tmp_path, str(folder))

@@ -48,6 +48,12 @@ def model_folder(context: Context) -> Path:
     return Path(context.cache, "model-" + "".join(c if c.isalnum() else "-" for c in name))
 
 
+def needs_download(context: Context) -> bool:
+    """Say whether the model is one to fetch from the hub, and could then be used."""
+    named = not os.path.isabs(model_name(context))
+    return named and installed() and not model_folder(context).exists()
+
+
 class Encoder:
     """Raises `NoEncoder` when it cannot be made."""
 

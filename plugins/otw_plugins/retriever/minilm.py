@@ -20,28 +20,31 @@ def otw_retrieve(query: Query, habits: Mapping[str, Habit], context: Context) ->
 
 @hookimpl
 def otw_diagnose(context: Context) -> list[Finding]:
-    finding = Finding(status="ok", subject="encoder", message="The sentence encoder works.")
-    if problem := _problem(context):
+    try:
+        finding = Finding(status="ok", subject="encoder", message=_try_encoder(context))
+    except encoder.NoEncoder as problem:
         step = "Check plugins.minilm.model and the network"
         if not encoder.installed():
             step = 'Install "off-the-wall[minilm]"'
-        finding = finding.replace(
+        finding = Finding(
             status="warn",
+            subject="encoder",
             message=f"minilm searches as hybrid does, because {problem}.",
             fix=f"{step}, then run `otw rebuild`.",
         )
     return [*hybrid.otw_diagnose(), finding]
 
 
-def _problem(context: Context) -> str:
-    try:
-        encoder.Encoder(encoder.model_folder(context))
-    except encoder.NoEncoder as error:
-        return str(error)
+def _try_encoder(context: Context) -> str:
     db = context.projection()
-    if db and db.execute("SELECT 1 FROM habits WHERE sentence IS NULL").fetchone():
-        return "some habits have not been encoded"
-    return ""
+    query = "SELECT count(*), count(sentence) FROM habits"
+    indexed, encoded = db.execute(query).fetchone() if db else (0, 0)
+    if not indexed and encoder.needs_download(context):
+        return "The model will be downloaded when the first habit is indexed."
+    encoder.Encoder(encoder.model_folder(context))
+    if encoded < indexed:
+        raise encoder.NoEncoder("some habits have not been encoded")
+    return "The sentence encoder works."
 
 
 def _encoded(db: sqlite3.Connection | None, context: Context) -> bool:

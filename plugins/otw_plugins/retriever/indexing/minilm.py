@@ -1,6 +1,5 @@
 """The projection behind `minilm`: `hybrid`'s index, with a sentence vector for each habit."""
 
-import os
 import sqlite3
 from collections.abc import Sequence
 from contextlib import suppress
@@ -31,7 +30,7 @@ def otw_apply(db: sqlite3.Connection, records: Sequence[Record], context: Contex
         return
     with suppress(encoder.NoEncoder):
         name, folder = encoder.model_name(context), encoder.model_folder(context)
-        if encoder.installed() and not os.path.isabs(name) and not folder.exists():
+        if encoder.needs_download(context):
             download(name, folder)
         model = encoder.Encoder(folder)
         db.execute("INSERT OR REPLACE INTO assets VALUES ('model', ?)", (name.encode(),))
