@@ -23,7 +23,7 @@ from training.corpus import Example, read_examples
 WEIGHTS_FILE = Path(local.__file__).with_name("weights.json")
 QUESTIONS = (("LOS", "N"), ("LS", "O"), ("S", "L"))
 """For each of the model's `Odds`, the labels that mean yes and those that mean no."""
-INVERSE_PENALTY = 3.0
+INVERSE_PENALTY = 5.0
 FEWEST_SIGHTINGS = 2
 DECIMALS = 3
 FOLDS = 5
@@ -36,7 +36,8 @@ def rows(examples: Sequence[Example]) -> Iterator[Row]:
     """Each reply whole, and those of its sentences whose own label is known."""
     for turn, label, marked, _ in examples:
         texts = sentences(turn.reply)
-        yield features(turn, texts), label
+        if texts:
+            yield features(turn, texts), label
         if len(texts) > 1 and (marked or label == "N"):
             yield from (
                 (features(turn, [text]), label if text in marked else "N") for text in texts

@@ -8,7 +8,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from otw_policies.lexicon import topics_of
-from otw_policies.rivals import RIVALS
+from otw_policies.rivals import RIVALS, TOOLS
 from otw_policies.stance import Stance, stance
 from otw_policies.stems import stem
 from otw_policies.vagueness import stands_alone
@@ -52,21 +52,26 @@ def _repeats(new: Stance, old: Stance) -> bool:
         return not (only_new or only_old) and (_shuns_default(new, old) or _shuns_default(old, new))
     if only_new and only_old:
         return False
-    extras = only_new | only_old
+    # "X, not npm" and "use X" are one rule, though X is nobody's known rival.
+    extras = (only_new | only_old) - ((_refused(new) | _refused(old)) & TOOLS)
     return len(extras) <= len(shared) and not _narrows(extras, new, old)
 
 
 def _replaces(new: Stance, old: Stance) -> bool:
-    if not (_flipped(new, old) or _swapped(new, old)):
-        return False
     only_new, only_old = _extras(new, old), _extras(old, new)
-    # One further thing that is wanted is the successor; one that is refused narrows a refusal.
-    refuses_more = any(not new.terms[term] for term in only_new) or (
-        bool(only_old) and not any(old.terms.values())
-    )
-    if refuses_more or len(only_new) > 1 or len(only_old) > 1:
+    if len(only_new) > 1 or len(only_old) > 1 or only_new & _refused(new):
         return False
-    return not _narrows(only_new | only_old, new, old)
+    if _narrows((only_new | only_old) - TOOLS, new, old):
+        return False
+    if _swapped(new, old):
+        return True
+    # The one further thing may be the successor of what is now refused, or the old one's loser.
+    succeeds = not only_new or bool(_refused(new) & _wanted(old))
+    return _flipped(new, old) and succeeds and (not only_old or _lost(only_old, old))
+
+
+def _lost(terms: set[str], quote: Stance) -> bool:
+    return terms <= _refused(quote) and bool(_wanted(quote))
 
 
 def _flipped(new: Stance, old: Stance) -> bool:
@@ -79,8 +84,7 @@ def _swapped(new: Stance, old: Stance) -> bool:
     ours, theirs = _wanted(new) - _wanted(old), _wanted(old) - _wanted(new)
     if any(ours.intersection(family) and theirs.intersection(family) for family in _FAMILIES):
         return True
-    refused = new.terms.keys() - _wanted(new)
-    return len(ours) == len(theirs) == 1 and bool(refused & (old.terms.keys() - _wanted(old)))
+    return len(ours) == len(theirs) == 1 and bool(_refused(new) & _refused(old))
 
 
 def _extras(one: Stance, other: Stance) -> set[str]:
@@ -115,3 +119,7 @@ def _shuns_default(refusal: Stance, choice: Stance) -> bool:
 
 def _wanted(quote: Stance) -> set[str]:
     return {term for term, wanted in quote.terms.items() if wanted}
+
+
+def _refused(quote: Stance) -> set[str]:
+    return quote.terms.keys() - _wanted(quote)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from otw.api import Turn, Verdict, hookimpl
 from otw_plugins.judge.local.model import shipped_weights
-from otw_plugins.judge.local.reading import read
+from otw_plugins.judge.local.reading import is_readable, read
 from otw_plugins.judge.local.verdicts import find_verdicts
 
 NOW_FROM = 0.5
@@ -25,4 +25,4 @@ def _urgency(turn: Turn) -> str:
     notable = read(turn, shipped_weights()).notable
     if notable >= NOW_FROM:
         return "now"
-    return "later" if notable >= LATER_FROM else "never"
+    return "later" if notable >= LATER_FROM or not is_readable(turn.reply) else "never"

@@ -5,14 +5,15 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from otw.api import Turn
-from otw_plugins.judge.local.signals import OBJECTING, plain, signals
+from otw_plugins.judge.local.signals import OBJECTING, POINTED, plain, signals
+from otw_policies.lexicon import topics_of
 from otw_policies.rivals import TOOLS
 
-SIGNAL_VALUE = 0.5
+SIGNAL_VALUE = 0.3
 SHORT_CHARS = 160
 """Past this length some signals are there by chance, so each counts for less."""
 ANSWER_END_CHARS = 200
-SHORTEST_ECHO = 4
+ANSWER_CHARS = 1000
 
 _TOKEN = re.compile(r"[a-z0-9_]+(?:[./-][a-z0-9_]+)*|[?!,:？！，、]|[^\W\d_]")
 _GRAMMAR = frozenset(
@@ -33,6 +34,7 @@ def features(turn: Turn, sentences: Sequence[str]) -> dict[str, float]:
     return {
         **_unit(f"word:{gram}" for each in tokens for gram in _grams(each)),
         **_unit(f"shape:{gram}" for each in tokens for gram in _grams(_shape(each))),
+        "length": math.log(1 + length / SHORT_CHARS),
         **dict.fromkeys(_moves(turn, sentences), weight),
         **dict.fromkeys(_setting(turn, {word for each in tokens for word in each}), SIGNAL_VALUE),
     }
@@ -69,7 +71,9 @@ def _shape(tokens: Sequence[str]) -> list[str]:
 def _moves(turn: Turn, sentences: Sequence[str]) -> Iterator[str]:
     found = {name for sentence in sentences for name in signals(sentence)}
     yield from (f"signal:{name}" for name in sorted(found))
-    yield from (f"objections:{count}" for count in range(min(3, len(found & OBJECTING)) + 1))
+    yield from (f"objections:{count}" for count in range(min(3, len(found & OBJECTING))))
+    yield from (f"pointed:{count}" for count in range(min(3, len(found & POINTED))))
+    yield from (f"topic:{topic.kind}" for topic in topics_of(" ".join(sentences)))
     if _asked(turn):
         yield from (
             f"answering:{name}" for name in sorted(found & {"no", "dont", "instead", "use"})
@@ -82,17 +86,12 @@ def _setting(turn: Turn, words: set[str]) -> Iterator[str]:
         yield "agent:asked"
     if any(call.changes for call in turn.calls):
         yield "agent:wrote"
-    commands = " ".join(call.command for call in turn.calls if call.action == "command")
-    if _subjects(commands) & words:
-        yield "echoes:command"
-    if (_subjects(turn.answer) - _subjects(turn.request)) & words:
-        yield "echoes:answer"
+    commands = (call.command for call in turn.calls if call.action == "command")
+    if words & {word for command in commands for word in command.split()[:1]}:
+        yield "names:program"
+    if words & TOOLS & set(_TOKEN.findall(plain(turn.answer[-ANSWER_CHARS:]))):
+        yield "names:tool"
 
 
 def _asked(turn: Turn) -> bool:
     return bool(re.search("[?？]", turn.answer[-ANSWER_END_CHARS:]))
-
-
-def _subjects(text: str) -> set[str]:
-    words = set(_TOKEN.findall(plain(text))) - _GRAMMAR
-    return {word for word in words if len(word) >= SHORTEST_ECHO or word in TOOLS}

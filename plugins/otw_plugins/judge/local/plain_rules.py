@@ -3,19 +3,14 @@
 import re
 
 from otw.api import Turn
-from otw_plugins.judge.local.signals import plain
+from otw_plugins.judge.local.signals import IMPERATIVE, plain
 from otw_policies.rivals import TOOLS
 
 MAX_RULE_CHARS = 200
 
 _LEAD = r"(?:(?:no|nope|ok|and|but|also|please|pls|hey|oh|again|remember|btw)\W+)*"
-# A bug report drops its subject ("never finishes"), so the verb must be a bare imperative.
-_VERB = (
-    r"(?!(?:mind|seen|been|heard|thought|had|got|knew|saw|the|an?|in|on|at|true|false|null|empty"
-    r"|good|nice|happy|forget how)\b|\w+(?:[^su]s|[^e]ed|ing)\b)[a-z]"
-)
 _RULE = re.compile(
-    rf"^{_LEAD}(?:never|always|(?:dont|do not) ever),? {_VERB}"
+    rf"^{_LEAD}(?:never|always|(?:dont|do not) ever),? {IMPERATIVE}"
     rf"|^{_LEAD}(?:stop|quit) (?!the )\w+ing\b(?! (?:it|this|that|on)\b)"
     rf"|\bfrom now on\b|^{_LEAD}(?:going forward|in (?:the )?future,? (?:please|dont|always|never|use))"
     r"|\bbefore (?:you )?(?:say|tell|claim|declar|call)\w*.{0,25}(?:done|finished|fixed|work|complete)"
@@ -35,6 +30,7 @@ _CHOICES = tuple(
         rf"{_NAME}{_PLACE}(?:,? please)?$",
         rf"{_NAME} ?(?:말고|대신|[이가] 아니라) ?{_NAME}(?:[을를]? ?(?:써|쓰|사용).{{0,6}})?$",
         rf"{_NAME} ?(?:じゃなくて?|ではなく|の代わりに)、? ?{_NAME} ?(?:を?使.{{1,8}})?$",
+        rf"{_NAME} ?[을를]? ?(?:써|쓰|사용)\S*,? {_NAME} ?말고$",
         rf"用的?是? ?{_NAME} ?[，,]? ?(?:不要用?|[别別]用|不用|而?不是) ?{_NAME}$",
     )
 )
@@ -51,31 +47,42 @@ _ONCE = re.compile(
     r"\b(?:this (?:once|time)|just once|for now|for today|for this (?:one|pr|task|change|commit))\b"
     r"|이번[만엔에]|今回[はだ]|[这這]一?次"
 )
-_QUOTED = re.compile(r'"[^"]{20,}"|“[^”]{20,}”|「[^」]{10,}」|(?:\bsays?|\bsaid|\breads):? ["“].*')
+_USE = re.compile(rf"{_LEAD}(?:we )?use (\S+){_PLACE}(?: instead| for \w+)?(?:,? please)?")
+_FILE = re.compile(r"/|\.(?:css|go|html|java|json|md|py|rb|rs|sh|toml|tsx?|txt|ya?ml)$")
 
 
-def is_once(sentence: str) -> bool:
-    """The user says that it holds only this time."""
-    return bool(_ONCE.search(plain(sentence)))
+def is_once(sentence: str, turn: Turn) -> bool:
+    """The user says that it holds only this time, or chooses something for the task in hand."""
+    text = _bare(sentence)
+    names = _choice(text)
+    return bool(_ONCE.search(text)) or (bool(names) and _is_for_this_task(names, turn))
 
 
 def is_plain_rule(sentence: str, turn: Turn) -> bool:
-    text = _QUOTED.sub("", plain(sentence)).rstrip(".!。！ ")
-    if len(text) > MAX_RULE_CHARS or text.endswith(("?", "？")) or is_once(text):
+    text = _bare(sentence)
+    if len(text) > MAX_RULE_CHARS or text.endswith(("?", "？")) or is_once(sentence, turn):
         return False
-    return bool(_RULE.search(text)) or _chooses_a_tool(text, turn)
+    names = _choice(text)
+    words = " ".join(names).split()
+    are_tools = bool(TOOLS.intersection(words)) or len(words) == len(names) > 1
+    return (are_tools and _VALUES.isdisjoint(words)) or bool(_RULE.search(text))
 
 
-def _chooses_a_tool(text: str, turn: Turn) -> bool:
-    choice = next(filter(None, (pattern.search(text) for pattern in _CHOICES)), None)
-    if choice is None or turn.via == "answer":
-        return False
-    words = " ".join(choice.groups()).split()
-    offered = turn.answer.rstrip().endswith(("?", "？")) and all(
-        name in turn.answer.lower() for name in choice.groups()
+def _bare(sentence: str) -> str:
+    return plain(sentence).rstrip(".!。！ ")
+
+
+def _choice(text: str) -> tuple[str, ...]:
+    """The names in "X, not Y" or "use X"."""
+    found = _USE.fullmatch(text) or next(
+        filter(None, (each.search(text) for each in _CHOICES)), None
     )
-    if offered or any(re.search(r"/|\.\w{1,4}$", word) and word not in TOOLS for word in words):
-        return False
-    if TOOLS.intersection(words):
-        return _VALUES.isdisjoint(set(words) - TOOLS)
-    return len(words) == len(choice.groups()) and _VALUES.isdisjoint(words)
+    return found.groups() if found else ()
+
+
+def _is_for_this_task(names: tuple[str, ...], turn: Turn) -> bool:
+    question = turn.answer.lower().rstrip().rpartition(". ")[2]
+    offered = question.endswith(("?", "？")) and all(name in question for name in names)
+    if offered or turn.via == "answer":
+        return True
+    return names[0] in _VALUES or bool(_FILE.search(names[0]))

@@ -8,6 +8,7 @@ from otw_plugins.judge.local.model import Weights, chance, predict
 from otw_plugins.judge.local.plain_rules import is_once, is_plain_rule
 from otw_plugins.judge.local.sentences import sentences, span
 from otw_plugins.judge.local.signals import STANDING, signals
+from otw_policies.language import language
 
 
 class Passage(NamedTuple):
@@ -23,6 +24,11 @@ class Reading(NamedTuple):
     notable: float
     """The chance that the reply holds a correction or a rule."""
     sentences: list[Passage]
+
+
+def is_readable(text: str) -> bool:
+    """Nothing shows it to be in a language that the model was not trained on."""
+    return language(text) in {"", "en", "ko", "ja", "zh"}
 
 
 def read(turn: Turn, weights: Weights) -> Reading:
@@ -43,7 +49,7 @@ def weigh(turn: Turn, texts: list[str], weights: Weights) -> Passage:
         notable = lasting = 1
     elif turn.first and not any(signals(text) & STANDING for text in texts):
         notable = 0
-    elif any(map(is_once, texts)):
+    elif any(is_once(text, turn) for text in texts):
         lasting = 0
     return Passage(span(turn.reply, texts), notable, lasting, 1 if turn.first else stated)
 

@@ -1,10 +1,12 @@
 """Cuts a reply into the sentences that may be its writer's own."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 MAX_SENTENCES = 40
 MAX_SENTENCE_CHARS = 600
+
+QUOTED = re.compile(r'(?<![^\s(:])"(?=\S)[^"]{25,600}"|“[^”]{25,600}”|「[^」]{12,600}」')
 
 _GAPS = (" ", "", "  ", "\n", "\r\n")
 _FENCED = re.compile(r"^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)", re.MULTILINE | re.DOTALL)
@@ -23,7 +25,7 @@ def sentences(reply: str) -> list[str]:
     """Each is a verbatim span. Code, logs and quoted lines are left out, and so is a long middle."""
     lines = _FENCED.sub("", reply).splitlines()
     prose = (_unlisted(line) for line in lines if not _NOT_PROSE.match(line))
-    parts = (part.strip()[:MAX_SENTENCE_CHARS] for line in prose for part in _END.split(line))
+    parts = (part.strip()[:MAX_SENTENCE_CHARS] for line in prose for part in _split(line))
     found = [part for part in parts if any(map(str.isalpha, part))]
     half = MAX_SENTENCES // 2
     return found if len(found) <= MAX_SENTENCES else found[:half] + found[-half:]
@@ -32,6 +34,14 @@ def sentences(reply: str) -> list[str]:
 def span(reply: str, texts: Sequence[str]) -> str:
     """The sentences as the reply has them, or nothing if they do not stand side by side there."""
     return next((joined for gap in _GAPS if (joined := gap.join(texts)) in reply), "")
+
+
+def _split(line: str) -> Iterator[str]:
+    start = 0
+    for end in _END.finditer(QUOTED.sub(lambda quoted: "_" * len(quoted[0]), line)):
+        yield line[start : end.start()]
+        start = end.end()
+    yield line[start:]
 
 
 def _unlisted(line: str) -> str:

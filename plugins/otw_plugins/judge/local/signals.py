@@ -5,12 +5,21 @@ wordings that it never saw. The patterns read one sentence in lower case, withou
 """
 
 import re
+from functools import lru_cache
+
+from otw_plugins.judge.local.sentences import QUOTED
 
 _LEAD = r"^(?:(?:ok|okay|yeah|yes|so|and|but|oh|ah|also|well|hm+|no|wait|actually|please|pls)\W+)*"
 _PAST = (
     r"(?:(?!need\b)\w+ed|did|made|put|wrote|left|took|broke|ran|said|went|got|kept|set|chose|gave"
     r"|built|lost|threw|sent|overwrote|rewrote|misread|misunderstood|forgot)"
 )
+
+IMPERATIVE = (
+    r"(?!(?:mind|seen|been|heard|thought|had|got|knew|saw|the|an?|in|on|at|true|false|null|empty"
+    r"|good|nice|happy|forget how)\b|\w+(?:[^su]s|[^e]ed|ing)\b)[a-z]"
+)
+"""A bare verb. A bug report that drops its subject, as "never finishes" does, has none."""
 
 _OBJECTING = {
     "no": r"^(?:no+|nope|nah)\b(?! (?:problem|worries|rush|thanks|luck|idea|change))"
@@ -89,9 +98,9 @@ _LASTING = {
     r"|\bnext time\b|\bhenceforth\b|\bfuture reference\b|\b(?:as a|general|house|new|hard) rule\b"
     r"|\bin general\b|^rule\b|^remember(?::|,| that| to)|\bkeep in mind\b|\bby default\b"
     r"|앞으로|이제부터|지금부터|다음부터|기억해|규칙|今後|これから|次から|覚えて|ルール|以[后後]|今后|从现在|下次|记住|规[则矩]",
-    "never": rf"(?:{_LEAD}|[,;:] |\b(?:and|we|you|so|should|must|please) )never\b(?! mind| seen)"
+    "never": rf"(?:{_LEAD}|[,;:] |\b(?:and|we|you|so|should|must|please) )never {IMPERATIVE}"
     r"|\bever\b|\b(?:banned|forbidden)\b|절대|금지|다시는|絶対|禁止|二度と|永[远遠]|绝对|严禁",
-    "always": rf"(?:{_LEAD}|[,;:] |\b(?:and|we|you|should|must|please|to|are|is) )always\b"
+    "always": rf"(?:{_LEAD}|[,;:] |\b(?:and|we|you|should|must|please|to|are|is) )always {IMPERATIVE}"
     r"|항상|언제나|반드시|꼭|常に|必ず|いつも|一律|始[终終]|必须|务必|一定要",
     "each time": r"\b(?:every|each|any) (?:single )?time\b|\bwhen(?:ever)? (?:you|i ask|i say)\b"
     r"|\b(?:every|each|all) (?:new|commit|change|edit|pr)\b|\beverywhere\b|매번|때마다|毎回|每次",
@@ -141,15 +150,24 @@ _SIGNALS = {
     name: re.compile(pattern) for name, pattern in (_OBJECTING | _LASTING | _HARMLESS).items()
 }
 OBJECTING = frozenset(_OBJECTING)
+POINTED = frozenset(
+    {"you did", "you failed", "you are", "why you", "isnt it", "i said", "i doubt", "thats not"}
+    | {"undo", "remove it", "instead", "dont", "exists", "needed?", "too much", "no", "scolds"}
+)
+"""The objecting signals that are seldom there for another reason."""
 STANDING = frozenset({"from now on", "never", "always", "each time", "we use", "first do"})
 """One of these must be there for words with nothing to object to to be a rule."""
 
 
 def plain(text: str) -> str:
-    """Fold away what people type differently: case, apostrophes, emphasis and spacing."""
-    return " ".join(re.sub(r"['’*`]", "", text.lower()).split())
+    """Fold away what people type differently: case, apostrophes, emphasis and spacing.
+
+    Quoted sentences go too, since they are someone else's.
+    """
+    return " ".join(re.sub(r"['’*`]", "", QUOTED.sub("_", text).lower()).split())
 
 
-def signals(sentence: str) -> set[str]:
+@lru_cache(maxsize=256)
+def signals(sentence: str) -> frozenset[str]:
     text = plain(sentence).rstrip(".。")
-    return {name for name, pattern in _SIGNALS.items() if pattern.search(text)}
+    return frozenset(name for name, pattern in _SIGNALS.items() if pattern.search(text))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from otw.api import Turn, Verdict
 from otw_plugins.judge.local.model import Weights
-from otw_plugins.judge.local.reading import Passage, read, weigh
+from otw_plugins.judge.local.reading import Passage, is_readable, read, weigh
 from otw_plugins.judge.local.sentences import span
 from otw_policies.derive import derive_check
 from otw_policies.describe import describe
@@ -30,7 +30,7 @@ def find_verdicts(turn: Turn, weights: Weights) -> list[Verdict]:
     rules = [
         passage
         for passage in passages
-        if passage.lasting >= LASTING_FROM and (passage is best or passage.notable >= SURE_FROM)
+        if (passage is best or passage.notable >= SURE_FROM) and _lasts(passage, turn)
     ]
     if rules or turn.first:
         return [_habit(turn, rule, reading.notable) for rule in rules[:MAX_RULES]]
@@ -56,6 +56,12 @@ def _is_rule(sentence: Passage) -> bool:
     return sentence.notable == 1 and stands_alone(sentence.text)
 
 
+def _lasts(passage: Passage, turn: Turn) -> bool:
+    if passage.lasting >= LASTING_FROM:
+        return True
+    return passage.lasting > 0 and relate(passage.text, turn.habits)[0] is not None
+
+
 def _habit(turn: Turn, rule: Passage, notable: float) -> Verdict:
     repeats, replaces = relate(rule.text, turn.habits)
     commands = (call.command for call in turn.calls[-1:])
@@ -66,5 +72,5 @@ def _habit(turn: Turn, rule: Passage, notable: float) -> Verdict:
         repeats=repeats,
         replaces=replaces,
         check=derive_check(rule.text, () if stated else turn.calls),
-        held=notable < SURE_FROM and not repeats,
+        held=not (repeats or (notable >= SURE_FROM and is_readable(rule.text))),
     )
