@@ -25,3 +25,5 @@ class PlaceResolved(Event):
     keys: tuple[str, ...]
     place: str = ""
     root: str = attrs.field(default="", metadata=TEXT)
+    cwd: str = attrs.field(default="", metadata=TEXT)
+    """A session's directory, where it is not `root`, for `otw compare` to ask another scope."""

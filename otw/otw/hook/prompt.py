@@ -10,13 +10,10 @@ from otw.queries.guards import guards
 from otw.registry import PluginFault
 from otw_events.host import PromptSubmitted, Reply
 from otw_events.values import Origin
-from otw_policies.recall import is_follow_up
 from otw_policies.waivers import waives
 
 if TYPE_CHECKING:
     from otw.hook.visit import Visit
-
-BEFORE_CHARS = 500
 
 
 def handle(visit: Visit) -> Reply:
@@ -42,7 +39,7 @@ def handle(visit: Visit) -> Reply:
     if origin.author == "machine":
         return window.deliver(visit)
     text = origin.words or prompt.text
-    before = _before(visit, last.answer if last else "") if is_follow_up(text) else ""
+    before = intake.said_before(store, visit.session, text)
     return window.deliver(visit, prompt=text, before=before, turn=turn, spoken=classified.language)
 
 
@@ -63,8 +60,3 @@ def _waived(visit: Visit, origin: Origin) -> tuple[str, ...]:
         return ()
     checks = guards(visit.store.db, visit.reach)
     return tuple({g.habit: None for g in checks if not g.firm and waives(g.check, origin.words)})
-
-
-def _before(visit: Visit, answer: str) -> str:
-    request = visit.store.texts(visit.session.request).get("text", "")
-    return f"{request[:BEFORE_CHARS]}\n{answer[-BEFORE_CHARS:]}".strip()
