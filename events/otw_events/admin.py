@@ -41,6 +41,17 @@ class TextErased(Event):
     corrections: tuple[str, ...] = ()
     turns: tuple[str, ...] = ()
     digests: tuple[str, ...] = ()
+    projects: tuple[str, ...] = ()
+    """All earlier text of these projects goes too."""
+    everything: bool = False
+
+
+class TextScrubbed(Event):
+    """No file holds what the erasures up to the event numbered `through` were to remove."""
+
+    type: ClassVar[str] = "text.scrubbed"
+
+    through: int
 
 
 class TextExpired(Event):
@@ -66,3 +77,11 @@ class PauseChanged(Event):
     type: ClassVar[str] = "pause.changed"
 
     paused: bool
+
+
+class SuggestionDeclined(Event):
+    """The user does not want this retyped instruction as a habit. `digest` is its keyed hash."""
+
+    type: ClassVar[str] = "suggestion.declined"
+
+    digest: str

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from otw.actions import explain, pause
 from otw.actions.add import add
 from otw.actions.habits import list_habits
+from otw.actions.undo import undo
 from otw.actions.wording import describe_delivery, habit_line, quoted
 from otw.actions.workspace import Refusal, Workspace
 from otw.hook.visit import Visit
@@ -30,6 +31,12 @@ def _remember(space: Workspace, visit: Visit, text: str) -> str:
     recorded = add(space, text, visit.place, visit.where)
     spawn.start(space.home)  # To index it.
     return f"otw saved {recorded.habit}: {quoted(recorded.quote)}"
+
+
+def _undo(space: Workspace, visit: Visit, text: str) -> str:
+    undone = undo(space, visit.where)
+    spawn.start(space.home)  # To finish erasing, and to fill the index again.
+    return undone
 
 
 def _list(space: Workspace, visit: Visit, text: str) -> str:
@@ -58,6 +65,7 @@ def _resume(space: Workspace, visit: Visit, text: str) -> str:
 
 _COMMANDS: dict[str, Callable[[Workspace, Visit, str], str]] = {
     "remember": _remember,
+    "undo": _undo,
     "list": _list,
     "why": _why,
     "pause": _pause,

@@ -1,4 +1,4 @@
-"""When each host last fired a hook, and how far text has expired."""
+"""When each host last fired, how far text has expired, and which erasures are unfinished."""
 
 from __future__ import annotations
 
@@ -15,9 +15,10 @@ if TYPE_CHECKING:
 VERSION = 1
 SCHEMA = """
 CREATE TABLE activity (host TEXT PRIMARY KEY, time INTEGER) WITHOUT ROWID;
-CREATE TABLE expiry (through INTEGER)
+CREATE TABLE expiry (through INTEGER);
+CREATE TABLE erasures (seq INTEGER PRIMARY KEY)
 """
-READS = ("text.expired",)
+READS = ("text.expired", "text.erased", "text.scrubbed")
 
 HOST_EVENTS = (
     "window.opened",
@@ -36,6 +37,14 @@ def apply(db: sqlite3.Connection, rows: Sequence[Row]) -> None:
         if row.type == "text.expired":
             db.execute("DELETE FROM expiry")
             db.execute("INSERT INTO expiry VALUES (?)", (row.data["through"],))
+        elif row.type == "text.erased":
+            db.execute("INSERT INTO erasures VALUES (?)", (row.seq,))
+        elif row.type == "text.scrubbed":
+            db.execute("DELETE FROM erasures WHERE seq <= ?", (row.data["through"],))
+
+
+def unfinished_erasures(db: sqlite3.Connection) -> list[int]:
+    return [seq for (seq,) in db.execute("SELECT seq FROM erasures ORDER BY seq")]
 
 
 def last_seen(db: sqlite3.Connection) -> dict[str, int]:

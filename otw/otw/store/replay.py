@@ -18,6 +18,7 @@ from otw.store.rows import Row
 from otw_events.decode import EVENT_TYPES, upcast
 
 BATCH = 10_000
+SCRATCH = "rebuild.tmp"
 
 
 @attrs.define
@@ -29,7 +30,7 @@ class Replayed:
 
 def rebuild(store: Store, progress: Callable[[int], object] = lambda seq: None) -> Replayed:
     """Replay into a scratch file, then take the write lock only for the tail and the swap."""
-    scratch = os.path.join(store.home, "rebuild.tmp")
+    scratch = os.path.join(store.home, SCRATCH)
     done = Replayed()
     with lock(store.home, "rebuild"):
         open(scratch, "wb", opener=private).close()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from otw import config
 from otw.registry import Plugins
-from otw.store import indexes, reading, spool
+from otw.store import erase, indexes, reading, spool
 from otw.store.log import Store
 from otw.store.replay import rebuild
 from otw.time_limit import time_limit
@@ -12,7 +12,7 @@ from otw.worker.expiry import expire
 from otw.worker.judging import Outcome, judge_queue
 from otw.worker.transcripts import read_transcripts
 
-_WAKING = ("turn.queued", "transcript.noted", "window.opened", "prompt.submitted")
+_WAKING = ("turn.queued", "transcript.noted", "window.opened", "prompt.submitted", "text.erased")
 
 
 def work(
@@ -25,11 +25,13 @@ def work(
         outcome = Outcome(seen=reading.last_seq(store.db))
         if not store.current:
             rebuild(store)
+        erase.finish(store)
         indexes.catch_up(store, plugins)
         if plugins.config.capture and "" not in store.pauses():
             read_transcripts(store, plugins)
             judge_queue(store, plugins, outcome, everything=everything, progress=progress)
         if store.is_in_place():
+            erase.finish(store)
             expire(store, plugins)
             indexes.catch_up(store, plugins)
     return outcome

@@ -30,6 +30,8 @@ def is_wanted(store: HurriedStore, plugins: Plugins, events: Sequence[Observed])
         return False
     if plugins.config.capture and queue.has_work(store.db):
         return True
+    if activity.unfinished_erasures(store.db):
+        return True
     return _index_is_missing(plugins) or _expiry_is_overdue(store, plugins)
 
 

@@ -1,0 +1,96 @@
+import click
+
+from otw.actions import forget as forgetting
+from otw.actions.forget import OUT_OF_REACH, Plan, Target
+from otw.actions.wording import counted
+from otw.actions.workspace import Workspace, open_workspace, tilde
+from otw.cli import options
+from otw.cli.printing import dim, print_habit, print_json
+from otw.queries import records
+from otw.store.rows import storable
+from otw_policies.quoting import printable
+
+MAX_LISTED = 20
+
+
+@click.command()
+@click.argument("ids", nargs=-1, metavar="[ID]...")
+@click.option("--project", is_flag=True, help="Erase all that was kept in this project.")
+@click.option("--all", "everything", is_flag=True, help="Erase all text, in every project.")
+@click.option("--yes", "-y", is_flag=True, help="Erase. Without it, only show what would go.")
+@options.cwd
+@options.as_json
+def forget(
+    ids: tuple[str, ...], project: bool, everything: bool, yes: bool, cwd: str, as_json: bool
+) -> None:
+    """Erase habits, and every copy of their words, for good."""
+    if bool(ids) + project + everything != 1:
+        raise click.UsageError("Name what to forget: habits by ID, or --project, or --all.")
+    with open_workspace() as space:
+        resumed = yes and forgetting.resume(space)
+        if resumed:  # It may have been this very command, whose habits are then gone.
+            ids = tuple(id_ for id_ in ids if records.habit_of(space.store.db, storable(id_)))
+        plan = Plan([], 0, 0, [])
+        if ids or project or everything:
+            target = _target(space, ids, cwd if project else None)
+            plan = forgetting.plan(space, target)
+            if yes:
+                forgetting.forget(space, target)
+        if yes and not space.config_problem:
+            space.catch_up()
+        left = forgetting.foreign_files(space.home)
+        if as_json:
+            print_json({"erased": yes} | _as_json(space, plan, left))
+        else:
+            _print(plan, left, erased=yes, resumed=resumed)
+
+
+def _target(space: Workspace, ids: tuple[str, ...], cwd: str | None) -> Target:
+    if ids:
+        return forgetting.habits_named(space, ids)
+    return forgetting.project_at(space, cwd) if cwd else Target()
+
+
+def _as_json(space: Workspace, plan: Plan, left: list[str]) -> dict[str, object]:
+    return {
+        "habits": [records.habit_json(space.store.db, habit) for habit in plan.habits],
+        "queued": plan.queued,
+        "texts": plan.texts,
+        "sharing": [habit.id for habit in plan.sharing],
+        "outOfReach": OUT_OF_REACH,
+        "left": left,
+    }
+
+
+def _print(plan: Plan, left: list[str], *, erased: bool, resumed: bool) -> None:
+    if resumed:
+        click.echo("Finished an erasure that was cut short.")
+    lasting = sum(habit.lasting for habit in plan.habits)
+    counts = {
+        "habit": lasting,
+        "one-off": len(plan.habits) - lasting,
+        "queued turn": plan.queued,
+        "stored text": plan.texts,
+    }
+    if summary := ", ".join(counted(number, noun) for noun, number in counts.items() if number):
+        click.echo(f"{'Erased' if erased else 'This would erase'} {summary}.")
+    elif not resumed:
+        click.echo("The log holds no such text.")
+    for habit in plan.habits[:MAX_LISTED]:
+        if erased:  # A transcript or a terminal's history would keep the words once more.
+            click.echo(f"  {habit.id}")
+        else:
+            print_habit(habit, "  ")
+    if plan.habits[MAX_LISTED:]:
+        click.echo(f"  ... and {len(plan.habits) - MAX_LISTED:,} more")
+    if plan.sharing:
+        ids = " ".join(habit.id for habit in plan.sharing[:MAX_LISTED])
+        click.echo(f"These habits have some of the same words, and keep them: {ids}")
+    click.echo(dim(f"otw can't reach {', '.join(OUT_OF_REACH[:-1])}, or {OUT_OF_REACH[-1]}."))
+    if left:
+        click.echo(
+            "It leaves the files of the JavaScript Off the Wall, and any others not its own:"
+        )
+        click.echo("\n".join(f"  {printable(tilde(path))}" for path in left))
+    if not erased:
+        click.echo("Nothing was erased. Add --yes to erase it, with otw's backups and logs.")

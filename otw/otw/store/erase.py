@@ -1,0 +1,163 @@
+"""Erase text, in two steps.
+
+`begin` appends `text.erased`, which is quick and ends all use of the text. `finish` removes its
+bytes from every file, and appends `text.scrubbed`. Whoever finds the one without the other goes on
+from there, so an erasure outlives a crash.
+"""
+
+import json
+import shutil
+import sqlite3
+import time
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from otw.projections import activity
+from otw.store import indexes, reading, spool
+from otw.store.db import fault_code
+from otw.store.locks import POLL_SECONDS, lock
+from otw.store.log import Store
+from otw.store.replay import SCRATCH
+from otw.store.rows import NOWHERE, Where, entry
+from otw.store.survey import survey
+from otw_events.admin import TextErased, TextScrubbed
+
+COPIES = ("backups", "damaged", "diagnostics", "reports")
+"""Folders that may hold any text, and that otw can do without."""
+
+PATIENCE_SECONDS = 10.0
+CHECKPOINT_WAIT_MS = 50
+"""A waiting checkpoint holds up every writer, so it waits briefly and often."""
+SPOOLING_SECONDS = 0.3
+
+_WORDS_DIGEST = """
+SELECT json_extract(data, '$.digest') FROM events
+WHERE seq > (SELECT seq FROM events WHERE key = ?1) AND type = 'prompt.classified'
+AND CASE WHEN json_valid(data) THEN json_extract(data, '$.turn') = ?1 END LIMIT 1
+"""
+
+
+def describe(
+    store: Store, corrections: Collection[str] = (), turns: Collection[str] = ()
+) -> TextErased:
+    """The erasure of these records, of the turns that they came from, and of more turns."""
+    records = store.db.execute(
+        "SELECT turn, digest FROM corrections WHERE id IN (SELECT value FROM json_each(?))",
+        (json.dumps(list(corrections)),),
+    ).fetchall()
+    all_turns = sorted({*turns, *(turn for turn, _ in records)} - {""})
+    digests = {digest for _, digest in records}
+    for turn in all_turns:
+        digests.update(digest for (digest,) in store.db.execute(_WORDS_DIGEST, (turn,)).fetchall())
+    return TextErased(
+        corrections=tuple(sorted(corrections)),
+        turns=tuple(all_turns),
+        digests=tuple(sorted(filter(None, digests))),
+    )
+
+
+def begin(store: Store, erasure: TextErased, where: Where = NOWHERE) -> None:
+    store.append(entry(erasure, where))
+
+
+def finish(store: Store, patience: float = PATIENCE_SECONDS) -> bool:
+    """Complete every erasure that has begun. The caller fills plugins' projections again.
+
+    Returns `False` if some reader kept the old pages in use for `patience` seconds. With no
+    patience it does not wait for otw's other processes either.
+    """
+    if not activity.unfinished_erasures(store.db):
+        return True
+    with lock(store.home, indexes.LOCK, wait=patience > 0) as taken:
+        if not taken:
+            return False
+        indexes.discard(store.home)
+        _empty_spool(store)
+        through = _delete_texts(store)
+        delete_copies(store.home)
+        # The first checkpoint shows that no reader is in the way, before a costly VACUUM is spent.
+        if not empty_wal(store.db, patience):
+            return False
+        store.db.execute("VACUUM")  # `secure_delete` misses copies that page splits left behind.
+        if not empty_wal(store.db, patience):
+            return False
+        store.append(entry(TextScrubbed(through=through)))
+    return True
+
+
+def was_erased(store: Store) -> set[str]:
+    """The digests of every erased quote and reply, which seeding must not bring back."""
+    events = (record.event for record in reading.records(store.db, types=[TextErased.type]))
+    return {digest for e in events if isinstance(e, TextErased) for digest in e.digests}
+
+
+def empty_wal(db: sqlite3.Connection, patience: float) -> bool:
+    """Write the WAL into the database and cut it to nothing, once no reader needs it."""
+    deadline = time.monotonic() + patience
+    with _waiting_briefly(db):
+        while _is_busy(db):
+            if time.monotonic() >= deadline:
+                return False
+            time.sleep(POLL_SECONDS)
+    return True
+
+
+def delete_copies(home: str) -> None:
+    for folder in (Path(home, name) for name in COPIES):
+        if folder.is_dir():
+            shutil.rmtree(folder)
+    with lock(home, "rebuild", wait=False) as idle:
+        if idle:
+            Path(home, SCRATCH).unlink(missing_ok=True)
+
+
+def _delete_texts(store: Store) -> int:
+    """Returns the `seq` up to which every erasure has been dealt with."""
+    through = 0
+    while later := [seq for seq in activity.unfinished_erasures(store.db) if seq > through]:
+        through = later[0]
+        for record in reading.records(store.db, after=through - 1, through=through):
+            if isinstance(record.event, TextErased):
+                _sweep(store, record.event, through)
+    return through
+
+
+def _sweep(store: Store, erasure: TextErased, seq: int) -> None:
+    found = survey(store.db, erasure, seq)
+    with store.writing():
+        also = describe(store, found.one_offs, found.turns)
+        digests = {*also.digests, *found.digests} - {*erasure.digests, ""}
+        if digests or also.corrections or also.turns:
+            begin(store, also.replace(digests=tuple(sorted(digests))))
+        store.db.executemany("DELETE FROM texts WHERE seq = ? AND field = ?", found.texts)
+
+
+def _empty_spool(store: Store) -> None:
+    """What cannot be appended is the half-written file of a hook that was killed."""
+    if spool.paths(store.home):
+        store.drain()
+    if left := spool.paths(store.home):
+        time.sleep(SPOOLING_SECONDS)
+        whole = {path for path, _ in spool.waiting(store.home)}
+        for path in set(left) - whole:
+            spool.remove(path)
+
+
+def _is_busy(db: sqlite3.Connection) -> bool:
+    try:
+        return bool(db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()[0][0])
+    except sqlite3.OperationalError as error:
+        if fault_code(error) != "store-locked":
+            raise
+        return True
+
+
+@contextmanager
+def _waiting_briefly(db: sqlite3.Connection) -> Iterator[None]:
+    (usual,) = db.execute("PRAGMA busy_timeout").fetchone()
+    db.execute(f"PRAGMA busy_timeout = {CHECKPOINT_WAIT_MS}")
+    try:
+        yield
+    finally:
+        db.execute(f"PRAGMA busy_timeout = {usual}")
