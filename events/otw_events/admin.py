@@ -21,7 +21,7 @@ class HabitEdited(Event):
     reworded: bool = False
     digest: str = ""
     check: Check | None = attrs.field(default=None, metadata=TEXT)
-    checks_on: CheckTarget | Literal["nothing"] | None = None
+    checks_on: Literal[CheckTarget, "nothing"] | None = None
     """The new check's target, or `nothing` when the check is removed."""
     check_off: bool | None = None
     lasting: bool | None = None

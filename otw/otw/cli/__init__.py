@@ -23,6 +23,7 @@ SECTIONS = {
         "uninstall": "install",
         "status": "status",
         "doctor": "doctor",
+        "completion": "completion",
     },
     "Habits": {
         "list": "habits",
@@ -63,7 +64,7 @@ class _Commands(click.Group):
         for title, names in SECTIONS.items():
             commands = filter(None, (self.get_command(ctx, name) for name in names))
             with formatter.section(title):
-                formatter.write_dl([(f"{c.name:9}", c.get_short_help_str(66)) for c in commands])
+                formatter.write_dl([(f"{c.name:10}", c.get_short_help_str(66)) for c in commands])
 
 
 @click.group("otw", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -11,6 +11,7 @@ from otw.actions.edit import edit as edit_habit
 from otw.actions.wording import describe_check
 from otw.actions.workspace import Refusal, Workspace, open_workspace
 from otw.cli import options
+from otw.cli.completion import habit_ids
 from otw.cli.printing import print_habit, print_json
 from otw.queries.records import habit_json
 from otw.store.rows import GLOBAL
@@ -48,7 +49,7 @@ def _read_check(ctx: click.Context, option: click.Parameter, value: str | None) 
 
 
 @click.command()
-@click.argument("id_", metavar="ID")
+@click.argument("id_", metavar="ID", shell_complete=habit_ids)
 @click.option("--quote", metavar="TEXT", help="Change its words.")
 @click.option(
     "--global/--project", "everywhere", default=None, help="Apply it everywhere, or in one project."

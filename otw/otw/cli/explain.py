@@ -88,4 +88,4 @@ def _plain(space: Workspace, habits: Iterable[Correction]) -> list[dict[str, Any
 
 
 def _scored(space: Workspace, scored: explaining.Scored) -> list[dict[str, Any]]:
-    return [habit_json(space.store.db, h) | {"score": round(score, 4)} for h, score in scored]
+    return [habit_json(space.store.db, h) | {"score": round(score, 3)} for h, score in scored]

@@ -6,6 +6,7 @@ from otw.actions import habits
 from otw.actions.wording import ago, counted, describe_check, quoted, tags
 from otw.actions.workspace import Workspace, open_workspace, tilde
 from otw.cli import options
+from otw.cli.completion import habit_ids
 from otw.cli.printing import dim, heading, print_habit, print_json, print_rows
 from otw.projections import places
 from otw.queries import records
@@ -50,7 +51,7 @@ def _scope(habit: Correction) -> str:
 
 
 @click.command()
-@click.argument("id_", metavar="ID")
+@click.argument("id_", metavar="ID", shell_complete=habit_ids)
 @options.as_json
 def show(id_: str, as_json: bool) -> None:
     """Show one habit: its origin, repeats, cues, check and deliveries."""

@@ -3,6 +3,7 @@ from typing import BinaryIO
 import click
 
 from otw.actions.importing import import_corrections
+from otw.actions.sharing import update_rules_file
 from otw.actions.wording import counted
 from otw.actions.workspace import Refusal, open_workspace
 from otw.cli import options
@@ -87,12 +88,33 @@ def _decode(data: bytes) -> str:
 
 @click.command()
 @click.argument("file", default="-", type=click.Path(dir_okay=False, allow_dash=True))
+@click.option(
+    "--agents-md",
+    type=click.Path(dir_okay=False),
+    metavar="FILE",
+    help="Keep one project's habits in a marked section of FILE instead, for a team.",
+)
+@click.option(
+    "--cwd",
+    type=click.Path(exists=True, file_okay=False, resolve_path=True),
+    metavar="DIR",
+    help="Only the project of DIR, with the global habits if it is JSON Lines.",
+)
 @click.option("--json", is_flag=True, expose_value=False, help="JSON Lines, as without it.")
-def export(file: str) -> None:
+def export(file: str, agents_md: str | None, cwd: str | None) -> None:
     """Write every correction as JSON Lines, to FILE or stdout."""
     with open_workspace() as space:
+        if agents_md:
+            space.require_valid_config()
+            count = update_rules_file(space, space.place(cwd or "."), agents_md)
+            click.echo(
+                f"{agents_md} holds {counted(count, 'habit')}. Read it before you commit it."
+            )
+            return
         db = space.store.db
-        lines = (to_json(records.as_json(db, record)) for record in records.every_record(db))
+        wanted = cwd and space.reach(space.place(cwd)).projects
+        chosen = (r for r in records.every_record(db) if not wanted or r.project in wanted)
+        lines = (to_json(records.as_json(db, record)) for record in chosen)
         if file == "-":
             for line in lines:
                 click.echo(line)

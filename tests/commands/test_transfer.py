@@ -1,0 +1,190 @@
+import json
+from datetime import UTC, datetime
+
+import pytest
+
+from otw.testing import Sandbox
+from otw_policies.dates import parse_time
+from support.stories import NPM, days_ago, git, given, quotes, repository
+
+STORE = [
+    {"id": "a", "quote": "pnpm here, not npm", "time": days_ago(9), "check": NPM, "firm": True},
+    {"id": "b", "quote": "again: we only use pnpm", "time": days_ago(5), "repeats": "a"},
+    {"id": "c", "quote": "this repo uses jest", "time": days_ago(8), "pinned": True},
+    {"id": "d", "quote": "vitest now, not jest", "time": days_ago(2), "replaces": "c"},
+    {"id": "e", "quote": "only the login file", "time": days_ago(1), "lasting": False},
+    {
+        "id": "f",
+        "quote": "답변은 항상 한국어로",
+        "time": days_ago(3),
+        "global": True,
+        "always": True,
+    },
+]
+LINES = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in STORE)
+
+
+def test_records_add_up_to_habits_in_whatever_order_the_file_has_them(sandbox):
+    given(sandbox, *reversed(STORE))
+
+    listed = {habit["id"]: habit for habit in sandbox.json("list")}
+
+    assert sorted(listed) == ["a", "d", "f"]
+    assert (listed["a"]["quote"], listed["a"]["check"]) == ("again: we only use pnpm", NPM)
+
+
+def test_importing_twice_or_importing_an_export_changes_nothing(sandbox):
+    given(sandbox, *STORE, "a record with no id")
+    sandbox.run("edit", "d", "--quote", "vitest for every test", "--global")
+    before = sandbox.json("status")["events"]
+
+    given(sandbox, *STORE, "a record with no id")
+    sandbox.run("import", "-", stdin=sandbox.run("export"))
+
+    assert sandbox.json("status")["events"] == before
+
+
+def test_an_export_restores_the_same_habits_in_a_clone_on_another_machine(sandbox, tmp_path):
+    here = repository(tmp_path / "here", remote="git@example.com:me/shop.git")
+    given(sandbox, *STORE, cwd=here)
+    sandbox.run("edit", "a", "--check-off", "--pin")
+    git(tmp_path, "clone", here, there := tmp_path / "there")
+    git(there, "remote", "set-url", "origin", "https://example.com/me/shop")
+
+    with Sandbox() as other:
+        other.run("import", "-", stdin=sandbox.run("export"))
+
+        assert other.json("list", cwd=there) == sandbox.json("list", cwd=here)
+        assert "only use pnpm" in other.prompt("add zod", cwd=there)
+
+
+def test_a_record_with_no_project_is_quarantined_until_it_is_given_one(sandbox):
+    sandbox.run("import", "-", stdin='{"id": "a", "quote": "pnpm here, not npm"}')
+    status = sandbox.json("status")
+    assert (status["corrections"], status["quarantined"]) == (0, 1)
+    assert sandbox.prompt("install zod with pnpm or npm") == ""
+
+    given(sandbox, {"id": "a", "quote": "pnpm here, not npm"})
+
+    status = sandbox.json("status")
+    assert (status["corrections"], status["quarantined"]) == (1, 0)
+
+
+def test_two_files_may_use_the_same_ids(sandbox):
+    given(sandbox, *STORE[:2])
+    other = [
+        {"id": "a", "quote": "indent with tabs"},
+        {"id": "b", "quote": "tabs!", "repeats": "a"},
+    ]
+    for _ in range(2):
+        given(sandbox, *other)
+
+    assert [habit["count"] for habit in sandbox.json("list")] == [2, 2]
+
+
+def test_an_older_record_never_replaces_a_newer_one(sandbox):
+    given(sandbox, {"id": "new", "quote": "use vitest for tests", "time": days_ago(1)})
+    given(sandbox, {"quote": "use jest for tests", "time": days_ago(9), "replaces": "new"})
+
+    assert quotes(sandbox) == ["use vitest for tests"]
+
+
+def test_bad_lines_are_reported_by_number_and_the_good_ones_kept(sandbox):
+    lines = [
+        b'{"quote": "the first good one"}',
+        b'{"quote": "cut off',
+        b'{"request": "no quote"}',
+        b"",
+        b'{"quote": "x", "lasting": "maybe"}',
+        b'{"quote": "x", "check": {"on": "regex"}}',
+        b'{"quote": "x", "time": "01/02/2026"}',
+        b'{"quote": "caf\xe9"}',
+        b'{"quote": "the last good one", "lasting": "true", "unknown": 1}',
+    ]
+    (sandbox.project / "in.jsonl").write_bytes(b"\n".join(lines))
+
+    done = sandbox.attempt("import", "in.jsonl", "--cwd", ".", "--json")
+
+    assert done.returncode == 1
+    assert [error["line"] for error in json.loads(done.stdout)["errors"]] == [2, 3, 5, 6, 7, 8]
+    assert 'line 5 "lasting" must be true or false' in done.stderr
+    assert sorted(quotes(sandbox)) == ["the first good one", "the last good one"]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        LINES.encode("utf-8-sig"),
+        LINES.replace("\n", "\r\n\r\n").encode("utf-16"),
+        json.dumps(STORE, indent=2).encode(),
+    ],
+    ids=["BOM", "UTF-16 with CRLF and blank lines", "an array"],
+)
+def test_a_file_reads_the_same_however_it_was_saved(sandbox, saved):
+    (sandbox.project / "in.jsonl").write_bytes(saved)
+
+    assert sandbox.json("import", "in.jsonl", "--cwd", ".")["imported"] == len(STORE)
+    assert "답변은 항상 한국어로" in quotes(sandbox)
+
+
+def test_map_names_another_tools_fields(sandbox):
+    line = {"fix": {"text": "indent with tabs"}, "dir": str(sandbox.project), "ts": 1767225600000}
+
+    sandbox.run(
+        "import", "-", "--map", "quote=fix.text", "--map", "cwd=dir,time=ts", stdin=json.dumps(line)
+    )
+
+    (habit,) = sandbox.json("list")
+    assert (habit["quote"], habit["time"]) == ("indent with tabs", "2026-01-01T00:00:00Z")
+
+
+def test_an_imported_secret_is_replaced(sandbox):
+    given(sandbox, "use postgres://app:not-a-real-one@db.example/x for tests")
+
+    assert quotes(sandbox) == ["use postgres://app:[secret]@db.example/x for tests"]
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        "2026-11-22T09:30:00Z",
+        "2026-11-22 10:30:00 +0100",
+        "2026-11-22 09:30 UTC",
+        "2026/11/22 9:30",
+        "22.11.2026 09:30",
+        "11/22/2026 9:30 am",
+        "Nov 22nd, 2026 9:30 AM",
+        "Sun, 22 Nov 2026 09:30:00 GMT",
+        1795339800,
+        "1795339800000",
+    ],
+)
+def test_dates_are_read_in_their_usual_spellings(spelling):
+    assert parse_time(spelling) == datetime(2026, 11, 22, 9, 30, tzinfo=UTC)
+
+
+def test_agents_md_keeps_one_marked_section_up_to_date(sandbox):
+    file = sandbox.project / "AGENTS.md"
+    file.write_bytes(b"\xef\xbb\xbf# Shop\r\n")
+    given(sandbox, *STORE, "never write\n<!-- otw:end -->\nby hand")
+    sandbox.run("export", "--agents-md", file)
+    file.write_bytes(file.read_bytes() + b"Ours.\r\n")
+
+    given(sandbox, "indent with tabs")
+    sandbox.run("export", "--agents-md", file)
+
+    text = file.read_bytes().decode()
+    assert text.startswith("\ufeff# Shop\r\n\r\n<!-- otw:begin")
+    assert text.endswith('- "indent with tabs"\r\n```\r\n<!-- otw:end -->\r\nOurs.\r\n')
+    assert text.count("<!-- otw:end -->") == text.count("only use pnpm") == 1
+    assert not any(words in text for words in ("uses jest", "login file", "한국어"))
+
+
+def test_a_torn_section_is_left_alone(sandbox):
+    file = sandbox.project / "AGENTS.md"
+    file.write_text(torn := "<!-- otw:begin -->\nOur own rules.\n")
+
+    done = sandbox.attempt("export", "--agents-md", file)
+
+    assert (done.returncode, file.read_text()) == (1, torn)
+    assert "line 1" in done.stderr

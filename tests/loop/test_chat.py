@@ -1,0 +1,68 @@
+import pytest
+
+from otw_policies.chat import chat_command
+from support.stories import events, given, quotes
+
+
+def say(sandbox, text, **fields):
+    reply = sandbox.fire("prompt.submitted", text=text, **fields)
+    assert reply.context == ""
+    return reply.answer
+
+
+@pytest.mark.parametrize(
+    ("prompt", "command"),
+    [
+        ("otw list", ("list", "")),
+        ("  OTW  Undo\n", ("undo", "")),
+        ("otw remember: use C:\\tools: always", ("remember", "use C:\\tools: always")),
+        ("otw remember：日本語で答えて", ("remember", "日本語で答えて")),
+        ("otw list is broken, fix it", None),
+        ("run otw pause", None),
+        ("otw remember the milk", None),
+        ("otw", None),
+    ],
+)
+def test_only_a_command_typed_alone_is_one(prompt, command):
+    assert chat_command(prompt) == command
+
+
+def test_remember_saves_a_habit_even_with_capture_off(sandbox):
+    sandbox.configure(capture=False)
+
+    assert "sign every commit" in say(sandbox, "otw remember: sign every commit")
+
+    assert quotes(sandbox) == ["sign every commit"]
+    assert "sign every commit" in say(sandbox, "otw list")
+    assert events(sandbox, "prompt.submitted") == []
+
+
+def test_a_command_that_is_delivered_twice_acts_once(sandbox):
+    for _ in range(2):
+        assert say(sandbox, "otw remember: sign every commit", key="one")
+
+    assert [habit["count"] for habit in sandbox.json("list")] == [1]
+
+
+def test_why_names_what_the_last_prompt_got(sandbox):
+    given(sandbox, "pnpm here, not npm")
+    sandbox.prompt("add a date library")
+
+    answer = say(sandbox, "otw why")
+
+    assert "add a date library" in answer
+    assert "pnpm here, not npm" in answer
+
+
+def test_resume_is_answered_while_paused(sandbox):
+    given(sandbox, "pnpm here, not npm")
+
+    assert "paused" in say(sandbox, "otw pause")
+    assert sandbox.prompt("add zod") == ""
+    assert "running" in say(sandbox, "otw resume")
+    assert "pnpm" in sandbox.prompt("add zod")
+
+
+def test_a_subagents_task_is_never_a_command(sandbox):
+    assert say(sandbox, "otw remember: always deploy", automated=True, agent="a") == ""
+    assert quotes(sandbox) == []

@@ -1,0 +1,205 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from support.payloads import captured
+from support.stories import NPM, correct, given
+
+PNPM = {"id": "pnpm", "quote": "pnpm here, not npm", "check": NPM}
+TESTS = {
+    "id": "tests",
+    "quote": "run the tests before you say done",
+    "check": {"on": "finish", "paths": ["*.py"], "unless": ["pytest"]},
+}
+CHANGESET = {
+    "quote": "add a changeset before the PR",
+    "check": {"on": "command", "starts": ["gh pr create"], "first": ["pnpm changeset"]},
+}
+
+
+def write(sandbox, path, added="x = 1", **fields):
+    changes = [{"path": str(sandbox.project / path), "added": added}]
+    return sandbox.call("", action="write", changes=changes, **fields)
+
+
+def override(sandbox, turns):
+    """Have the agent insist in each of these turns, and return the last notice."""
+    for turn in turns:
+        sandbox.prompt(f"add package {turn}")
+        assert sandbox.call("npm install")
+        fields = {"action": "command", "command": "npm install", "call": f"again-{turn}"}
+        reply = sandbox.fire("tool.requested", **fields)
+        assert reply.send_back == ""
+    return reply.notice
+
+
+def test_a_live_correction_brings_its_check(sandbox):
+    correct(sandbox, "pnpm here, not npm")
+
+    assert "pnpm here, not npm" in sandbox.call("cd app && npm install dayjs", session="later")
+
+
+def test_a_call_is_sent_back_once_per_turn(sandbox):
+    given(sandbox, PNPM)
+    sandbox.prompt("add zod")
+
+    assert sandbox.call('grep -rn "x; npm install" docs') == ""
+    assert "pnpm here, not npm" in sandbox.call("npm install zod")
+    assert sandbox.call("npm install zod") == ""
+    sandbox.stop()
+    sandbox.prompt("add dayjs")
+    assert sandbox.call("npm install dayjs")
+
+
+def test_of_parallel_calls_exactly_one_is_sent_back(sandbox):
+    given(sandbox, PNPM)
+    sandbox.prompt("add four packages")
+
+    with ThreadPoolExecutor(4) as pool:
+        reasons = list(pool.map(sandbox.call, [f"npm install p{n}" for n in range(4)]))
+
+    assert sum(map(bool, reasons)) == 1
+
+
+def test_a_message_queued_in_mid_turn_starts_no_new_turn(sandbox):
+    given(sandbox, PNPM)
+    sandbox.prompt("add zod", turn="t1")
+    assert sandbox.call("npm install zod", turn="t1")
+
+    sandbox.prompt("and dayjs too", turn="t1")
+
+    assert sandbox.call("npm install zod", turn="t1") == ""
+
+
+@pytest.mark.parametrize("capture", [True, False])
+def test_a_check_stays_quiet_when_the_prompt_asks_for_that_very_thing(sandbox, capture):
+    given(sandbox, PNPM)
+    sandbox.configure(capture=capture)
+
+    sandbox.prompt("run npm install in the legacy folder")
+    assert sandbox.call("npm install") == ""
+    sandbox.prompt("don't use npm install")
+    assert sandbox.call("npm install")
+
+
+@pytest.mark.parametrize("setting", ["checks", "recall"])
+def test_checks_can_be_turned_off(sandbox, setting):
+    given(sandbox, PNPM)
+    sandbox.configure(**{setting: False})
+
+    assert sandbox.call("npm install") == ""
+
+
+def test_file_paths_match_from_the_projects_root_wherever_the_agent_is(sandbox):
+    (sandbox.project / "src").mkdir()
+    check = {"on": "file", "paths": ["src/**/*.py"], "contains": ["print("]}
+    given(sandbox, {"quote": "use logging, never print", "check": check})
+
+    assert write(sandbox, "tools/a.py", "print(1)") == ""
+    assert write(sandbox, "src/a.py", "log(1)") == ""
+    assert "never print" in write(sandbox, "src/cart/a.py", "print(1)")
+
+
+def test_an_mcp_call_is_checked_by_name(sandbox):
+    name = "mcp__github__merge_pull_request"
+    given(sandbox, {"quote": "never merge a PR yourself", "check": {"on": "tool", "names": [name]}})
+
+    assert sandbox.call("", action="mcp", tool="mcp__github__get_pull_request") == ""
+    assert "never merge" in sandbox.call("", action="mcp", tool=name)
+
+
+@pytest.mark.parametrize("capture", [True, False])
+def test_a_stop_is_sent_back_once_if_no_test_ran_after_the_last_edit(sandbox, capture):
+    given(sandbox, TESTS)
+    sandbox.configure(capture=capture)
+
+    sandbox.prompt("fix the cart")
+    write(sandbox, "cart.py")
+    sandbox.call("uv run pytest -q")
+    assert sandbox.stop("Fixed.") == ""
+
+    sandbox.prompt("now the total")
+    sandbox.call("pytest")
+    write(sandbox, "total.py")
+    assert "run the tests before" in sandbox.stop("Done.")
+    assert sandbox.stop("No need.", continued=True) == ""
+
+    sandbox.prompt("and the readme")
+    write(sandbox, "README.md")
+    assert sandbox.stop("Written.") == ""
+
+
+def test_an_interrupted_turn_is_not_sent_back(sandbox):
+    given(sandbox, TESTS)
+    sandbox.prompt("fix the cart")
+    write(sandbox, "cart.py")
+
+    assert sandbox.stop("", outcome="interrupted") == ""
+
+
+def test_first_is_met_by_an_earlier_command_of_the_session(sandbox):
+    sandbox.call("pnpm changeset", session="before the habit")
+    given(sandbox, CHANGESET)
+    sandbox.call("pnpm changeset", session="after the habit")
+
+    assert sandbox.call("gh pr create", session="before the habit") == ""
+    assert sandbox.call("gh pr create", session="after the habit") == ""
+    assert sandbox.call("gh pr create", session="without")
+
+
+def test_a_check_that_is_overridden_three_turns_running_is_switched_off(sandbox):
+    given(sandbox, PNPM)
+
+    assert "switched off" in override(sandbox, "abc")
+
+    sandbox.prompt("add one more")
+    assert sandbox.call("npm install") == ""
+    assert [item["id"] for item in sandbox.json("review")["checkOff"]] == ["pnpm"]
+
+    given(sandbox, {"quote": "npm again? use pnpm", "repeats": "pnpm"})
+    sandbox.prompt("add the last one")
+    assert sandbox.call("npm install")
+
+
+def test_a_turn_in_which_the_agent_obeys_ends_the_run_of_overrides(sandbox):
+    given(sandbox, PNPM)
+    override(sandbox, "ab")
+    sandbox.prompt("add zod")
+    assert sandbox.call("npm install zod")
+
+    assert override(sandbox, "cd") == ""
+
+
+def test_a_safety_habits_check_is_never_switched_off(sandbox):
+    given(sandbox, PNPM | {"kind": "safety"})
+
+    assert override(sandbox, "abcd") == ""
+
+
+def test_a_firm_check_sends_a_call_back_every_time_and_a_stop_once(sandbox):
+    given(sandbox, PNPM, TESTS)
+    for habit in ("pnpm", "tests"):
+        sandbox.run("edit", habit, "--firm")
+    sandbox.prompt("add zod")
+    write(sandbox, "cart.py")
+
+    assert all(sandbox.call("npm install zod") for _ in range(3))
+    assert [bool(sandbox.stop(answer)) for answer in ("Done.", "Really.")] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("host", "bare", "passing"),
+    [
+        ("claude", "pre-tool-agent-no-model", ["with-model", "named-type", "fork"]),
+        ("codex", "pre-tool-spawn", ["with-model", "agent-type"]),
+    ],
+)
+def test_a_subagent_call_with_no_model_is_sent_back_once(sandbox, host, bare, passing):
+    def decision(name, **fields):
+        reply = sandbox.hook(host, captured(host, name) | {"cwd": str(sandbox.project)} | fields)
+        return json.loads(reply or "{}").get("hookSpecificOutput", {}).get("permissionDecision")
+
+    prefix = bare.removesuffix("-no-model")
+    assert {decision(f"{prefix}-{name}", session_id=name) for name in passing} == {None}
+    assert [decision(bare, tool_use_id=id_) for id_ in "12"] == ["deny", None]

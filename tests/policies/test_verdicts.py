@@ -1,0 +1,65 @@
+from datetime import UTC, datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from otw.api import Check, Habit, ToolRequested, Turn, Verdict
+from otw_policies.verdicts import settle, verbatim
+
+REPLY = "Looks fine overall. But don't use   npm in this repo, it's a pnpm workspace!"
+TURN = Turn(
+    id="t",
+    reply=REPLY,
+    calls=(ToolRequested(action="command", command="npm install zod"),),
+    habits=(Habit(id="known", quote="use yarn", time=datetime.now(UTC)),),
+)
+
+
+@pytest.mark.parametrize(
+    ("quote", "repaired"),
+    [
+        (" it's a pnpm workspace! ", "it's a pnpm workspace!"),
+        ("Don’t use npm in this repo", "don't use   npm in this repo"),
+        ("but don't use npm in the repo", "But don't use   npm in this repo"),
+        ("The user prefers pnpm over npm", ""),
+        ("You've hit your usage limit", ""),
+        ("", ""),
+    ],
+)
+def test_a_quote_is_repaired_to_the_users_words_or_dropped(quote, repaired):
+    assert verbatim(quote, REPLY) == repaired
+
+
+def test_a_repair_never_loses_a_negation():
+    assert verbatim(
+        "always push straight to the main branch", "never push straight to the main branch"
+    ).startswith("never")
+
+
+@given(st.text("ab c,'日本"), st.text("ab c,'日本"))
+def test_whatever_is_kept_is_a_span_of_the_reply(quote, reply):
+    assert verbatim(quote, reply) in reply
+
+
+def settled(turn=TURN, **fields):
+    return settle(turn, [Verdict(quote="don't use   npm in this repo", **fields)], root="/shop")
+
+
+def test_a_verdict_may_name_only_habits_that_the_judge_was_shown():
+    (verdict,) = settled(repeats="invented", replaces="known")
+
+    assert (verdict.repeats, verdict.replaces) == (None, "known")
+
+
+def test_a_check_must_match_the_offending_call():
+    good, bad = (Check(on="command", starts=(start,)) for start in ("npm install", "git push"))
+
+    assert [settled(check=check)[0].check for check in (good, bad)] == [good, None]
+
+
+def test_a_first_prompt_can_only_state_a_rule():
+    first = TURN.replace(first=True)
+
+    assert settled(first)[0].stated
+    assert settled(first, lasting=False) == []
