@@ -72,7 +72,8 @@ def progress(label: str) -> Iterator[Callable[[int, int], None]]:
         nonlocal drawn
         if terminal and time.monotonic() - drawn >= REDRAW_SECONDS:
             drawn = time.monotonic()
-            click.echo(f"\r{label} {done:,} of {total:,}\033[K", nl=False, err=True)
+            of_total = f" of {total:,}" if total else ""
+            click.echo(f"\r{label} {done:,}{of_total}\033[K", nl=False, err=True)
 
     try:
         yield show
