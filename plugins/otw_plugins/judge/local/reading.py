@@ -10,6 +10,8 @@ from otw_plugins.judge.local.sentences import sentences, span
 from otw_plugins.judge.local.signals import STANDING, signals
 from otw_policies.language import language
 
+CERTAIN = 1.0
+
 
 class Passage(NamedTuple):
     """A verbatim span, with the chance of each thing that the model tells."""
@@ -46,7 +48,7 @@ def weigh(turn: Turn, texts: list[str], weights: Weights) -> Passage:
     """Weigh sentences as one passage. Where their form settles a matter, the model is overruled."""
     notable, lasting, stated = map(chance, predict(features(turn, texts), weights))
     if any(is_plain_rule(text, turn) for text in texts):
-        notable = lasting = 1
+        notable = lasting = CERTAIN
     elif turn.first and not any(signals(text) & STANDING for text in texts):
         notable = 0
     elif any(is_once(text, turn) for text in texts):
@@ -55,4 +57,4 @@ def weigh(turn: Turn, texts: list[str], weights: Weights) -> Passage:
 
 
 def _discounted(notable: float, count: int) -> float:
-    return notable / (notable + (1 - notable) * count)
+    return notable / (notable + (1 - notable) * count**2)

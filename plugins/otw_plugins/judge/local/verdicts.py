@@ -4,20 +4,24 @@ from collections.abc import Iterator, Sequence
 
 from otw.api import Turn, Verdict
 from otw_plugins.judge.local.model import Weights
-from otw_plugins.judge.local.reading import Passage, is_readable, read, weigh
-from otw_plugins.judge.local.sentences import span
+from otw_plugins.judge.local.reading import CERTAIN, Passage, is_readable, read, weigh
+from otw_plugins.judge.local.sentences import sentences, span
 from otw_policies.derive import derive_check
 from otw_policies.describe import describe
 from otw_policies.relate import relate
 from otw_policies.vagueness import stands_alone
 
-NOTABLE_FROM = 0.5
-SURE_FROM = 0.8
-LASTING_FROM = 0.5
+NOTABLE_FROM = 0.4
+SURE_FROM = 0.7
+LASTING_FROM = 0.25
+SURELY_LASTING_FROM = 0.4
+"""Below even odds, since a rule that is lost costs more than a one-off that is kept."""
 STATED_FROM = 0.5
 QUOTE_CHARS = 200
 """Sentences are joined up to this length, which is as much as is ever quoted back."""
 MAX_RULES = 4
+SURE_UP_TO_CHARS = 200
+"""A longer reply is often a task's description, whose demands read like rules."""
 
 
 def find_verdicts(turn: Turn, weights: Weights) -> list[Verdict]:
@@ -37,11 +41,11 @@ def find_verdicts(turn: Turn, weights: Weights) -> list[Verdict]:
     return [Verdict(quote=best.text, kind=describe(best.text).kind, lasting=False)]
 
 
-def _runs(reply: str, sentences: Sequence[Passage]) -> Iterator[list[str]]:
+def _runs(reply: str, weighed: Sequence[Passage]) -> Iterator[list[str]]:
     """Group the correcting sentences that stand side by side and make one point."""
-    floor = min(NOTABLE_FROM, max(sentence.notable for sentence in sentences))
+    floor = min(NOTABLE_FROM, max(sentence.notable for sentence in weighed))
     run: list[Passage] = []
-    for sentence in (each for each in sentences if each.notable >= floor):
+    for sentence in (each for each in weighed if each.notable >= floor):
         texts = [each.text for each in run]
         joined = span(reply, [*texts, sentence.text])
         is_new_rule = _is_rule(sentence) and any(map(_is_rule, run))
@@ -53,7 +57,7 @@ def _runs(reply: str, sentences: Sequence[Passage]) -> Iterator[list[str]]:
 
 
 def _is_rule(sentence: Passage) -> bool:
-    return sentence.notable == 1 and stands_alone(sentence.text)
+    return sentence.notable == CERTAIN and stands_alone(sentence.text)
 
 
 def _lasts(passage: Passage, turn: Turn) -> bool:
@@ -72,5 +76,13 @@ def _habit(turn: Turn, rule: Passage, notable: float) -> Verdict:
         repeats=repeats,
         replaces=replaces,
         check=derive_check(rule.text, () if stated else turn.calls),
-        held=not (repeats or (notable >= SURE_FROM and is_readable(rule.text))),
+        held=not (repeats or _is_sure(turn, rule, notable)),
     )
+
+
+def _is_sure(turn: Turn, rule: Passage, notable: float) -> bool:
+    if rule.notable == CERTAIN:
+        return True
+    short = sum(map(len, sentences(turn.reply))) <= SURE_UP_TO_CHARS
+    likely = min(notable, rule.notable) >= SURE_FROM and rule.lasting >= SURELY_LASTING_FROM
+    return short and likely and is_readable(rule.text)

@@ -1,0 +1,59 @@
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+from otw_plugins.judge.local.model import chance, predict, shipped_weights
+
+
+@pytest.fixture(scope="module")
+def train():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(Path(__file__).parents[2])
+        return import_module("training.train")
+
+
+@pytest.fixture(scope="module")
+def table(train):
+    return list(train.rows(train.read_examples()))
+
+
+@pytest.fixture(scope="module")
+def models(train, table):
+    return train.fit(table)
+
+
+def test_the_shipped_weights_come_from_the_committed_turns(train, models):
+    fresh, shipped = train.export(models), shipped_weights()
+    assert fresh.keys() == shipped.keys(), "run: python -m training.train"
+    drift = max(
+        abs(a - b) for name in fresh for a, b in zip(fresh[name], shipped[name], strict=True)
+    )
+    assert drift < 0.01, "run: python -m training.train"
+
+
+def test_the_plugin_predicts_what_scikit_learn_does(table, models):
+    inputs = [features for features, _ in table[::10]]
+    ours = [predict(features, shipped_weights()) for features in inputs]
+    for question, model in enumerate(models):
+        theirs = model.predict_proba(inputs)[:, 1]
+        assert [chance(odds[question]) for odds in ours] == pytest.approx(theirs, abs=0.005)
+
+
+def test_no_reply_is_listed_twice_for_one_answer(train):
+    turns = [(example.turn.answer, example.turn.reply) for example in train.read_examples()]
+    assert len(set(turns)) == len(turns)
+
+
+def test_a_file_of_turns_reads_the_same_with_a_bom_and_crlf(train, tmp_path):
+    text = "@ add zod\n> Done.\n$ npm i zod\n\nLf Fine. «pnpm, not npm» \n"
+    (tmp_path / "a.txt").write_text(text, "utf-8-sig", newline="\r\n")
+    [(turn, label, marked, _)] = train.read_examples(tmp_path)
+    assert (label, marked, turn.reply) == ("L", "pnpm, not npm", "Fine. pnpm, not npm")
+    assert (turn.request, turn.via, turn.calls[0].command) == ("add zod", "feedback", "npm i zod")
+
+
+def test_a_line_with_no_label_is_named(train, tmp_path):
+    (tmp_path / "a.txt").write_text("@ add zod\npnpm, not npm\n")
+    with pytest.raises(ValueError, match=r"a\.txt:2"):
+        train.read_examples(tmp_path)
