@@ -16,6 +16,7 @@ from otw.registry import Plugins
 from otw.store import indexes, spool
 from otw.store.db import StoreMissing, initialize
 from otw.store.log import Store
+from otw.store.migrate import open_store
 from otw.store.replay import rebuild
 from otw.store.rows import NOWHERE, to_ms
 from otw.time_limit import time_limit
@@ -76,7 +77,7 @@ def open_workspace(*, create: bool = False) -> Iterator[Workspace]:
     """Open the store, up to date. A command that only reads never creates it."""
     plugins, problem = load_plugins()
     try:
-        store, exists = Store.open(plugins.home, create=create), True
+        store, exists = open_store(plugins.home, create=create), True
     except StoreMissing:
         initialize(db := sqlite3.connect(":memory:", isolation_level=None))
         store, exists = Store(plugins.home, db), False

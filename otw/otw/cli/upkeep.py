@@ -8,7 +8,7 @@ from otw.projections import queue
 from otw.store import indexes, reading, replay
 from otw.store.db import StoreMissing
 from otw.store.locks import lock
-from otw.store.log import Store
+from otw.store.migrate import open_store
 from otw.worker import shift, spawn
 from otw.worker.judging import Outcome
 
@@ -23,7 +23,7 @@ def rebuild(index: bool, as_json: bool) -> None:
     plugins, problem = load_plugins()
     done = replay.Replayed()
     try:
-        with Store.open(plugins.home) as store:
+        with open_store(plugins.home) as store:
             end = reading.last_seq(store.db)
             with progress("Replaying event") as show:
                 done = replay.rebuild(store, lambda seq: show(seq, end))

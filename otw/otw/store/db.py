@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 import sqlite3
-import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from otw import projections
 from otw.store import schema
-from otw.store.files import connect, make_folder, private
+from otw.store.files import connect
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -32,6 +32,10 @@ class StoreTooNew(StoreError):
     code = "store-too-new"
 
 
+class StoreOutdated(StoreError):
+    code = "store-outdated"
+
+
 class StoreDamaged(StoreError):
     code = "store-damaged"
 
@@ -41,26 +45,40 @@ def database_file(home: str) -> str:
 
 
 def open_database(home: str, *, create: bool, wait: float) -> sqlite3.Connection:
-    """`wait` is how many seconds a write waits for another process's lock."""
+    """`wait` is how many seconds a write waits for another process's lock. It may be outdated."""
     path = database_file(home)
     if not os.path.exists(path):
         if not create:
             raise StoreMissing
-        _create(home)
+        # By name, since only the very first hook needs it.
+        import_module("otw.store.placing").create(home)
     elif not os.path.getsize(path):
         raise StoreDamaged
     db = connect(path, "rw", wait)
     try:
-        found = db.execute("PRAGMA user_version").fetchone()[0]
-        if found != schema.FORMAT:
-            raise StoreTooNew if found > schema.FORMAT else StoreDamaged
+        if not 0 < (found := format_of(db)) <= schema.FORMAT:
+            raise StoreTooNew if 0 < found <= schema.LAST_FORMAT else StoreDamaged
         db.execute("PRAGMA synchronous = NORMAL")
         db.execute("PRAGMA secure_delete = ON")
         db.execute("PRAGMA journal_size_limit = 4194304")
     except BaseException:
-        db.close()
+        _close_untouched(db, path)
         raise
     return db
+
+
+def format_of(db: sqlite3.Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _close_untouched(db: sqlite3.Connection, path: str) -> None:
+    """The last connection to close writes the WAL into the database, unless it is read-only."""
+    with suppress(OSError, sqlite3.Error):
+        if os.path.getsize(f"{path}-wal"):
+            with closing(connect(path, "ro")) as last:
+                format_of(last)
+                db.close()
+    db.close()
 
 
 @contextmanager
@@ -99,6 +117,7 @@ _SQLITE_FAULTS = {
 
 def initialize(db: sqlite3.Connection) -> None:
     """Give an empty database the tables and the identity of a new store."""
+    db.execute(f"PRAGMA page_size = {schema.PAGE_SIZE}")
     with transaction(db):
         for statement in (*schema.TABLES.split(";"), *schema.TRIGGERS):
             db.execute(statement)
@@ -106,30 +125,3 @@ def initialize(db: sqlite3.Connection) -> None:
         projections.create(db)
         projections.mark_current(db, 0)
         db.execute(f"PRAGMA user_version = {schema.FORMAT}")
-
-
-def _create(home: str) -> None:
-    """Build the store aside and link it into place, so that racing hooks never see half of one."""
-    make_folder(home)
-    path = database_file(home)
-    draft = f"{path}.{os.getpid()}-{time.monotonic_ns()}.new"
-    open(draft, "xb", opener=private).close()
-    try:
-        db = connect(draft, "rw")
-        try:
-            initialize(db)
-            db.execute("PRAGMA journal_mode = WAL")
-        finally:
-            db.close()
-        _publish(draft, path)
-    finally:
-        if os.path.exists(draft):
-            os.unlink(draft)
-
-
-def _publish(draft: str, path: str) -> None:
-    try:
-        os.link(draft, path)
-    except OSError:  # Another process won, or the file system has no links.
-        if not os.path.exists(path):
-            os.rename(draft, path)

@@ -16,6 +16,7 @@ from pathlib import Path
 from otw.projections import activity
 from otw.store import indexes, reading, spool
 from otw.store.db import fault_code
+from otw.store.files import BACKUPS, DAMAGED
 from otw.store.locks import POLL_SECONDS, lock
 from otw.store.log import Store
 from otw.store.replay import SCRATCH
@@ -23,7 +24,7 @@ from otw.store.rows import NOWHERE, Where, entry
 from otw.store.survey import survey
 from otw_events.admin import TextErased, TextScrubbed
 
-COPIES = ("backups", "damaged", "diagnostics", "reports")
+COPIES = (BACKUPS, DAMAGED, "diagnostics", "reports")
 """Folders that may hold any text, and that otw can do without."""
 
 PATIENCE_SECONDS = 10.0

@@ -6,6 +6,9 @@ import os
 import sqlite3
 from typing import Literal
 
+BACKUPS = "backups"
+DAMAGED = "damaged"
+
 _URI_ESCAPES = str.maketrans({"%": "%25", "?": "%3f", "#": "%23"})
 
 

@@ -11,7 +11,7 @@ from otw.registry import Plugin, PluginFault, Plugins
 from otw.results import one
 from otw.store import reading
 from otw.store.db import transaction
-from otw.store.files import connect, make_folder, private
+from otw.store.files import connect, private
 from otw.store.locks import lock
 from otw.store.log import Store
 from otw_events.extending import Projection
@@ -55,7 +55,7 @@ def _update(store: Store, plugin: Plugin, path: Path, progress: Callable[[int], 
         return
     # Built aside, so that the hook sees either no file or a whole one.
     draft = path.with_suffix(".db-new")
-    make_folder(str(path.parent))
+    path.parent.mkdir(0o700, exist_ok=True)  # Never the home folder, which may have been deleted.
     _delete(path)
     _delete(draft)
     open(draft, "wb", opener=private).close()

@@ -1,12 +1,17 @@
 """Locks between processes. The system frees them when their holder dies, so none goes stale."""
 
+from __future__ import annotations
+
 import os
 import sys
 import time
-from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from otw.store.files import private
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
 
 POLL_SECONDS = 0.05
 

@@ -9,8 +9,17 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Self
 
 from otw import faults, projections
-from otw.store import spool
-from otw.store.db import database_file, fault_code, open_database, transaction
+from otw.store import schema, spool
+from otw.store.db import (
+    StoreDamaged,
+    StoreError,
+    StoreOutdated,
+    database_file,
+    fault_code,
+    format_of,
+    open_database,
+    transaction,
+)
 from otw.store.hashing import digest
 from otw_events.encode import dump
 
@@ -31,10 +40,17 @@ class Store:
         self.home = home
         self.db = db
         self.id: str
-        self.id, self._secret = db.execute("SELECT id, secret FROM identity").fetchone()
+        if not (identity := db.execute("SELECT id, secret FROM identity").fetchall()):
+            raise StoreDamaged
+        self.id, self._secret = identity[0]
         self.current = projections.are_current(db)
         """The core projections match the log. While they don't, appends leave them alone."""
         self._file = _file_id(home)
+        if format_of(db) < schema.FORMAT:
+            self._meet_older_format()
+
+    def _meet_older_format(self) -> None:
+        raise StoreOutdated
 
     @classmethod
     def open(cls, home: str, *, create: bool = False, wait: float = PATIENT_SECONDS) -> Self:
@@ -60,8 +76,14 @@ class Store:
 
     def is_in_place(self) -> bool:
         """Whether the file that was opened is still the store, and was not deleted or replaced."""
-        (found,) = self.db.execute("SELECT id FROM identity").fetchone()
-        return bool(found == self.id) and _file_id(self.home) == self._file
+        if _file_id(self.home) != self._file:
+            return False
+        # A copy over the file keeps its inode, and this connection's cache would hide it.
+        try:
+            with Store.open(self.home) as found:
+                return found.id == self.id
+        except (StoreError, sqlite3.DatabaseError):
+            return False
 
     def has(self, key: str | None) -> bool:
         return bool(self.db.execute("SELECT 1 FROM events WHERE key = ?", (key,)).fetchall())
@@ -127,6 +149,10 @@ class HurriedStore(Store):
 
     spooling = False
     _drain_limit = 200
+
+    def _meet_older_format(self) -> None:
+        """An upgrade may take long, so it is left to the worker."""
+        self.spooling, self.current = True, False
 
     @contextmanager
     def writing(self) -> Iterator[None]:

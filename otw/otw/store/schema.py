@@ -1,7 +1,14 @@
 """The log's own tables. Projections bring theirs, and never migrate."""
 
 FORMAT = 1
-"""`PRAGMA user_version`. A new table, event type or event version raises it."""
+"""`PRAGMA user_version`. A new table, event type or event version raises it, with a step in
+`migrate.STEPS`. A hook reads an older store's `identity`, `events`, `texts` and `checkpoints`, so
+no step takes a column from those."""
+
+LAST_FORMAT = 9999
+"""A number above this is damage to the header, and not the work of a newer otw."""
+
+PAGE_SIZE = 4096
 
 TABLES = """
 CREATE TABLE identity (id TEXT NOT NULL, secret BLOB NOT NULL);

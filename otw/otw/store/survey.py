@@ -46,8 +46,8 @@ class _Text(NamedTuple):
 
     @property
     def turn(self) -> str | None:
-        """The turn whose reply this is."""
-        if self.type == "prompt.classified":
+        """The turn whose reply this is, or whose verdict."""
+        if self.type in {"prompt.classified", "history.judged"}:
             return self.fields.get("turn")
         return self.key if self.type == "prompt.submitted" else None
 

@@ -1,10 +1,12 @@
 """Delete text that belongs to no correction, once it has had its `keepDays`."""
 
+from contextlib import suppress
 from datetime import UTC, datetime
+from pathlib import Path
 
 from otw.projections import activity
 from otw.registry import Plugins
-from otw.store import indexes
+from otw.store import erase, indexes, migrate
 from otw.store.locks import lock
 from otw.store.log import Store
 from otw.store.rows import DAY_MS, entry, to_ms
@@ -12,9 +14,10 @@ from otw_events.admin import TextExpired
 
 BATCH = 5000
 """Events a transaction, so that no hook waits long."""
+PATIENCE_SECONDS = 2.0
 
 _EXPIRING = """
-seq > :after AND seq <= :through AND seq NOT IN (SELECT seq FROM corrections WHERE seq > :after)
+seq > :after AND seq <= :through AND NOT EXISTS (SELECT 1 FROM corrections WHERE seq = texts.seq)
 AND (SELECT type FROM events WHERE seq = texts.seq) != 'habit.edited'
 """
 
@@ -22,6 +25,7 @@ AND (SELECT type FROM events WHERE seq = texts.seq) != 'habit.edited'
 def expire(store: Store, plugins: Plugins) -> None:
     now = to_ms(datetime.now(UTC))
     cutoff = activity.expiry_cutoff(now, plugins.config.keep_days)
+    patience = 0.0
     while (after := activity.expired_through(store.db)) < (end := _end(store, after, cutoff, now)):
         span = {"after": after, "through": end}
         with lock(store.home, indexes.LOCK):
@@ -34,6 +38,18 @@ def expire(store: Store, plugins: Plugins) -> None:
             with store.writing():
                 store.db.execute(f"DELETE FROM texts WHERE {_EXPIRING}", span)
                 store.append(entry(TextExpired(through=end)))
+        patience = PATIENCE_SECONDS
+    # Always, since a reader may have been in the way last time.
+    erase.empty_wal(store.db, patience)
+    _expire_files(store.home, cutoff)
+
+
+def _expire_files(home: str, cutoff: int) -> None:
+    """Backups hold text, and so do the logs of a run with `OTW_DEBUG`."""
+    for path in (*migrate.backups(home), *Path(home, "diagnostics").glob("*")):
+        with suppress(FileNotFoundError):
+            if path.stat().st_mtime * 1000 < cutoff:
+                path.unlink()
 
 
 def _end(store: Store, after: int, cutoff: int, now: int) -> int:
@@ -46,7 +62,8 @@ def _end(store: Store, after: int, cutoff: int, now: int) -> int:
     ).fetchall()
     end = after
     for seq, time, name in events:
-        if name == TextExpired.type:
+        # One event from a clock that was set ahead must not keep all later text for years.
+        if name == TextExpired.type or time > now + DAY_MS:
             continue
         if time >= cutoff or (needed is not None and seq >= needed and time > now - DAY_MS):
             break

@@ -6,6 +6,7 @@ from otw import config
 from otw.registry import Plugins
 from otw.store import erase, indexes, reading, spool
 from otw.store.log import Store
+from otw.store.migrate import open_store
 from otw.store.replay import rebuild
 from otw.time_limit import time_limit
 from otw.worker.expiry import expire
@@ -20,7 +21,7 @@ def work(
 ) -> Outcome:
     """With `everything`, judge turns that would wait for a batch or for a back-off to end."""
     plugins = Plugins(home, config.load(home), time_limit)
-    with Store.open(home) as store:
+    with open_store(home) as store:
         store.drain()
         outcome = Outcome(seen=reading.last_seq(store.db))
         if not store.current:
