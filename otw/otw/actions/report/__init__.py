@@ -1,0 +1,1 @@
+"""`otw report`: scan the hosts' history, plan, judge, perhaps seed, and sum up."""
