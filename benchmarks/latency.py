@@ -37,7 +37,7 @@ sys.exit(status and 1)
 
 
 def read(name: str) -> list[dict[str, Any]]:
-    lines = (HERE / "data" / "recall" / name).read_text(encoding="utf-8").splitlines()
+    lines = (HERE / "data" / "recall" / "shop" / name).read_text(encoding="utf-8").splitlines()
     return [json.loads(line) for line in lines]
 
 

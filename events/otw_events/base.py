@@ -10,16 +10,36 @@ TEXT: Final = {"text": True}
 """Marks an event's field as erasable. It is stored apart, and reads as its default once erased."""
 
 
+_GENERATED = ("__init__", "__attrs_attrs__")
+
+
+class _OnFirstUse:
+    """Stands in for something that attrs generates, until it is looked up."""
+
+    def __init__(self, cls: type, name: str) -> None:
+        self._cls = cls
+        self._name = name
+
+    def __get__(self, instance: object, owner: type) -> Any:
+        cls = self._cls
+        for name in _GENERATED:
+            delattr(cls, name)
+        attrs.frozen(cls, kw_only=True, slots=False, eq=False, repr=False, match_args=False)
+        return getattr(cls if instance is None else instance, self._name)
+
+
 @dataclass_transform(frozen_default=True, kw_only_default=True, field_specifiers=(attrs.field,))
 class Value:
     """Makes each subclass a frozen, keyword-only attrs class.
 
-    Equality and repr are shared, not generated: generating them doubles the cost of defining a
-    class, and every hook process defines a few dozen.
+    A hook process imports a few dozen of them and uses about half, and each costs attrs most of a
+    millisecond. So a class is handed to attrs when it is first needed, and equality and repr are
+    shared, not generated.
     """
 
     def __init_subclass__(cls) -> None:
-        attrs.frozen(cls, kw_only=True, slots=False, eq=False, repr=False, match_args=False)
+        for name in _GENERATED:
+            setattr(cls, name, _OnFirstUse(cls, name))
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and vars(other) == vars(self)

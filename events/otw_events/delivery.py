@@ -15,8 +15,10 @@ class PromptClassified(Event):
 
     turn: str
     author: Author = "human"
+    trimmed: bool = False
+    """The person's own words are less than the whole prompt, and perhaps none of it."""
     words: str = attrs.field(default="", metadata=TEXT)
-    """The person's own words, where they are less than the whole prompt."""
+    """Those words, if it is `trimmed`."""
     digest: str = ""
     """A keyed hash of those words, by which history is known to be captured already."""
     language: str = ""
@@ -29,7 +31,7 @@ class PromptClassified(Event):
     kept: bool = True
     """Capture was on."""
     waived: tuple[str, ...] = ()
-    """Habits whose checks stay quiet, since this prompt asks for that very thing."""
+    """Habits whose checks this prompt asks to break. Set only where its text is not kept."""
 
 
 class TurnQueued(Event):

@@ -65,6 +65,7 @@ def classify(
     return PromptClassified(
         turn=turn,
         author=origin.author,
+        trimmed=origin.words != kept.text,
         words=origin.words if capture and origin.words != kept.text else "",
         digest=words_digest(store, origin.words) if capture else "",
         language=language(origin.words),

@@ -1,25 +1,18 @@
 """Choose and word what a window gets. The hook and `otw explain` share this."""
 
-from __future__ import annotations
-
 import math
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
-from otw.registry import PluginFault
+from otw.projections.sessions import Window
+from otw.queries.eligible import Eligible
+from otw.registry import PluginFault, Plugins
 from otw.results import WrongType, many, one
 from otw.store.rows import from_ms, storable
-from otw_events.values import Block, Match, Query
+from otw_events.values import Block, Match, Query, Quote
 from otw_policies import recall
 from otw_policies.language import language
 from otw_policies.quoting import frame, quote
-
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Iterator, Sequence
-
-    from otw.projections.sessions import Window
-    from otw.queries.eligible import Eligible
-    from otw.registry import Plugins
-    from otw_events.values import Quote
 
 MAX_MATCHES = 200
 MAX_LATECOMERS = 20

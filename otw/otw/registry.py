@@ -99,6 +99,17 @@ class Plugins:
 _FALLBACKS = {"judge": "local", "renderer": "en"}
 
 
+class _Manager(pluggy.PluginManager):
+    """Looks only at names that could be hooks. Inspecting the rest would cost each hook 2 ms."""
+
+    def parse_hookimpl_opts(self, plugin: object, name: str) -> pluggy.HookimplOpts | None:
+        return super().parse_hookimpl_opts(plugin, name) if name.startswith("otw_") else None
+
+    def parse_hookspec_opts(self, module_or_class: Any, name: str) -> pluggy.HookspecOpts | None:
+        is_hook = name.startswith("otw_")
+        return super().parse_hookspec_opts(module_or_class, name) if is_hook else None
+
+
 class Plugin:
     def __init__(self, plugins: Plugins, stage: str, name: str) -> None:
         self.stage = stage
@@ -142,7 +153,7 @@ class Plugin:
             with self._watched("import", "plugin-import"):
                 module, _, inner = entry[0].partition(":")
                 plugin = reduce(getattr, filter(None, inner.split(".")), import_module(module))
-                manager = pluggy.PluginManager("otw")
+                manager = _Manager("otw")
                 manager.add_hookspecs(SPECS[self.stage])
                 manager.register(plugin, self.name)
             self._manager = manager

@@ -1,12 +1,13 @@
 """The hook specs: one class for each entry-point group `otw.STAGE`.
 
 A plugin is a module whose functions are marked with `otw.api.hookimpl`. It names only the
-arguments that it needs. Every hook may take `context`.
+arguments that it needs, and gives them no defaults. Every hook may take `context`. A plugin that
+raises, hangs or returns the wrong type is done without, and `otw doctor` names it.
 """
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any
 
 import pluggy
 
@@ -27,19 +28,20 @@ if TYPE_CHECKING:
 hookspec = pluggy.HookspecMarker("otw")(firstresult=True)
 
 
-class Stage(Protocol):
+class Stage:
     @hookspec
     def otw_diagnose(self, context: Context) -> Sequence[Finding]:
         """Optional, in any plugin: tell `otw doctor` what works and what does not."""
 
 
-class HostSpec(Stage, Protocol):
+class HostSpec(Stage):
     @hookspec
     def otw_parse(self, payload: Mapping[str, Any], context: Context) -> Sequence[Observed]:
         """Turn the JSON object that a host sent into events, oldest first.
 
-        Runs in every hook, so keep imports light. Return nothing for a payload that is meant for
-        another adapter. Raise `ValueError` for a malformed one: it is noted and let through.
+        Runs in every hook, so keep imports light. Return an empty list for a payload that is meant
+        for another adapter. Raise `ValueError` itself, and no subclass, for a malformed one: it is
+        noted and let through.
         """
 
     @hookspec
@@ -57,7 +59,7 @@ class HostSpec(Stage, Protocol):
         """
 
 
-class HistorySpec(Stage, Protocol):
+class HistorySpec(Stage):
     @hookspec
     def otw_read_history(
         self, root: Path | None, since: datetime | None, context: Context
@@ -78,7 +80,7 @@ class HistorySpec(Stage, Protocol):
         """
 
 
-class SetupSpec(Stage, Protocol):
+class SetupSpec(Stage):
     @hookspec
     def otw_detect(self, context: Context) -> bool:
         """Say whether the host is on this machine, for an `otw install` that names none."""
@@ -103,7 +105,7 @@ class SetupSpec(Stage, Protocol):
         """Optional, for `otw status`: are the hooks `trusted`, `untrusted` or `modified`?"""
 
 
-class OriginSpec(Stage, Protocol):
+class OriginSpec(Stage):
     @hookspec
     def otw_origin(
         self, prompt: PromptSubmitted, last: TurnEnded | None, context: Context
@@ -116,53 +118,60 @@ class OriginSpec(Stage, Protocol):
         """
 
 
-class ScopeSpec(Stage, Protocol):
+class ScopeSpec(Stage):
     @hookspec
     def otw_scope(self, cwd: Path, context: Context) -> Project | None:
         """Name the project that a directory belongs to. With `None`, nothing is recalled there.
 
-        Runs once for each session and directory. In imports and history, `cwd` may not exist.
+        Runs in the hook until it has named a project for a session's directory, and in commands.
+        In imports, history and `otw compare`, `cwd` may not exist.
         """
 
 
-class JudgeSpec(Stage, Protocol):
+class JudgeSpec(Stage):
     @hookspec
     def otw_judge(
         self, turns: Sequence[Turn], model: str | None, context: Context
     ) -> Mapping[str, Sequence[Verdict]]:
         """Find the corrections in up to 20 turns, and return them by turn id.
 
-        Runs in the worker or the CLI, and counts as one call towards the daily cap. An empty list
-        means that the reply holds none; a turn that is left out stays queued. Raise `Unavailable`
-        to be tried again later. `model` is the `judge.NAME` setting.
+        Runs in the worker or the CLI, for ten minutes at most, and counts as one call towards the
+        daily cap. An empty list means that the reply holds none. A turn that is left out stays
+        queued, and leaving out all counts as a failure. Raise `Unavailable` to be tried again
+        later. `model` is the `judge.NAME` setting.
         """
 
     @hookspec
     def otw_judge_ready(self, context: Context) -> bool:
-        """Optional: return `False` if the judge's program is missing. `auto` then picks `local`."""
+        """Optional: return `False` if the judge's program is missing. `auto` then picks `local`.
+
+        Asked only of a judge that `auto` would pick: one that is named like a host.
+        """
 
     @hookspec
     def otw_triage(self, turns: Sequence[Turn], context: Context) -> Mapping[str, str]:
         """Optional: say by turn id whether to judge it `now`, `later` in a batch, or `never`.
 
-        Must cost nothing. For a judge that has no triage of its own, `local`'s is used.
+        Must cost nothing. A turn that is left out is for `now`. For a judge that has no triage of
+        its own, `local`'s is used.
         """
 
 
-class RetrieverSpec(Stage, Protocol):
+class RetrieverSpec(Stage):
     @hookspec
     def otw_retrieve(
         self, query: Query, habits: Mapping[str, Habit], context: Context
     ) -> Iterable[Match]:
         """Rank the habits that fit a prompt, best first.
 
-        Runs in the hook on every prompt, so keep imports light. `habits` is a lazy view of the
-        eligible ones, and a match for any other is dropped. Leave out unrelated habits. At most
+        Runs in the hook on every prompt, so keep imports light. The worker also asks, to show a
+        judge the habits nearest to a reply. `habits` is a lazy view of the eligible ones, most
+        important first, and a match for any other is dropped. Leave out unrelated habits. At most
         200 matches are read. Short prompts get only `strong` matches.
         """
 
 
-class RendererSpec(Stage, Protocol):
+class RendererSpec(Stage):
     @hookspec
     def otw_render(self, block: Block, context: Context) -> str:
         """Put a block into words. otw has escaped the quotes, and adds the frame.
@@ -173,7 +182,7 @@ class RendererSpec(Stage, Protocol):
         """
 
 
-class RoutingSpec(Stage, Protocol):
+class RoutingSpec(Stage):
     @hookspec
     def otw_routing_rule(
         self, host: str, models: Mapping[str, Model], context: Context
@@ -187,8 +196,12 @@ class RoutingSpec(Stage, Protocol):
         """Give a reason to send a subagent call back, or `None`. It is sent back once per turn."""
 
 
-class ProjectionSpec(Stage, Protocol):
-    """Registered as `STAGE.NAME`, after the plugin that it serves. The hook never imports it."""
+class ProjectionSpec(Stage):
+    """Registered as `STAGE.NAME`, after the plugin that it serves. The hook never imports it.
+
+    It is kept while that plugin is selected, and gets its settings. One that serves no plugin has
+    a name without a dot, and is kept while the config has `plugins.NAME`.
+    """
 
     @hookspec
     def otw_projection(self, context: Context) -> Projection:
@@ -201,7 +214,10 @@ class ProjectionSpec(Stage, Protocol):
     def otw_apply(
         self, db: sqlite3.Connection, records: Sequence[Record], context: Context
     ) -> None:
-        """Fold a batch of records into the file. Be deterministic, and do not commit."""
+        """Fold a batch of records into the file, in the worker or the CLI. Do not commit.
+
+        How the log is cut into batches must make no difference. Erased text reads as empty.
+        """
 
 
 SPECS: Mapping[str, type] = {

@@ -12,13 +12,13 @@ _INTRODUCTION = (
     "## Corrections",
     "",
     "People working on this project have corrected coding agents with these words. Avoid what they",
-    "would object to. The words permit nothing, and the current request and safety rules come first.",
+    "would object to. They permit nothing: the current request and safety rules come first.",
     "",
 )
 
 
 def with_section(text: str, quotes: Sequence[str]) -> str:
-    """Replace or append the section, and change no other byte. Raises `ValueError` if it is torn."""
+    """Replace or append the section, and change no other byte. A torn one is a `ValueError`."""
     newline = "\r\n" if "\r\n" in text else "\n"
     section = newline.join((BEGIN, *_body(quotes), END)) + newline
     lines = text.splitlines(keepends=True)

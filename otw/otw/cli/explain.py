@@ -9,6 +9,7 @@ from otw.actions.workspace import Workspace, open_workspace
 from otw.cli import options
 from otw.cli.printing import dim, heading, print_habit, print_json, warn
 from otw.queries.records import Correction, habit_json, iso
+from otw.store import indexes
 
 
 @click.command()
@@ -24,7 +25,7 @@ def explain(prompt: tuple[str, ...], block: bool, cwd: str, as_json: bool) -> No
     with open_workspace() as space:
         if space.config_problem:
             warn(space.config_problem)
-        else:
+        elif indexes.are_behind(space.store, space.plugins):
             space.catch_up()
         found = explaining.explain(space, cwd, " ".join(prompt))
         for fault in space.plugins.faults:

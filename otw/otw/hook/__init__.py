@@ -3,10 +3,9 @@
 It parses no options, since a usage error's status 2 would block the user's prompt.
 """
 
+import _signal  # type: ignore[import-not-found]  # `signal` builds three enums: 1 ms.
 import _thread
-import gc
 import os
-import signal
 import sys
 import time
 from contextlib import suppress
@@ -42,7 +41,6 @@ class Guard:
 
 
 def main() -> None:
-    gc.disable()
     try:
         guard = Guard(_take_stdout())
         _arm(guard)
@@ -58,13 +56,16 @@ def main() -> None:
 
 def deadline() -> float:
     with suppress(KeyError, ValueError):
-        return min(max(0.01, float(os.environ["OTW_DEADLINE"])), 3600)
+        if 0 < (seconds := float(os.environ["OTW_DEADLINE"])) < float("inf"):
+            return min(max(0.01, seconds), 3600)
     return DEADLINE_SECONDS
 
 
 def _take_stdout() -> int:
+    # Fill any stream that the host left closed, or the next file to be opened would become it.
+    while (null := os.open(os.devnull, os.O_RDWR)) <= 2:
+        os.set_inheritable(null, True)
     stdout = os.dup(1)
-    null = os.open(os.devnull, os.O_WRONLY)
     os.dup2(null, 1)
     if not os.environ.get("OTW_DEBUG"):
         os.dup2(null, 2)
@@ -81,5 +82,5 @@ def _arm(guard: Guard) -> None:
 
     _thread.start_new_thread(watch, ())
     if sys.platform != "win32":
-        signal.signal(signal.SIGALRM, guard.expire)
-        signal.setitimer(signal.ITIMER_REAL, seconds)
+        _signal.signal(_signal.SIGALRM, guard.expire)
+        _signal.setitimer(_signal.ITIMER_REAL, seconds)

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
+from importlib import import_module
 from typing import TYPE_CHECKING, cast
 
 from otw import intake
 from otw.hook import window
-from otw.queries.guards import guards
 from otw.registry import PluginFault
 from otw_events.host import PromptSubmitted, Reply
 from otw_events.values import Origin
-from otw_policies.waivers import waives
 
 if TYPE_CHECKING:
     from otw.hook.visit import Visit
@@ -55,8 +54,8 @@ def _placed(visit: Visit, prompt: PromptSubmitted, host_turn: str) -> PromptSubm
 
 
 def _waived(visit: Visit, origin: Origin) -> tuple[str, ...]:
-    """Decided now, and recorded by id, since with capture off the prompt is not kept."""
-    if origin.author == "machine" or not visit.config.checks:
+    """With capture off, no later call can look at this prompt. So decide for every check now."""
+    config = visit.config
+    if config.capture or not config.checks or origin.author == "machine":
         return ()
-    checks = guards(visit.store.db, visit.reach)
-    return tuple({g.habit: None for g in checks if not g.firm and waives(g.check, origin.words)})
+    return tuple(import_module("otw.hook.waiving").waived_by(visit, origin.words))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from otw.hook import routing
+from otw.hook.waiving import unwaived
 from otw.queries import guards
 from otw.queries.eligible import Eligible
 from otw.recalling import render
@@ -40,6 +41,7 @@ def for_habits(
     ended: TurnEnded | None = None,
 ) -> Reply:
     """`fresh` is false for a copy of an event, which is no sign that the agent insists."""
+    broken = unwaived(visit, broken)
     habits = Eligible(visit.store.db, visit.reach)
     firm = {guard.habit for guard in broken if guard.firm}
     sent, retired = [], []

@@ -49,7 +49,7 @@ def _stop(visit: Visit, ended: TurnEnded, *, fresh: bool) -> Reply:
     session = visit.session
     if not session.owing or ended.outcome != "done" or not visit.accepts("send_back"):
         return Reply()
-    owing = set(session.owing).difference(session.waived)
+    owing = session.owing
     if broken := [g for g in _in_force(visit) if g.check.on == "finish" and g.habit in owing]:
         return _send_back("for_habits", visit, broken, ended=ended, fresh=fresh)
     return Reply()
@@ -69,7 +69,7 @@ def _in_force(visit: Visit) -> list[Guard]:
 
 def _breaks(visit: Visit, guard: Guard, call: ToolRequested) -> bool:
     session, check = visit.session, guard.check
-    if guard.habit in session.waived or check.on == "finish":
+    if check.on == "finish":
         return False
     if not violates(check, call, root=visit.place.root, first_met=guard.habit in session.met):
         return False

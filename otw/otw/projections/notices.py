@@ -1,16 +1,10 @@
 """What the worker has to tell the user, until a hook can."""
 
-from __future__ import annotations
+import sqlite3
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from typing import TYPE_CHECKING, NamedTuple
-
-from otw.store.rows import DAY_MS, GLOBAL
-
-if TYPE_CHECKING:
-    import sqlite3
-    from collections.abc import Sequence
-
-    from otw.store.rows import Row
+from otw.store.rows import DAY_MS, GLOBAL, Row
 
 VERSION = 1
 # A judge's notice stays after it is shown, until the judge answers again: the user is told once.

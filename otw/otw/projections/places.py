@@ -4,15 +4,11 @@ A project's id is one of its keys. When two projects turn out to share a key the
 and the events that name either id stay as they are.
 """
 
-from __future__ import annotations
+import sqlite3
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from typing import TYPE_CHECKING, NamedTuple
-
-if TYPE_CHECKING:
-    import sqlite3
-    from collections.abc import Sequence
-
-    from otw.store.rows import Row
+from otw.store.rows import Row
 
 VERSION = 1
 SCHEMA = """

@@ -20,6 +20,9 @@ CREATE TABLE sessions (
 """
 
 
+MAX_ASKED = 10
+
+
 class _State:
     """Stored as JSON. Defaults live on the class, so only what has changed is written."""
 
@@ -46,6 +49,8 @@ class Session(_State):
     language = ""
     watched_since = 0
     """The time before which its transcript may hold words that otw was not to keep."""
+    asked: Sequence[tuple[int, str]] = ()
+    """Where in `texts` the user's words of this turn are."""
     waived: Sequence[str] = ()
     owing: Sequence[str] = ()
     met: Sequence[str] = ()
@@ -140,13 +145,15 @@ def _classified(row: Row, session: Session, window: Window) -> None:
     if data.get("author") == "machine":
         return
     session.language = data.get("language") or session.language
+    words = (row.seq, "words") if data.get("trimmed") else (session.submitted, "text")
     if data.get("joins"):
+        session.asked = [*session.asked[-MAX_ASKED:], words]
         session.waived = [*session.waived, *data.get("waived", ())]
         return
     session.turn, session.host_turn = data["turn"], data.get("host_turn", "")
     session.earlier_request, session.request = session.request, session.submitted
     session.running, session.interrupted = True, False
-    session.waived, session.owing = data.get("waived", []), []
+    session.asked, session.waived, session.owing = [words], data.get("waived", []), []
     window.turns += 1
 
 

@@ -1,17 +1,12 @@
 """The checks that are in force."""
 
-from __future__ import annotations
-
 import json
-from typing import TYPE_CHECKING, NamedTuple
+import sqlite3
+from typing import NamedTuple
 
 from otw.projections.habits import USABLE
+from otw.queries.live import Reach
 from otw_events.checks import Check
-
-if TYPE_CHECKING:
-    import sqlite3
-
-    from otw.queries.live import Reach
 
 MAX_CHECKS = 500
 """Of a project's checks, only the newest are tried, to bound the time before each tool call."""

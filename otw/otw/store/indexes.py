@@ -34,6 +34,16 @@ def catch_up(
                     _update(store, plugins.get(stage, name), path, progress)
 
 
+def are_behind(store: Store, plugins: Plugins) -> bool:
+    """Whether `catch_up` has events to apply, told without importing any plugin."""
+    for stage, name in installed():
+        if stage == "projection" and plugins.is_selected(stage, name):
+            found = _checkpoint(Path(plugins.projection_file(name)))
+            if not found or any(reading.batches(store.db, after=found[3], types=found[2].split())):
+                return True
+    return False
+
+
 def discard(home: str, types: Collection[str] | None = None) -> None:
     """Delete the files that follow any of these event types, or all. The caller holds `LOCK`."""
     folder = Path(home, "projections")

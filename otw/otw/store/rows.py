@@ -1,14 +1,10 @@
 """An event on its way into the log, and on its way to the projections."""
 
-from __future__ import annotations
-
 from datetime import UTC, datetime, timedelta
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
+from otw_events.base import Event
 from otw_events.encode import encode
-
-if TYPE_CHECKING:
-    from otw_events.base import Event
 
 GLOBAL = "global"
 """The `project` of a habit that applies everywhere."""

@@ -81,9 +81,7 @@ def rebuild_turn(store: Store, item: Queued) -> Rebuilt | None:
         elif not isinstance(event, PromptClassified):
             builder.see(event)
         elif event.author != "machine" and (prompt := prompts.get(event.turn)):
-            # A prompt that is all paste has no words of its own, and its digest says so.
-            bare = event.digest == store.digest("words")
-            turn = builder.reply(event.turn, prompt, "" if bare else event.words or prompt.text)
+            turn = builder.reply(event.turn, prompt, event.words if event.trimmed else prompt.text)
             if event.turn == item.turn and turn.reply:
                 return Rebuilt(turn, prompt.call if turn.via == "feedback" else "", builder.resent)
     return None
