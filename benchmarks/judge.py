@@ -1,7 +1,7 @@
 """Measure the local judge on labelled turns: `python benchmarks/judge.py turns.jsonl`.
 
 Each line holds `request`, `answer`, `reply`, `via`, `correction` and `lasting`. Tool calls stand
-in the answer as `[Bash: ...]` or `[Edit: ...]`. Replies pass the origin stage first, as live ones do.
+in the answer as `[Bash: ...]` or `[Edit: ...]`. Replies pass the origin stage first.
 """
 
 import json

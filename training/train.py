@@ -12,6 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import precision_recall_fscore_support
 from sklearn.model_selection import GroupKFold
 from sklearn.pipeline import Pipeline, make_pipeline
+from threadpoolctl import threadpool_limits
 
 from otw_plugins.judge import local
 from otw_plugins.judge.local.features import features
@@ -51,9 +52,10 @@ def fit(table: Sequence[Row]) -> list[Pipeline]:
     for yes, no in QUESTIONS:
         chosen = [(row, label in yes) for row, label in table if label in yes + no]
         inputs = [{name: row[name] for name in row.keys() & common} for row, _ in chosen]
-        regression = LogisticRegression(C=INVERSE_PENALTY, solver="newton-cg", tol=1e-8)
+        regression = LogisticRegression(C=INVERSE_PENALTY, solver="newton-cg", tol=1e-7)
         model = make_pipeline(DictVectorizer(), regression)
-        models.append(model.fit(inputs, [answer for _, answer in chosen]))
+        with threadpool_limits(1):  # On so small a problem, threads only wait for each other.
+            models.append(model.fit(inputs, [answer for _, answer in chosen]))
     return models
 
 

@@ -23,31 +23,39 @@ MAX_CUES = 16
 _MANNERS: tuple[tuple[Kind, str], ...] = (
     (
         "autonomy",
-        r"\b(?:ask(?:ing)?|check(?:ing)? with) (?:me )?(?:first|before)|\bwithout (?:asking|checking)"
-        r"|\b(?:stop|quit|don't) ask|\b(?:unless|until|only when) i\b|물어|허락|勝手に|聞か|问我|擅自",
+        r"\b(?:ask(?:ing)?|check(?:ing)? with) (?:me )?(?:first|before)"
+        r"|\bwithout (?:asking|checking)"
+        r"|\b(?:stop|quit|don't) ask|\b(?:unless|until|only when) i\b|물어|허락|勝手に|聞か|问我"
+        r"|擅自",
     ),
     (
         "verification",
         r"\brun\b.*\b(?:before|after)\b|\bbefore (?:you )?(?:say|tell|claim)|\bdid(?:n't)? you "
-        r"(?:even |actually )?(?:run|test|check)|\byou didn't (?:run|test|check)|전에.*돌려|前に.*実行|前.*跑",
+        r"(?:even |actually )?(?:run|test|check)|\byou didn't (?:run|test|check)|전에.*돌려"
+        r"|前に.*実行|前.*跑",
     ),
     (
         "scope",
         r"\bonly (?:asked|touch|change|wanted)|\b(?:didn't|never) ask|\bwho (?:asked|told)"
-        r"|\bunrelated\b|\bout of scope|\bover-?(?:kill|engineer)|만 건드|시키지|だけ触|頼んで|只动|没让|没要求",
+        r"|\bunrelated\b|\bout of scope|\bover-?(?:kill|engineer)|만 건드|시키지|だけ触|頼んで"
+        r"|只动|没让|没要求",
     ),
 )
 _CHOICE = r"\b(?:use|using|run)\b|, not \S+$|말고|대신|じゃなく|ではなく|使|用"
 _ABOUT_ANSWERS = (
     r"\b(?:answers?|repl(?:y|ies)|respond|your (?:responses?|updates|messages)|speak|talk|concise"
-    r"|verbose|brief|terse|wordy|recap|summar(?:y|ies|i[sz]\w+)|preamble|apolog\w+|flatter\w*|emojis?"
-    r"|em[- ]?dash(?:es)?|jargon|bullet|tone|call me|absolutely right|(?:stop|quit) (?:saying|asking"
+    r"|verbose|brief|terse|wordy|recap|summar(?:y|ies|i[sz]\w+)|preamble|apolog\w+|flatter\w*"
+    r"|emojis?"
+    r"|em[- ]?dash(?:es)?|jargon|bullet|tone|call me|absolutely right"
+    r"|(?:stop|quit) (?:saying|asking"
     r"|explaining)|every (?:message|response))\b"
-    r"|대답|답변|답해|존댓말|반말|이모지|사과|간결|결론부터|回答|答えて|返答|敬語|絵文字|簡潔|結論から|回复|表情|[简簡][洁潔]|道歉"
+    r"|대답|답변|답해|존댓말|반말|이모지|사과|간결|결론부터|回答|答えて|返答|敬語|絵文字|簡潔"
+    r"|結論から|回复|表情|[简簡][洁潔]|道歉"
 )
 _ABOUT_ARTEFACTS = (
     r"\b(?:commits?|prs?|pull request|comments?|readme|docs?|logs?|api|endpoints?|server|emails?"
-    r"|changelog|code|names?|review|copy|flag|json|handlers?)\b|커밋|주석|문서|コミット|コメント|提交|注释|文档"
+    r"|changelog|code|names?|review|copy|flag|json"
+    r"|handlers?)\b|커밋|주석|문서|コミット|コメント|提交|注释|文档"
 )
 
 

@@ -32,7 +32,7 @@ def _topics() -> list[Topic]:
 
 
 def _parse(paragraph: str) -> Topic:
-    head, english, others = paragraph.splitlines()
+    head, english, others = paragraph.replace("\n  ", " ").splitlines()
     kind, *names = head.split()
     lists = (each.split(", ") for each in (english, *others.split(" | ")))
     return Topic(

@@ -5,6 +5,7 @@ Either answer takes the older words out of recall, so a doubtful pair stays two 
 
 from __future__ import annotations
 
+from functools import cache
 from typing import TYPE_CHECKING
 
 from otw_policies.lexicon import topics_of
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
 
     from otw_events.values import Habit
 
-_FAMILIES = [[stem(name) for name in line.split()] for line in RIVALS]
 # What a choice of tool goes without saying: "pnpm" and "pnpm to install packages" are one rule.
 _IMPLIED = {
     "npm": "install dependency manager command",
@@ -82,19 +82,19 @@ def _flipped(new: Stance, old: Stance) -> bool:
 def _swapped(new: Stance, old: Stance) -> bool:
     """Each wants a different one of some rivals, or something else in the same thing's place."""
     ours, theirs = _wanted(new) - _wanted(old), _wanted(old) - _wanted(new)
-    if any(ours.intersection(family) and theirs.intersection(family) for family in _FAMILIES):
+    if any(ours.intersection(family) and theirs.intersection(family) for family in _families()):
         return True
     return len(ours) == len(theirs) == 1 and bool(_refused(new) & _refused(old))
 
 
 def _extras(one: Stance, other: Stance) -> set[str]:
     """What only `one` speaks of, apart from the rivals of what the other names."""
-    rivals = {name for family in _FAMILIES if other.terms.keys() & family for name in family}
+    rivals = {name for family in _families() if other.terms.keys() & family for name in family}
     return one.terms.keys() - other.terms.keys() - rivals - _implied(one, other)
 
 
 def _implied(one: Stance, other: Stance) -> set[str]:
-    common = (each for each in _FAMILIES if one.terms.keys() & each and other.terms.keys() & each)
+    common = (each for each in _families() if one.terms.keys() & each and other.terms.keys() & each)
     return {stem(word) for family in common for word in _IMPLIED.get(family[0], "").split()}
 
 
@@ -113,8 +113,13 @@ def _shuns_default(refusal: Stance, choice: Stance) -> bool:
     """As "don't use npm" does for "use pnpm"."""
     return any(
         refusal.terms.get(default) is False and _wanted(choice).intersection(others)
-        for default, *others in _FAMILIES
+        for default, *others in _families()
     )
+
+
+@cache
+def _families() -> list[list[str]]:
+    return [[stem(name) for name in line.split()] for line in RIVALS]
 
 
 def _wanted(quote: Stance) -> set[str]:

@@ -15,15 +15,16 @@ if TYPE_CHECKING:
 MAX_READ = 400
 
 _FILLERS = (
-    "a about actually add again agent all already also always am an and any anymore anything are as "
-    "at be been before by can code codebase could did directly do does doing dude each ever every "
-    "everything everywhere first for forward from future get go going good have here hey how i i'd "
-    "i'm i've if in include instead into is it it's its just keep know last let's like make many me "
-    "more move must my need new next now of off ok okay on once one only or our please pls prefer "
-    "project put rather really remember repo repository run running said same seriously should so "
-    "stick still straight such sure switch than thanks that that's the them then there these they "
-    "thing this those time to told tool too u ugh up us use used uses using want was we we're we've "
-    "were what when which will with would write yes you you're you've your yourself longer"
+    "a about actually add again agent all already also always am an and any anymore anything are "
+    "as at be been before by can code codebase could did directly do does doing dude each ever "
+    "every everything everywhere first for forward from future get go going good have here hey "
+    "how i i'd i'm i've if in include instead into is it it's its just keep know last let's like "
+    "make many me more move must my need new next now of off ok okay on once one only or our "
+    "please pls prefer project put rather really remember repo repository run running said same "
+    "seriously should so stick still straight such sure switch than thanks that that's the them "
+    "then there these they thing this those time to told tool too u ugh up us use used uses using "
+    "want was we we're we've were what when which will with would write yes you you're you've "
+    "your yourself longer"
 )
 _SYNONYMS = {
     "done": "finished finish complete completed works fixed ready",
@@ -55,13 +56,18 @@ _GLOSSES = {
     "not": "而不是|不要|不用|不是|不许|不准|不能|(?<![特区分级类识])[别別]|禁止(?=.)",
 }
 _REFUSED_BEFORE = (
-    r"([^,.;!?、。，]*?)(?:말고|대신에?|[이가] 아니라|지 ?마\S*|지 말\S*|금지|그만\S*|면 안 ?\S+|じゃなくて?"
-    r"|ではなく|の代わりに|ないで|使うな|やめて|禁止(?!\w)| (?:is|are) (?:banned|forbidden|not allowed|gone))"
+    r"([^,.;!?、。，]*?)(?:말고|대신에?|[이가] 아니라|지 ?마\S*|지 말\S*|금지|그만\S*|면 안 ?\S+"
+    r"|じゃなくて?"
+    r"|ではなく|の代わりに|ないで|使うな|やめて|禁止(?!\w)"
+    r"| (?:is|are) (?:banned|forbidden|not allowed|gone))"
 )
 _CJK_FILLERS = (
-    r"앞으로[는도]?|이제부터|항상|절대|여기서?는?|프로젝트\S*|사용\S*|(?:해 ?)?주세요|해줘|전에|하기|돌려\S*|했잖아|라고"
-    r"|(?<!\S)(?:[은는을를이가로에만좀또써쓰달해하넣]|으로|이야|에서|달아|써줘)(?!\S)|[은는을를](?!\S)|[\u3041-\u309f]+"
-    r"|今後|絶対|実行|プロジェクト|以后|永远|绝对|一律|这里|这个|项目|我们|说过|之前|[使用请請的了再加写書付要是先跑都吧前必常言]"
+    r"앞으로[는도]?|이제부터|항상|절대|여기서?는?|프로젝트\S*|사용\S*|(?:해 ?)?주세요|해줘|전에"
+    r"|하기|돌려\S*|했잖아|라고"
+    r"|(?<!\S)(?:[은는을를이가로에만좀또써쓰달해하넣]|으로|이야|에서|달아|써줘)(?!\S)"
+    r"|[은는을를](?!\S)|[\u3041-\u309f]+"
+    r"|今後|絶対|実行|プロジェクト|以后|永远|绝对|一律|这里|这个|项目|我们|说过|之前"
+    r"|[使用请請的了再加写書付要是先跑都吧前必常言]"
 )
 _NEGATORS = frozenset(
     "not no never don't dont stop quit avoid without skip drop ditch shouldn't mustn't can't "

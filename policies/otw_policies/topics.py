@@ -1,15 +1,20 @@
 """What corrections are commonly about, and the requests that each subject bears on.
 
 Model-written. A topic is a paragraph: its kind and the words that call it up, then its cues in
-English, Korean, Japanese and Chinese. A hyphen joins a phrase. The more specific topics come first.
+English, then those in Korean, Japanese and Chinese. A hyphen joins a phrase, and an indented line
+continues the one above it. The more specific topics come first.
 """
 
 TOPICS = """
-tooling: npm pnpm yarn bun pip pip3 uv poetry pipenv conda pdm package-manager lockfile 패키지 パッケージ 包管理
-install a package, add a dependency, add a library, run a script, set up the project, upgrade packages
-패키지 설치, 라이브러리 추가, 의존성 추가 | パッケージをインストール, ライブラリを追加, 依存を追加 | 安装依赖, 添加库, 安装包
+tooling: npm pnpm yarn bun pip pip3 uv poetry pipenv conda pdm package-manager lockfile 패키지
+  パッケージ 包管理
+install a package, add a dependency, add a library, run a script, set up the project, upgrade
+  packages
+패키지 설치, 라이브러리 추가, 의존성 추가 | パッケージをインストール, ライブラリを追加, 依存を追加
+  | 安装依赖, 添加库, 安装包
 
-tooling: dependency deps library package install third-party lodash 의존성 라이브러리 설치 依存 ライブラリ インストール 依赖 安装 加库
+tooling: dependency deps library package install third-party lodash 의존성 라이브러리 설치 依存
+  ライブラリ インストール 依赖 安装 加库
 add a dependency, add a library, install a package, choose a library, integrate an SDK
 라이브러리 추가, 패키지 설치 | ライブラリを追加, パッケージをインストール | 添加依赖, 安装库
 
@@ -21,15 +26,18 @@ tooling: jest vitest mocha jasmine pytest unittest rspec minitest junit
 write a test, run the tests, add test coverage, fix a failing test
 테스트 작성, 테스트 실행 | テストを書く, テストを実行 | 写测试, 运行测试
 
-tooling: prettier biome eslint ruff flake8 pylint gofmt rustfmt clippy rubocop formatter reformat 포매터 フォーマッタ 格式化
+tooling: prettier biome eslint ruff flake8 pylint gofmt rustfmt clippy rubocop formatter reformat
+  포매터 フォーマッタ 格式化
 format the code, fix lint errors, clean up the style, prepare a commit
 코드 포맷, 린트 수정 | コードを整形, lintを直す | 格式化代码, 修复lint
 
 safety: force-push force-with-lease reset-hard stash amend no-verify hook 강제 強制 强制
-push the branch, commit the changes, rebase, undo changes, fix a rejected push, fix a failing commit hook
+push the branch, commit the changes, rebase, undo changes, fix a rejected push, fix a failing
+  commit hook
 푸시, 커밋, 리베이스 | プッシュ, コミット, リベース | 推送, 提交, 变基
 
-format: commit-message co-authored-by co-author conventional-commit sign-off signoff attribution 커밋-메시지 コミットメッセージ 提交信息
+format: commit-message co-authored-by co-author conventional-commit sign-off signoff attribution
+  커밋-메시지 コミットメッセージ 提交信息
 commit the changes, write a commit message, save the work, ship it
 커밋, 커밋 메시지 작성 | コミット, コミットメッセージを書く | 提交代码, 写提交信息
 
@@ -59,13 +67,15 @@ write a test, fix a failing test, fix a flaky test, add test coverage
 
 verification: test tdd coverage 테스트 テスト 测试 測試
 write a test, run the tests, fix a failing test, fix a bug, implement a feature
-테스트 작성, 테스트 실행, 버그 수정 | テストを書く, テストを実行, バグ修正 | 写测试, 运行测试, 修复bug
+테스트 작성, 테스트 실행, 버그 수정 | テストを書く, テストを実行, バグ修正 | 写测试, 运行测试,
+  修复bug
 
 verification: lint linter typecheck type-checker mypy pyright tsc 린트
 fix lint errors, commit the changes, finish the task, get CI passing
 린트 수정, 커밋 | lintを直す, コミット | 修复lint, 提交代码
 
-tooling: branch rebase merge squash worktree main master 브랜치 리베이스 ブランチ リベース マージ 分支 合并
+tooling: branch rebase merge squash worktree main master 브랜치 리베이스 ブランチ リベース マージ
+  分支 合并
 start a new feature, create a branch, update the branch, merge, resolve conflicts
 브랜치 생성, 병합, 충돌 해결 | ブランチを作る, マージ, 競合を解消 | 创建分支, 合并, 解决冲突
 
@@ -81,7 +91,8 @@ tooling: migration schema prisma drizzle alembic 마이그레이션 스키마 �
 add a column, change the schema, create a table, add a field to a model, add an index
 컬럼 추가, 스키마 변경 | カラムを追加, スキーマを変更 | 添加字段, 修改表结构
 
-style: sql query database db orm postgres mysql sqlite psql transaction 쿼리 데이터베이스 クエリ データベース 数据库 查询
+style: sql query database db orm postgres mysql sqlite psql transaction 쿼리 데이터베이스 クエリ
+  データベース 数据库 查询
 write a query, read from the database, store a record, speed up a query, build a report
 쿼리 작성, DB 조회 | クエリを書く, DBから取得 | 写查询, 读数据库
 
@@ -129,7 +140,8 @@ tooling: axios httpx aiohttp fetch http curl wget
 call an API, make an HTTP request, download data, write a client
 API 호출, HTTP 요청 | APIを呼ぶ, HTTPリクエスト | 调用接口, 发送请求
 
-style: date timestamp timezone utc dayjs date-fns luxon datetime 날짜 시간대 日付 タイムゾーン 日期 时区
+style: date timestamp timezone utc dayjs date-fns luxon datetime 날짜 시간대 日付 タイムゾーン
+  日期 时区
 format a date, store a timestamp, schedule something, show the time
 날짜 표시, 시간 저장 | 日付を表示, 時刻を保存 | 格式化日期, 保存时间
 
@@ -141,7 +153,8 @@ tooling: docker podman dockerfile container compose 도커 컨테이너 コン�
 build an image, containerize the app, run the services locally, deploy
 이미지 빌드, 컨테이너 실행 | イメージをビルド, コンテナを起動 | 构建镜像, 运行容器
 
-safety: terraform tofu pulumi kubectl helm kubernetes ansible aws gcloud cluster 인프라 インフラ 集群
+safety: terraform tofu pulumi kubectl helm kubernetes ansible aws gcloud cluster 인프라 インフラ
+  集群
 change the infrastructure, deploy, add a cloud resource, debug the cluster
 인프라 변경, 배포 | インフラを変更, デプロイ | 修改基础设施, 部署
 
@@ -185,7 +198,8 @@ format: readme doc documentation markdown heading 문서 ドキュメント 文�
 write documentation, update the README, explain a feature, finish a feature
 문서 작성, README 수정 | ドキュメントを書く, READMEを更新 | 写文档, 更新README
 
-style: config env-var environment-variable hardcode hard-code constant magic 설정 하드코딩 設定 ハードコード 配置 写死
+style: config env-var environment-variable hardcode hard-code constant magic 설정 하드코딩 設定
+  ハードコード 配置 写死
 add a setting, make it configurable, add a feature flag, change a timeout or limit
 설정 추가, 환경 변수 | 設定を追加, 環境変数 | 添加配置, 环境变量
 
@@ -193,27 +207,33 @@ style: import export barrel 임포트 インポート 导入 导出
 add a module, create a file, add a component, move code
 모듈 추가, 파일 생성 | モジュールを追加, ファイルを作る | 添加模块, 新建文件
 
-style: name naming abbreviate abbreviation camelcase snake_case kebab-case 변수명 이름 変数名 命名 ファイル名 变量名 文件名
+style: name naming abbreviate abbreviation camelcase snake_case kebab-case 변수명 이름 変数名 命名
+  ファイル名 变量名 文件名
 name a variable, add a function, create a file, rename
 이름 짓기, 함수 추가 | 名前を付ける, 関数を追加 | 命名, 添加函数
 
-style: tab indent indentation semicolon quote ternary var const class async inheritance 들여쓰기 세미콜론 インデント セミコロン 缩进 分号
+style: tab indent indentation semicolon quote ternary var const class async inheritance 들여쓰기
+  세미콜론 インデント セミコロン 缩进 分号
 write code, add a function, create a file, refactor
 코드 작성, 함수 추가 | コードを書く, 関数を追加 | 写代码, 添加函数
 
-scope: refactor unrelated drive-by scope didn't-ask i-ask requested touch extra 리팩터링 시키지 요청 リファクタ 頼んで 依頼 重构 没要求 只改
+scope: refactor unrelated drive-by scope didn't-ask i-ask requested touch extra 리팩터링 시키지
+  요청 リファクタ 頼んで 依頼 重构 没要求 只改
 fix a bug, make a small change, add a feature, clean up, refactor
 버그 수정, 작은 변경, 리팩터링 | バグ修正, 小さな変更, リファクタリング | 修复bug, 小改动, 重构
 
-scope: abstraction overengineer over-engineer simple yagni interface factory compatibility shim reuse duplicate helper 추상화 抽象 兼容
+scope: abstraction overengineer over-engineer simple yagni interface factory compatibility shim
+  reuse duplicate helper 추상화 抽象 兼容
 design a feature, add a helper, refactor, rename or replace an API
 기능 설계, 리팩터링 | 機能を設計, リファクタリング | 设计功能, 重构
 
-verification: guess assume root-cause evidence make-things-up fake measure 추측 원인 지어내 推測 原因 捏造 猜 根因 编数据
+verification: guess assume root-cause evidence make-things-up fake measure 추측 원인 지어내 推測
+  原因 捏造 猜 根因 编数据
 debug a problem, find the cause, explain how it works, fix a bug
 디버깅, 원인 찾기 | デバッグ, 原因を調べる | 调试, 查找原因
 
-autonomy: ask permission confirm approval plan check-in check-with keep-going decide 물어 허락 알아서 계획 聞か 勝手に 許可 計画 问我 擅自 同意 计划
+autonomy: ask permission confirm approval plan check-in check-with keep-going decide 물어 허락
+  알아서 계획 聞か 勝手に 許可 計画 问我 擅自 同意 计划
 start a task, choose an approach, plan a change, carry on with the work
 작업 시작, 방법 선택 | 作業を始める, 方針を決める | 开始任务, 选择方案
 
@@ -221,7 +241,8 @@ format: emoji em-dash spelling tone jargon 이모지 絵文字 表情
 write documentation, write a message, write copy, write a commit message
 문서 작성, 메시지 작성 | ドキュメントを書く, 文章を書く | 写文档, 写文案
 
-format: answer reply respond summary recap concise verbose shorter bullet prose apologize apologise 대답 답변 요약 回答 答えて 要約 简洁 总结
+format: answer reply respond summary recap concise verbose shorter bullet prose apologize
+  apologise 대답 답변 요약 回答 答えて 要約 简洁 总结
 explain something, answer a question, summarize the work
 설명, 요약 | 説明, 要約 | 解释, 总结
 """

@@ -102,6 +102,7 @@ def test_a_rule_that_objects_to_nothing_is_stated_in_mid_session_too():
         "that's wrong, undo it",
         "add a logout button, don't restyle the page",
         "never finishes loading",
+        "Build a small todo app with a list and a form. Use vite. Don't add tests.",
     ],
 )
 def test_a_first_prompt_has_nothing_to_object_to(reply):

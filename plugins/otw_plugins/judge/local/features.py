@@ -2,10 +2,11 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from otw.api import Turn
-from otw_plugins.judge.local.signals import OBJECTING, POINTED, plain, signals
+from otw_plugins.judge.local.signals import plain, signals
 from otw_policies.lexicon import topics_of
 from otw_policies.rivals import TOOLS
 
@@ -14,6 +15,7 @@ SHORT_CHARS = 160
 """Past this length some signals are there by chance, so each counts for less."""
 ANSWER_END_CHARS = 200
 ANSWER_CHARS = 1000
+MOST_COUNTED = 3
 
 _TOKEN = re.compile(r"[a-z0-9_]+(?:[./-][a-z0-9_]+)*|[?!,:？！，、]|[^\W\d_]")
 _GRAMMAR = frozenset(
@@ -69,14 +71,16 @@ def _shape(tokens: Sequence[str]) -> list[str]:
 
 
 def _moves(turn: Turn, sentences: Sequence[str]) -> Iterator[str]:
-    found = {name for sentence in sentences for name in signals(sentence)}
-    yield from (f"signal:{name}" for name in sorted(found))
-    yield from (f"objections:{count}" for count in range(min(3, len(found & OBJECTING))))
-    yield from (f"pointed:{count}" for count in range(min(3, len(found & POINTED))))
+    found = {signal for sentence in sentences for signal in signals(sentence)}
+    names = {signal.name for signal in found}
+    roles = Counter(signal.role for signal in found)
+    yield from (f"signal:{name}" for name in sorted(names))
+    for role in ("pointed", "doubting"):
+        yield from (f"{role}:{count}" for count in range(min(roles[role], MOST_COUNTED)))
     yield from (f"topic:{topic.kind}" for topic in topics_of(" ".join(sentences)))
     if _asked(turn):
         yield from (
-            f"answering:{name}" for name in sorted(found & {"no", "dont", "instead", "use"})
+            f"answering:{name}" for name in sorted(names & {"no", "dont", "instead", "use"})
         )
 
 

@@ -7,7 +7,7 @@ from otw_plugins.judge.local.features import features
 from otw_plugins.judge.local.model import Weights, chance, predict
 from otw_plugins.judge.local.plain_rules import is_once, is_plain_rule
 from otw_plugins.judge.local.sentences import sentences, span
-from otw_plugins.judge.local.signals import STANDING, signals
+from otw_plugins.judge.local.signals import signals
 from otw_policies.language import language
 
 CERTAIN = 1.0
@@ -49,7 +49,9 @@ def weigh(turn: Turn, texts: list[str], weights: Weights) -> Passage:
     notable, lasting, stated = map(chance, predict(features(turn, texts), weights))
     if any(is_plain_rule(text, turn) for text in texts):
         notable = lasting = CERTAIN
-    elif turn.first and not any(signals(text) & STANDING for text in texts):
+    elif turn.first and not any(
+        each.role == "standing" for text in texts for each in signals(text)
+    ):
         notable = 0
     elif any(is_once(text, turn) for text in texts):
         lasting = 0

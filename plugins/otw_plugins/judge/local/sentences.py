@@ -12,8 +12,9 @@ _GAPS = (" ", "", "  ", "\n", "\r\n")
 _FENCED = re.compile(r"^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)", re.MULTILINE | re.DOTALL)
 _NOT_PROSE = re.compile(
     r"\s*(?:[>#|$⎿]|//|@@|at \S+ \(|File \"|Traceback|\[?\d{4}-\d\d-\d\d|\[?\d\d:\d\d:\d\d"
-    r"|\[?(?:ERROR|WARN(?:ING)?|INFO|DEBUG|FAIL(?:ED)?)\b|\w*(?:[Ee]rror|Exception|[Ww]arning|hint|fatal):"
-    r"|npm (?:ERR|WARN)|\S+:\d+:)|.*[{};]\s*$"
+    r"|\[?(?:ERROR|WARN(?:ING)?|INFO|DEBUG|FAIL(?:ED)?)\b"
+    r"|\w*(?:[Ee]rror|Exception|[Ww]arning|hint|fatal):"
+    r"|npm (?:ERR|WARN)|\S+:\d+:)|.*(?:[{}]|[)\]\"];)\s*$"
 )
 _BULLET = re.compile(r"\s*(?:[-*•]|\d{1,2}[.)])\s+")
 _END = re.compile(
@@ -22,7 +23,8 @@ _END = re.compile(
 
 
 def sentences(reply: str) -> list[str]:
-    """Each is a verbatim span. Code, logs and quoted lines are left out, and so is a long middle."""
+    """Each is a verbatim span. Code, logs and quoted lines are left out, and so is a long "
+    "middle."""
     lines = _FENCED.sub("", reply).splitlines()
     prose = (_unlisted(line) for line in lines if not _NOT_PROSE.match(line))
     parts = (part.strip()[:MAX_SENTENCE_CHARS] for line in prose for part in _split(line))

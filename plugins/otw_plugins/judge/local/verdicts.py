@@ -17,6 +17,8 @@ LASTING_FROM = 0.25
 SURELY_LASTING_FROM = 0.4
 """Below even odds, since a rule that is lost costs more than a one-off that is kept."""
 STATED_FROM = 0.5
+QUOTED_FROM = 0.25
+"""Beside a correcting sentence, a likely one is quoted too: it often says what to do instead."""
 QUOTE_CHARS = 200
 """Sentences are joined up to this length, which is as much as is ever quoted back."""
 MAX_RULES = 4
@@ -43,7 +45,7 @@ def find_verdicts(turn: Turn, weights: Weights) -> list[Verdict]:
 
 def _runs(reply: str, weighed: Sequence[Passage]) -> Iterator[list[str]]:
     """Group the correcting sentences that stand side by side and make one point."""
-    floor = min(NOTABLE_FROM, max(sentence.notable for sentence in weighed))
+    floor = min(QUOTED_FROM, max(sentence.notable for sentence in weighed))
     run: list[Passage] = []
     for sentence in (each for each in weighed if each.notable >= floor):
         texts = [each.text for each in run]
