@@ -238,6 +238,14 @@ def test_a_templates_clone_keeps_its_new_habits_when_it_is_published(m):
     assert m.same(before, m.see(shop))
 
 
+def test_changing_every_files_mode_keeps_the_project(m):
+    shop = m.start("shop")
+    before = m.see(shop)
+    for path in shop.rglob("*"):
+        path.chmod(path.stat().st_mode | 0o020)
+    assert m.same(before, m.see(shop))
+
+
 def test_a_copy_with_no_remote_is_a_new_project(m):
     starter = m.start("starter")
     assert not m.same(m.see(starter), m.see(shutil.copytree(starter, m.home / "b" / "starter")))

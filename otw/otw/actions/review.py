@@ -161,7 +161,8 @@ def _retyped(space: Workspace, habits: Sequence[Correction]) -> Iterator[Item]:
 
 
 _TYPED = """
-SELECT keys.project, c.session, iif(json_extract(c.data, '$.trimmed'), coalesce(words.body, ''), whole.body)
+SELECT keys.project, c.session,
+    iif(json_extract(c.data, '$.trimmed'), coalesce(words.body, ''), whole.body)
 FROM events c
 JOIN events p ON p.key = json_extract(c.data, '$.turn')
 JOIN texts whole ON whole.seq = p.seq AND whole.field = 'text'

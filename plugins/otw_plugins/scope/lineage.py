@@ -34,10 +34,6 @@ def cloned_from(repository: Repository) -> str:
     return address(repository.first_action.removeprefix(CLONED).strip(), repository.root)
 
 
-def started_here(repository: Repository) -> bool:
-    return repository.first_action.startswith(STARTED) and not _copied_by(repository)
-
-
 def main_remote(repository: Repository) -> tuple[str, str]:
     """Give the name and address of the remote that stands for the project, or two empty strings."""
     urls = repository.settings("remote", "url")

@@ -60,9 +60,12 @@ def _keys(repository: Repository, env: Mapping[str, str], seen: tuple[str, ...])
 def _own_keys(repository: Repository) -> list[str]:
     born, inode = lineage.birth(repository)
     keys = [f"checkout:{born}:{inode}" if born else f"gitdir:{repository.common}"]
-    if lineage.started_here(repository):
+    # This one holds in place when `chmod -R` or a restore has changed every file's times.
+    if repository.first_commit:
         folder = os.path.normcase(repository.common.removesuffix(os.sep + ".git"))
-        keys.append(_history_key(repository.first_commit, folder))
+        started = repository.first_action.startswith(lineage.STARTED)
+        first = repository.first_commit + ("" if started else f"@{repository.first_second}")
+        keys.append(_history_key(first, folder))
     return keys
 
 
