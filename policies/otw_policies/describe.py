@@ -44,7 +44,7 @@ _MANNERS: tuple[tuple[Kind, str], ...] = (
 _CHOICE = r"\b(?:use|using|run)\b|, not \S+$|말고|대신|じゃなく|ではなく|使|用"
 _ABOUT_ANSWERS = (
     r"\b(?:answers?|repl(?:y|ies)|respond|your (?:responses?|updates|messages)|speak|talk|concise"
-    r"|verbose|brief|terse|wordy|recap|summar(?:y|ies|i[sz]\w+)|preamble|apolog\w+|flatter\w*"
+    r"|verbose|essay|brief|terse|wordy|recap|summar(?:y|ies|i[sz]\w+)|preamble|apolog\w+|flatter\w*"
     r"|emojis?"
     r"|em[- ]?dash(?:es)?|jargon|bullet|tone|call me|absolutely right"
     r"|(?:stop|quit) (?:saying|asking"

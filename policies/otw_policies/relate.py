@@ -15,7 +15,7 @@ from otw_policies.stems import stem
 from otw_policies.vagueness import stands_alone
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Sequence, Set
 
     from otw_events.values import Habit
 
@@ -46,6 +46,8 @@ def relate(quote: str, habits: Sequence[Habit]) -> tuple[str | None, str | None]
 def _repeats(new: Stance, old: Stance) -> bool:
     if _flipped(new, old) or _swapped(new, old):
         return False
+    if new.chosen & old.chosen and _only_chooses(new, old):
+        return True
     shared = new.terms.keys() & old.terms.keys()
     only_new, only_old = _extras(new, old), _extras(old, new)
     if not shared:
@@ -58,6 +60,9 @@ def _repeats(new: Stance, old: Stance) -> bool:
 
 
 def _replaces(new: Stance, old: Stance) -> bool:
+    ours, theirs = new.chosen - old.chosen, old.chosen - new.chosen
+    if _are_rivals(ours, theirs) and _only_chooses(new, old):
+        return True
     only_new, only_old = _extras(new, old), _extras(old, new)
     if len(only_new) > 1 or len(only_old) > 1 or only_new & _refused(new):
         return False
@@ -68,6 +73,15 @@ def _replaces(new: Stance, old: Stance) -> bool:
     # The one further thing may be the successor of what is now refused, or the old one's loser.
     succeeds = not only_new or bool(_refused(new) & _wanted(old))
     return _flipped(new, old) and succeeds and (not only_old or _lost(only_old, old))
+
+
+def _only_chooses(new: Stance, old: Stance) -> bool:
+    """Whatever else the two say is chatter, and neither a second rule nor a place."""
+    return not _narrows(_extras(new, old) | _extras(old, new), new, old)
+
+
+def _are_rivals(ours: Set[str], theirs: Set[str]) -> bool:
+    return any(not (ours.isdisjoint(each) or theirs.isdisjoint(each)) for each in _families())
 
 
 def _lost(terms: set[str], quote: Stance) -> bool:
@@ -82,7 +96,7 @@ def _flipped(new: Stance, old: Stance) -> bool:
 def _swapped(new: Stance, old: Stance) -> bool:
     """Each wants a different one of some rivals, or something else in the same thing's place."""
     ours, theirs = _wanted(new) - _wanted(old), _wanted(old) - _wanted(new)
-    if any(ours.intersection(family) and theirs.intersection(family) for family in _families()):
+    if _are_rivals(ours, theirs):
         return True
     return len(ours) == len(theirs) == 1 and bool(_refused(new) & _refused(old))
 

@@ -77,6 +77,8 @@ _REWRITES = (
     (r"\b(?:instead of|rather than|no longer|too many|why (?:did|are|do) you)\b", " not "),
     (r"\b(prefer .+?) over\b", r"\1 not"),
     (r"\b(?:replace|from) (?!now|here)(\S+) (?:with|to)\b", r", not \1,"),
+    (r"(^|[.!?] )(\S+) again(?=[.!?,]|$)", r"\1not \2"),
+    (r"\b(?:we(?:'ve)? dropped|forget (?:what i said )?about)\b", " not "),
     (r"\byou keep (?!forget)", " not "),
     (r"\b(?:(?:don't|never) forget|forg[eo]t\w*|you didn't|you did not|^no(?=[,.!]))", " "),
     # "Never A without B" asks for B before A.
@@ -86,7 +88,14 @@ _REWRITES = (
 _CLAUSE_END = (
     r"[,;:!?，。、！？；—]|\.(?:\s|$)| - |\bbut\b|\band (?=use|always|never|don't)|(?=\bbecause\b)"
 )
-_REASON = r"\s*(?:because|since|it's|its|it|they|they're|that's|i can)\b"
+_REASON = (
+    r"\s*(?:because|since|it's|its|it|they|they're|that's|i can|you (?:just )?(?:\w+ed|made))\b"
+)
+_CHOICE = (
+    r"\b(?:use|it's|is|is an?|(?:we're|'s|is) on|(?:switched|moved) to) ([\w-]+)"
+    r"(?=[.,!]|$| (?:here|now|from|project|repo|workspace|only|instead|not)\b)"
+    r"|([\w-]+)(?: here| only| from now on|,? +not)\b"
+)
 _PLACE = r"\b(?:in|for|on|under|inside|when|to) (?:the |our |my |an? )?(\S+)"
 
 
@@ -95,6 +104,8 @@ class Stance(NamedTuple):
     """Each stem of substance, and whether the quote wants it."""
     places: frozenset[str]
     """The terms that say where or when it holds."""
+    chosen: frozenset[str]
+    """The tools that it picks outright, as "we use pnpm" does and "run pnpm test" does not."""
 
 
 def stance(quote: str) -> Stance:
@@ -108,7 +119,9 @@ def stance(quote: str) -> Stance:
         text = re.sub(pattern, replacement, text)
     terms = dict(pair for clause in re.split(_CLAUSE_END, text) for pair in _signed(clause))
     places = {_term(word) for place in re.findall(_PLACE, text) for word in words(place)}
-    return Stance(terms, frozenset(places & terms.keys()))
+    picked = (name for names in re.findall(_CHOICE, text) for name in names if name in TOOLS)
+    chosen = frozenset(term for term in map(stem, picked) if terms.get(term))
+    return Stance(terms, frozenset(places & terms.keys()) - chosen, chosen)
 
 
 def _signed(clause: str) -> Iterator[tuple[str, bool]]:

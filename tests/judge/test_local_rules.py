@@ -89,6 +89,11 @@ def test_only_rules_about_the_answers_themselves_always_apply(quote, always):
             "run tests before finishing",
         ),
         ("never push to main", "don't push directly to main", "Stop pushing to master!"),
+        (
+            "npm again?! this is a pnpm project",
+            "pnpm here, not npm. you just created a second lock file",
+            "good grief, we use pnpm",
+        ),
         ("ask before committing", "never commit without asking"),
     ],
 )
@@ -106,6 +111,7 @@ def test_wordings_of_one_rule_repeat_each_other(wordings):
         ("pnpm here, not npm", "bun, not npm"),
         ("use snarf", "use glimmer instead of snarf"),
         ("use snarf", "switch from snarf to glimmer"),
+        ("use yarn, the others are slow", "we dropped yarn ages ago, it's bun now"),
         ("use tabs", "indent with spaces"),
         ("always add comments", "stop adding comments"),
         ("never commit without asking", "commit without asking"),
@@ -128,6 +134,7 @@ def test_an_opposite_rule_replaces_and_never_merges(old, new):
         ("use pnpm", "run pnpm test before you say done"),
         ("use pnpm", "never run pnpm dedupe"),
         ("use pnpm", "use uv"),
+        ("use pnpm", "use pnpm, and never push to main"),
         ("use pnpm", "don't use yarn"),
         ("use Jest in the backend", "Vitest in the frontend, not Jest"),
         ("stop adding comments", "never delete comments"),
