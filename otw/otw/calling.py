@@ -28,12 +28,19 @@ def judge_for(plugins: Plugins, host: str) -> tuple[Plugin, bool]:
     judge = plugins.chosen("judge", host)
     if plugins.config.stages["judge"] == "auto" and judge.name != LOCAL:
         try:
-            ready = judge.call("otw_judge_ready", optional(one(bool))) is not False
-        except PluginFault:
-            ready = False
-        if not ready:
+            require_ready(judge)
+        except Unavailable:
             return plugins.get("judge", LOCAL), True
     return judge, False
+
+
+def require_ready(judge: Plugin) -> None:
+    """Raise `Unavailable` for a judge that could not be called at all."""
+    try:
+        if judge.call("otw_judge_ready", optional(one(bool))) is False:
+            raise Unavailable("not-installed")
+    except PluginFault as fault:
+        raise Unavailable(fault.code) from fault
 
 
 def with_nearest_habits(plugins: Plugins, habits: Eligible, turn: Turn) -> Turn:

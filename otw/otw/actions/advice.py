@@ -29,6 +29,10 @@ _ADVICE = {
         "On a slow machine, set OTW_DEADLINE to more than 2 seconds.",
     ),
     "hook-failed": ("A hook failed, and let the prompt through.", _SEE_LOG),
+    "worker-unstarted": (
+        "A hook could not start the worker. Its turns stay queued.",
+        "Run `otw work`.",
+    ),
     "worker-failed": ("The worker failed. Its turns stay queued.", _SEE_LOG),
     "plugin-missing": (
         "The plugin {owner} is not installed.",

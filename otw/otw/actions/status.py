@@ -74,7 +74,7 @@ def _try_writing(store: Store) -> str:
 
 
 def has_room(folder: str) -> bool:
-    while not os.path.exists(folder):
+    while not os.path.exists(folder) and folder != os.path.dirname(folder):
         folder = os.path.dirname(folder)
     usable = os.path.isdir(folder) and os.access(folder, os.W_OK)
     return usable and shutil.disk_usage(folder).free >= LEAST_FREE_BYTES

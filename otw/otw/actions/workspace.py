@@ -2,8 +2,9 @@
 
 import os
 import sqlite3
+import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
 from difflib import get_close_matches
 
@@ -67,9 +68,22 @@ def load_plugins() -> tuple[Plugins, str]:
     """The plugins under the user's settings, and what is wrong with those, if anything."""
     home = config.home()
     try:
-        return Plugins(home, config.load(home), time_limit), ""
+        return Plugins(home, config.load(home), _contained), ""
     except config.ConfigInvalid as error:
-        return Plugins(home, config.all_off(), time_limit), describe_invalid(home, error)
+        return Plugins(home, config.all_off(), _contained), describe_invalid(home, error)
+
+
+@contextmanager
+def _contained(hook: str) -> Iterator[None]:
+    """Bound a plugin's call, and keep it from garbling output that a program will read."""
+    with time_limit(hook), ExitStack() as undo:
+        if (stdout := sys.__stdout__) and not stdout.isatty():
+            stdout.flush()
+            undo.callback(os.close, saved := os.dup(1))
+            undo.callback(os.dup2, saved, 1)
+            undo.callback(stdout.flush)
+            os.dup2(2, 1)
+        yield
 
 
 @contextmanager

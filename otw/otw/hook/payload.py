@@ -16,6 +16,8 @@ class BadPayload(Exception):
 
 def read() -> bytes:
     """Read to the end even past the limit, or the host's write would fail."""
+    if sys.stdin is None:
+        return b""
     stdin = sys.stdin.buffer
     chunks, size = [], 0
     while chunk := stdin.read(1 << 16):

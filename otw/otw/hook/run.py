@@ -56,10 +56,12 @@ def run(host: str, guard: Guard) -> None:
     plugins = Plugins(home, settings)
     adapter = plugins.get("host", host)
     try:
-        guard.reply = _format(adapter, {}, Reply())
-        guard.waiting_for = "payload-unfinished"
-        data = payloads.read()
-        guard.waiting_for = "timed-out"
+        try:
+            guard.reply = _format(adapter, {}, Reply())
+        finally:  # Even with no adapter, or the host's write would fail.
+            guard.waiting_for = "payload-unfinished"
+            data = payloads.read()
+            guard.waiting_for = "timed-out"
         if os.environ.get("OTW_PROBE"):
             guard.reply = PROBE_ANSWER
         if silent:

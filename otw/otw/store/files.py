@@ -15,7 +15,9 @@ _URI_ESCAPES = str.maketrans({"%": "%25", "?": "%3f", "#": "%23"})
 def make_folder(path: str) -> None:
     """Create a folder, and any that it lies in, for the user alone."""
     if not os.path.isdir(path):
-        make_folder(os.path.dirname(os.path.abspath(path)))
+        parent = os.path.dirname(os.path.abspath(path))
+        if parent != os.path.abspath(path):  # A drive that is not there is its own parent.
+            make_folder(parent)
         os.makedirs(path, 0o700, exist_ok=True)
 
 

@@ -21,22 +21,33 @@ if sys.platform == "win32":
     def _take(descriptor: int) -> None:
         msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
 
+    def _release(descriptor: int) -> None:
+        """Closing the file would free it too, but only when Windows gets round to it."""
+        msvcrt.locking(descriptor, msvcrt.LK_UNLCK, 1)
+
 else:
     import fcntl
 
     def _take(descriptor: int) -> None:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
 
+    def _release(descriptor: int) -> None:
+        """A process that a plugin forked would otherwise keep it."""
+        fcntl.flock(descriptor, fcntl.LOCK_UN)
+
 
 @contextmanager
 def lock(home: str, name: str, *, wait: bool = True) -> Iterator[bool]:
     """Hold the named lock, and yield whether it was taken. Its file must never be unlinked."""
     descriptor = private(os.path.join(home, f"{name}.lock"), os.O_RDWR | os.O_CREAT)
+    taken = False
     try:
         while not (taken := _try(descriptor)) and wait:
             time.sleep(POLL_SECONDS)
         yield taken
     finally:
+        if taken:
+            _release(descriptor)
         os.close(descriptor)
 
 

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import suppress
 from importlib import import_module
 
 from otw import config, faults
@@ -9,14 +10,15 @@ from otw.store.db import StoreMissing, fault_code
 from otw.store.locks import lock
 from otw.worker.stopping import stoppable
 
-INHERITED_DESCRIPTORS = 1024
+USUAL_DESCRIPTORS = 1024
 
 
 def main() -> None:
     home = config.home()
     if sys.platform != "win32":
-        os.closerange(3, INHERITED_DESCRIPTORS)
-        os.nice(5)
+        os.closerange(3, _highest_descriptor() + 1)
+        with suppress(PermissionError):  # A sandbox may forbid it.
+            os.nice(5)
     os.chdir(os.path.abspath(os.sep))  # Or it would keep the project's folder from being deleted.
     try:
         _work(home)
@@ -24,6 +26,14 @@ def main() -> None:
         pass  # The store was deleted, or the hook will have told the user.
     except Exception as error:  # noqa: BLE001
         faults.note(home, fault_code(error) or "worker-failed", error=error)
+
+
+def _highest_descriptor() -> int:
+    """Asked, since closing each up to the system's limit can take minutes."""
+    try:
+        return max(map(int, os.listdir("/dev/fd")))
+    except (OSError, ValueError):
+        return USUAL_DESCRIPTORS
 
 
 def _work(home: str) -> None:

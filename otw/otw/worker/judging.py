@@ -6,7 +6,15 @@ from datetime import UTC, datetime
 import attrs
 
 from otw import config
-from otw.calling import LOCAL, ask, book_call, failure, judge_for, with_nearest_habits
+from otw.calling import (
+    LOCAL,
+    ask,
+    book_call,
+    failure,
+    judge_for,
+    require_ready,
+    with_nearest_habits,
+)
 from otw.context import Unavailable
 from otw.projections import places, queue
 from otw.queries.eligible import Eligible
@@ -114,10 +122,11 @@ def _judge(store: Store, plugins: Plugins, batch: _Batch, outcome: Outcome) -> N
     turns = {item.turn: turn for item in batch.items if (turn := _prepare(store, plugins, item))}
     if not turns:
         return
-    if not book_call(store, plugins, judge, len(turns)):
-        outcome.capped = True
-        return
     try:
+        require_ready(judge)
+        if not book_call(store, plugins, judge, len(turns)):
+            outcome.capped = True
+            return
         verdicts = ask(plugins, judge, list(turns.values()))
     except Unavailable as error:
         outcome.failures[judge.name] = error.reason

@@ -1,4 +1,4 @@
-"""Start the worker. This is the only part of it that the hook imports."""
+"""Start the worker. The hook imports only this part of it, and `detach`."""
 
 from __future__ import annotations
 
@@ -6,9 +6,11 @@ import os
 import sys
 from typing import TYPE_CHECKING
 
+from otw import faults
 from otw.entry_points import installed
 from otw.projections import activity, queue
 from otw.store.rows import DAY_MS, to_ms
+from otw.worker.detach import detach
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -16,9 +18,6 @@ if TYPE_CHECKING:
     from otw.registry import Plugins
     from otw.store.log import HurriedStore
     from otw_events.host import Observed
-
-if sys.platform == "win32":
-    import subprocess
 
 _FREQUENT = {"tool.requested", "tool.finished", "host.other"}
 
@@ -57,14 +56,7 @@ def start(home: str) -> None:
     """Start it with no handle of the host's, or the host would wait for it to end."""
     if os.environ.get("OTW_WORKER") == "off":
         return
-    command = [sys.executable, "-P", "-m", "otw.worker"]
-    env = os.environ | {"OTW_HOME": home}
-    if sys.platform == "win32":
-        null = subprocess.DEVNULL
-        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
-        subprocess.Popen(
-            command, stdin=null, stdout=null, stderr=null, env=env, creationflags=flags
-        )
-    else:
-        streams = [(os.POSIX_SPAWN_OPEN, fd, os.devnull, os.O_RDWR, 0) for fd in range(3)]
-        os.posix_spawn(command[0], command, env, file_actions=streams, setsid=True)
+    try:
+        detach([sys.executable, "-P", "-m", "otw.worker"], os.environ | {"OTW_HOME": home})
+    except OSError as error:
+        faults.note(home, "worker-unstarted", error=error)

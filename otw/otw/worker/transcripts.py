@@ -1,5 +1,6 @@
 """Read what no hook carries from live sessions' transcripts."""
 
+import os
 import time
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -44,7 +45,7 @@ def read_transcripts(store: Store, plugins: Plugins) -> None:
 
 def _read(plugins: Plugins, host: str, path: str, offset: int) -> Transcript:
     found = None
-    if path and ("history", host) in installed():
+    if os.path.isfile(path) and ("history", host) in installed():
         with suppress(PluginFault):
             reader = plugins.get("history", host)
             found = reader.call(
