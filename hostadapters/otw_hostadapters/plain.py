@@ -37,11 +37,16 @@ _EVENTS: dict[str, tuple[type[Event], tuple[Channel, ...]]] = {
     HostOther.type: (HostOther, ()),
 }
 _WHERE = ("session", "cwd", "agent", "turn", "key", "transcript")
+_NOT_TEXT = dict.fromkeys(("changes", "scheduled"), list) | dict.fromkeys(
+    ("automated", "continued", "failed", "first", "fork", "headless"), bool
+)
 
 
 @hookimpl
 def otw_parse(payload: Mapping[str, Any]) -> Sequence[Observed]:
     fields = dict(payload)
+    if not all(isinstance(value, _NOT_TEXT.get(name, str)) for name, value in fields.items()):
+        raise ValueError("a field has the wrong type")
     try:
         cls, accepts = _EVENTS[fields.pop("type")]
         where = {name: fields.pop(name) for name in _WHERE if name in fields}

@@ -1,7 +1,7 @@
 """Everything that a plugin may import from otw. These names never change.
 
-Each class is imported when it is first asked for, so a plugin that runs in the hook pays only for
-those that it uses.
+Each is imported when it is first asked for, so a plugin that runs in the hook pays only for those
+that it uses.
 """
 
 from importlib import import_module
@@ -32,8 +32,13 @@ if TYPE_CHECKING:
     from otw_events.judging import CorrectionRecorded, Turn, Verdict
     from otw_events.places import Project
     from otw_events.values import Block, Habit, Kind, Match, Model, Origin, Query, Quote
+    from otw_policies.briefing import INSTRUCTIONS as JUDGE_INSTRUCTIONS
+    from otw_policies.briefing import SCHEMA as JUDGE_SCHEMA
+    from otw_policies.briefing import describe_turns, read_verdicts
 
 __all__ = [
+    "JUDGE_INSTRUCTIONS",
+    "JUDGE_SCHEMA",
     "AgentSpoke",
     "Block",
     "Channel",
@@ -68,7 +73,9 @@ __all__ = [
     "Verdict",
     "Via",
     "WindowOpened",
+    "describe_turns",
     "hookimpl",
+    "read_verdicts",
 ]
 
 hookimpl = pluggy.HookimplMarker("otw")
@@ -86,6 +93,7 @@ _HOMES = {
     "otw_events.judging": "CorrectionRecorded Turn Verdict",
     "otw_events.places": "Project",
     "otw_events.values": "Block Habit Kind Match Model Origin Query Quote",
+    "otw_policies.briefing": "JUDGE_INSTRUCTIONS JUDGE_SCHEMA describe_turns read_verdicts",
 }
 
 if not TYPE_CHECKING:  # Or a type checker would accept any name.
@@ -93,5 +101,8 @@ if not TYPE_CHECKING:  # Or a type checker would accept any name.
     def __getattr__(name: str) -> object:
         for module, names in _HOMES.items():
             if name in names.split():
-                return getattr(import_module(module), name)
+                return getattr(import_module(module), name.removeprefix("JUDGE_"))
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -10,6 +10,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Self
 
+from otw import faults
+from otw.config import DEFAULTS
 from otw.store.locks import lock
 from otw_events.host import Reply
 
@@ -65,6 +67,16 @@ class Sandbox:
             self._settings[key] = self._settings.get(key, {}) | value if merge else value
         (self.home / "config.json").write_text(json.dumps(self._settings), encoding="utf-8")
 
+    def use(self, stage: str, name: str, /, **settings: Any) -> None:
+        """Select an installed plugin, and give it `settings` as its `plugins.NAME`."""
+        stages = {stage: name} if stage in DEFAULTS["stages"] else {}
+        self.configure(stages=stages, plugins={name: settings})
+
+    def faults(self) -> list[str]:
+        """What has gone wrong, such as `retriever.mine: plugin-raised`. A hook never says."""
+        noted = faults.noted(str(self.home))
+        return sorted(f"{owner}: {code}" if owner else code for _, code, owner in noted)
+
     def command(self, script: str) -> list[str]:
         """The command line that starts `otw` or `otw-hook`, for a process of your own."""
         entry = {"otw": "cli", "otw-hook": "hook"}[script]
@@ -109,6 +121,17 @@ class Sandbox:
     def stop(self, answer: str = "Done.", **fields: Any) -> str:
         """End the turn, and return the reason if it is sent back."""
         return self.fire("turn.ended", answer=answer, **fields).send_back
+
+    def turn(self, request: str, *commands: str, answer: str = "Done.", **fields: Any) -> str:
+        """Play a request, the agent's commands and its answer. Return the request's context.
+
+        `fields` are those that any event takes, such as `session`. The next prompt is the reply.
+        """
+        context = self.prompt(request, **fields)
+        for command in commands:
+            self.call(command, **fields)
+        self.stop(answer, **fields)
+        return context
 
     def _spawn(
         self, command: list[str], stdin: bytes, cwd: Path | None

@@ -1,0 +1,3 @@
+from support.installing import installed
+
+__all__ = ["installed"]

@@ -1,0 +1,27 @@
+import subprocess
+import sys
+
+import pytest
+
+from otw import api
+
+
+def modules_after(statement):
+    script = f"import sys; {statement}; print(*sys.modules)"
+    return set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+
+
+def test_a_name_that_is_not_public_is_an_ordinary_import_error():
+    with pytest.raises(ImportError):
+        from otw.api import Store  # noqa: F401, PLC0415
+    assert dir(api) == sorted(api.__all__)
+
+
+def test_a_plugin_pays_only_for_the_names_that_it_imports():
+    dear = {"cattrs", "otw_events.judging", "otw_policies.briefing"}
+    assert dear.isdisjoint(modules_after("from otw.api import Match, hookimpl"))
+    assert dear <= modules_after("from otw.api import JUDGE_SCHEMA")
+
+
+def test_the_test_kit_needs_no_pytest():
+    assert "pytest" not in modules_after("from otw.testing import *")
