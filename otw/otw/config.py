@@ -41,6 +41,7 @@ _SHAPE: dict[str, Any] = {key: type(value) for key, value in DEFAULTS.items()} |
     "stages": dict.fromkeys(DEFAULTS["stages"], str),
     "plugins": {"*": dict},
 }
+_BACKSLASH_FIX = "Write each backslash twice, or use forward slashes."
 _EXPECTED = {
     bool: "true or false, without quotes",
     int: "a whole number, 0 or more",
@@ -121,6 +122,9 @@ def load(folder: str) -> Config:
     except (RecursionError, ValueError) as error:
         raise ConfigInvalid("is nested too deeply, or holds a huge number") from error
     _check(given, _SHAPE, "")
+    # JSON reads the "\t" of "C:\temp" as a tab, and the entry would then exclude nothing.
+    if any(c < " " or "\ud800" <= c <= "\udfff" for c in "".join(given.get("exclude", ()))):
+        raise ConfigInvalid('has a stray escape in "exclude"', _BACKSLASH_FIX)
     return Config(given)
 
 
@@ -138,7 +142,7 @@ def _syntax_error(error: json.JSONDecodeError) -> ConfigInvalid:
     elif found == "," or (error.doc[: error.pos].rstrip().endswith(",") and found in {"}", "]"}):
         fix = "Remove the last comma."
     elif "escape" in error.msg:
-        fix = "Write each backslash twice, or use forward slashes."
+        fix = _BACKSLASH_FIX
     else:
         fix = "Look for a missing comma, brace or straight double quote."
     return ConfigInvalid(f"is not valid JSON at line {error.lineno}, column {error.colno}", fix)
