@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from otw.api import Context, Finding, hookimpl
+from otw.api import Context, Finding, Trial, TrialResult, hookimpl
+from otw_hostadapters.claude.bench import run_trial
 from otw_hostadapters.claude.calls import COMMAND_TOOLS, SUBAGENT_TOOLS, WRITE_TOOLS
 from otw_hostadapters.homes import host_folder
 from otw_hostadapters.process import find_program
@@ -54,13 +55,18 @@ def otw_uninstall(context: Context) -> list[Finding]:
 def otw_diagnose(context: Context) -> list[Finding]:
     try:
         hooks = HookTable(_path(context), HOST)
-        findings = [hooks.check(_groups)]
+        findings = [hooks.check(_groups), *hooks.namesakes()]
     except Unchangeable as error:
         return [error.finding]
     if commands := dict.fromkeys(tuple(entry.command) for entry in hooks.entries()):
         findings += _disabled(hooks.settings)
         findings += (probe(command[0], command, context.env, HOST) for command in commands)
     return findings
+
+
+@hookimpl
+def otw_run_trial(trial: Trial, context: Context) -> TrialResult:
+    return run_trial(trial, _groups(trial.command)["UserPromptSubmit"], _path(context), context)
 
 
 def _path(context: Context) -> Path:

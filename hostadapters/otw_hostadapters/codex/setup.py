@@ -5,8 +5,9 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from otw.api import Context, Finding, hookimpl
+from otw.api import Context, Finding, Trial, TrialResult, hookimpl
 from otw_hostadapters.codex.app_server import ask_codex
+from otw_hostadapters.codex.bench import run_trial
 from otw_hostadapters.codex.trust import Trust, worst
 from otw_hostadapters.homes import host_folder
 from otw_hostadapters.payloads import tables, text
@@ -83,7 +84,7 @@ def otw_uninstall(context: Context) -> list[Finding]:
 def otw_diagnose(context: Context) -> list[Finding]:
     try:
         hooks = HookTable(_path(context), HOST)
-        findings = [hooks.check(_groups)]
+        findings = [hooks.check(_groups), *hooks.namesakes()]
     except Unchangeable as error:
         return [error.finding]
     if entries := hooks.entries():
@@ -91,6 +92,11 @@ def otw_diagnose(context: Context) -> list[Finding]:
         by_line = {text(entry.handler, "command"): entry for entry in entries}
         findings += (_probe(entry, context) for entry in by_line.values())
     return findings
+
+
+@hookimpl
+def otw_run_trial(trial: Trial, context: Context) -> TrialResult:
+    return run_trial(trial, _groups(trial.command)["UserPromptSubmit"], context)
 
 
 def _path(context: Context) -> Path:

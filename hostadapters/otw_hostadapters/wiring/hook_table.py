@@ -1,5 +1,6 @@
 """otw's entries in a table of the form `{"hooks": {EVENT: [{"hooks": [HANDLER]}]}}`."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -10,6 +11,9 @@ from otw_hostadapters.wiring.commands import is_otw, split_line
 from otw_hostadapters.wiring.document import Pointer
 from otw_hostadapters.wiring.files import Unchangeable
 from otw_hostadapters.wiring.settings import Settings
+
+NAMESAKE = r"(?i)off-?the-?wall|\botw\b"
+JAVASCRIPT = r"\b(node|npx|bunx?)\b|\.[cm]?js\b"
 
 Group = Mapping[str, Any]
 """A handler in a list under `hooks`, perhaps with a `matcher`."""
@@ -113,6 +117,23 @@ class HookTable:
         ):
             return self._to_install("warn", f"otw's hooks in {self._path} have been changed.")
         return self._ok(f"otw's hooks are in {self._path}.")
+
+    def namesakes(self) -> Iterator[Finding]:
+        """Point out the JavaScript Off the Wall's hooks, which are the user's to remove."""
+        commands = (
+            " ".join(entry.command)
+            for event, groups in self.settings.expect(("hooks",), dict).items()
+            if isinstance(groups, list)
+            for entry in _entries(event, groups)
+            if not is_otw(entry.command, self._host)
+        )
+        if any(re.search(NAMESAKE, line) and re.search(JAVASCRIPT, line) for line in commands):
+            yield Finding(
+                status="warn",
+                subject="JavaScript hooks",
+                message=f"{self._path} also runs the JavaScript Off the Wall.",
+                fix="Remove its hooks from that file, or the model may get each quote twice.",
+            )
 
     def _remove(self, entries: Sequence[Entry]) -> None:
         for entry in reversed(entries):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from otw.actions.doctor import hosts, machine, settings, store
 from otw.actions.doctor.exams import Exam, check_plugins, examine
 from otw.actions.doctor.findings import warn
+from otw.actions.doctor.repair import repair_store
 from otw.actions.wiring import known_hosts
 from otw.actions.workspace import load_plugins
 from otw.entry_points import installed
@@ -16,18 +17,20 @@ Section = tuple[str, list[Finding]]
 
 def checkup(*, fix: bool) -> Iterator[Section]:
     """Yield each section as soon as it is known. Nothing is written unless `fix` is set."""
-    plugins = load_plugins()[0]
+    plugins, problem = load_plugins()
     home = plugins.home
-    repairs = list(store.make_private(home)) if fix else []
+    repairs = list(repair_store(plugins, valid_config=not problem)) if fix else []
     facts = store.read_facts(home)
     yield "settings", [*settings.check_config(home), *settings.check_switches(facts)]
     yield "store", [*repairs, *store.check_store(home, facts), *machine.check_namesake(home)]
 
-    exams = examine(
+    selected = (
         f"{stage}.{name}"
         for stage, name in installed()
         if stage != "judge" and plugins.is_selected(stage, name)
     )
+    # A plugin would fail on its damaged file through no fault of its own.
+    exams = examine(owner for owner in selected if owner not in facts.damaged_indexes)
     setups = {host: exams[f"setup.{host}"] for host in known_hosts()}
     yield from _hosts(plugins, setups, facts, fix=fix)
 

@@ -17,7 +17,7 @@ from otw.actions.status import has_room
 from otw.actions.wording import counted
 from otw.actions.workspace import tilde
 from otw.projections import activity, queue
-from otw.store import reading
+from otw.store import reading, recover
 from otw.store.db import (
     FILE_NAME,
     StoreDamaged,
@@ -27,13 +27,13 @@ from otw.store.db import (
     fault_code,
     transaction,
 )
-from otw.store.files import connect
+from otw.store.files import BACKUPS, DAMAGED, connect
 from otw.store.log import Store
 from otw_events.extending import Finding
 
 LOCK_WAIT_SECONDS = 2
 # Not the whole folder, which also holds the user's config and the JavaScript Off the Wall's files.
-_HOLD_TEXT = (f"{FILE_NAME}*", "spool", "projections", "diagnostics", "faults")
+_HOLD_TEXT = (f"{FILE_NAME}*", "spool", "projections", "diagnostics", "faults", BACKUPS, DAMAGED)
 _OTHERS = stat.S_IRWXG | stat.S_IRWXO
 
 
@@ -50,10 +50,13 @@ class Facts:
     resting: dict[str, tuple[int, str, int]] = attrs.Factory(dict)
     calls: int = 0
     queued: int = 0
+    damaged_indexes: set[str] = attrs.Factory(set)
+    """The plugins whose own files are damaged, as `STAGE.NAME`."""
 
 
 def read_facts(home: str) -> Facts:
-    facts = Facts()
+    indexes = Path(home).glob("projections/*.db")
+    facts = Facts(damaged_indexes={path.stem for path in indexes if not _opens_sound(path)})
     try:
         with Store.open(home, wait=LOCK_WAIT_SECONDS) as store:
             _read(store, facts)
@@ -70,7 +73,7 @@ def read_facts(home: str) -> Facts:
 
 
 def _read(store: Store, facts: Facts) -> None:
-    if not _is_sound(store.db):
+    if recover.problems(store):
         raise StoreDamaged
     facts.current, facts.pauses = store.current, store.pauses()
     facts.events = reading.last_seq(store.db)
@@ -79,10 +82,6 @@ def _read(store: Store, facts: Facts) -> None:
         facts.resting = queue.resting(store.db)
         facts.calls = queue.spent(store.db, int(time.time() * 1000))[0]
         facts.queued = queue.count(store.db)
-
-
-def _is_sound(db: sqlite3.Connection) -> bool:
-    return db.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]
 
 
 def check_store(home: str, facts: Facts) -> Iterator[Finding]:
@@ -94,23 +93,25 @@ def check_store(home: str, facts: Facts) -> Iterator[Finding]:
         yield ok("sound", f"There is no store yet. The first hook makes one in {tilde(home)}.")
     else:
         yield ok("sound", f"{tilde(home)} holds {counted(facts.events, 'event')}, and has room.")
-    if facts.exists and not facts.fault and (not facts.current or damaged_indexes(home)):
+    if needs_rebuild(facts):
         message = "A search index or another projection is damaged or out of date."
-        yield warn("projections", message, "Run `otw rebuild`.")
+        yield warn("projections", message, "Run `otw doctor --fix`.")
     if paths := exposed(home):
         more = f" and {len(paths) - 1} more" if paths[1:] else ""
         message = f"Other users have access to {tilde(str(paths[0]))}{more}."
         yield fail("private", message, "Run `otw doctor --fix`.")
 
 
-def damaged_indexes(home: str) -> list[Path]:
-    return [path for path in Path(home).glob("projections/*.db") if not _opens_sound(path)]
+def needs_rebuild(facts: Facts) -> bool:
+    if facts.fault or not facts.exists:
+        return False
+    return not facts.current or bool(facts.damaged_indexes)
 
 
 def _opens_sound(path: Path) -> bool:
     try:
         with closing(connect(str(path), "ro")) as db:
-            return _is_sound(db)
+            return db.execute("PRAGMA quick_check(1)").fetchall() == [("ok",)]
     except sqlite3.Error as error:
         return fault_code(error) != "store-damaged"
 
@@ -127,12 +128,3 @@ def exposed(home: str) -> list[Path]:
             if path.stat().st_mode & _OTHERS:
                 found.append(path)
     return found
-
-
-def make_private(home: str) -> Iterator[Finding]:
-    paths = exposed(home)
-    for path in paths:
-        with suppress(OSError):  # The check that follows names what is left.
-            path.chmod(path.stat().st_mode & stat.S_IRWXU)
-    if paths and not exposed(home):
-        yield ok("fixed", f"Closed {counted(len(paths), 'path')} to other users.")
