@@ -5,7 +5,7 @@ ENOUGH_WORDS = 3
 """With this many words of substance, a "that" no longer carries the meaning."""
 CHARS_PER_CJK_WORD = 2
 
-_POINTERS = "that this it those these them there one way thing again"
+_POINTERS = "that this it those these them there one way thing"
 _DIRECTIONS = (
     "no not never don't dont stop always only use prefer avoid without instead keep less more "
     "shorter fewer be must should skip too"
@@ -16,7 +16,7 @@ _FILLERS = (
     "said told asked meant mean want wanted wrong right bad other another same still yet already "
     "that's thats it's its didn't doesn't isn't can't won't have has had try undo revert redo fix "
     "change put go back all really seriously actually wait come here now before ever time times "
-    "many with touch "
+    "many with touch again "
     "file line part stuff as well quite exactly much yes good better first second last different "
     "differently"
 )

@@ -21,7 +21,7 @@ from otw_policies.quoting import printable
 @options.cwd
 @options.as_json
 def list_(query: tuple[str, ...], everywhere: bool, cwd: str, as_json: bool) -> None:
-    """List this project's habits, or those that hold the words of QUERY."""
+    """List this project's habits, or those that match QUERY."""
     with open_workspace() as space:
         found = habits.list_habits(space, None if everywhere else space.place(cwd), " ".join(query))
         if as_json:

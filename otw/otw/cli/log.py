@@ -34,7 +34,7 @@ from otw_events.extending import Record
 def log(
     last: int | None, after: int, types: tuple[str, ...], session: str | None, as_json: bool
 ) -> None:
-    """Print the event log, one event a line, with whatever text it still has."""
+    """Print the event log, with whatever text it still has."""
     with open_workspace() as space:
         found = reading.records(space.store.db, after=after, types=types or None, session=session)
         for record in found if last is None else deque(found, last):
