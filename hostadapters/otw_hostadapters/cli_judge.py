@@ -93,3 +93,11 @@ def diagnose(
         return [Finding(status="ok", subject=subject, message=f"`{name}` runs and has a login.")]
     message = f"`{name}` is logged out, so turns wait in the queue."
     return [Finding(status="fail", subject=subject, message=message, fix=f"Run `{login}`.")]
+
+
+def readiness(name: str, needs: str, *, ready: bool) -> Finding:
+    """Say whether a CLI that cannot always be sealed is used. Either way, nothing is broken."""
+    message = (
+        f"`{name}` can be sealed." if ready else f"`local` stands in. This judge needs {needs}."
+    )
+    return Finding(status="ok", subject=f"{name} judge", message=message)

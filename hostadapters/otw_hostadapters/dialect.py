@@ -1,4 +1,4 @@
-"""The hook protocol that Claude Code defined, as far as Codex speaks it too."""
+"""The hook protocol that Claude Code defined, as far as other hosts speak it too."""
 
 from __future__ import annotations
 
@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from otw.api import Channel, Reply
 
 ON_PROMPT: tuple[Channel, ...] = ("context", "answer", "notice")
+ON_COMMAND: tuple[Channel, ...] = ("context", "notice")
+"""For words that are meant for a slash command or a dialog, and so are never a chat command."""
 ON_CALL_OR_STOP: tuple[Channel, ...] = ("send_back", "notice")
 
 

@@ -129,9 +129,11 @@ class Program:
         (self._folder / name).write_bytes(text.encode())
         return f"../{name}"
 
-    def run(self, args: Sequence[str], stdin: str = "") -> Finished:
-        """Run the CLI to its end. Raise `Unavailable` if it hangs or floods its output."""
-        child = self._start(args)
+    def run(
+        self, args: Sequence[str], stdin: str = "", env: Mapping[str, str] | None = None
+    ) -> Finished:
+        """Run the CLI to its end, with `env` added. Raise `Unavailable` if it hangs or floods."""
+        child = self._start(args, {**self._env, **(env or {})})
         stdout, stderr = _Capture(child.stdout), _Capture(child.stderr)
         threading.Thread(target=_feed, args=(child.stdin, stdin.encode()), daemon=True).start()
         while child.poll() is None and not (stdout.flooded or stderr.flooded):
@@ -144,9 +146,8 @@ class Program:
             raise Unavailable("bad-answer")
         return finished
 
-    def _start(self, args: Sequence[str]) -> "subprocess.Popen[bytes]":
+    def _start(self, args: Sequence[str], env: dict[str, str]) -> "subprocess.Popen[bytes]":
         command: str | list[str] = [self._path, *args]
-        env = self._env
         if sys.platform == "win32" and self._path.endswith(SHIMS):
             command, env = shim_command(args, env), env | {"OTW_SHIM": self._path}
         child = subprocess.Popen(

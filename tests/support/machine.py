@@ -6,6 +6,7 @@ from contextlib import ExitStack
 
 from otw.store.locks import lock
 from support.hosts import Claude, Codex
+from support.more_hosts import MORE_HOSTS
 
 HOSTS = {"claude": Claude, "codex": Codex}
 PATIENCE_SECONDS = 60
@@ -40,7 +41,9 @@ class Machine(ExitStack):
 
     def add(self, name):
         """Put a host on the machine, without otw."""
-        self._hosts.append(self.enter_context(HOSTS[name].running(self.home, self.env)))
+        self._hosts.append(
+            self.enter_context((HOSTS | MORE_HOSTS)[name].running(self.home, self.env))
+        )
         if not self.project.exists():
             self.repository(self.project)
         return self._hosts[-1]

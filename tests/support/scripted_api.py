@@ -115,6 +115,15 @@ class ScriptedApi(ThreadingHTTPServer):
             rule.times -= 1
             return rule
 
+    def serves(self, path):
+        return path == self.path
+
+    def respond(self, rule, request, path):
+        """Give an answer's media type and its text."""
+        events = self.events(rule, request)
+        stream = "".join(f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in events)
+        return "text/event-stream", stream
+
     def read(self, body):
         """Make a `Request` of a request's JSON."""
         raise NotImplementedError
@@ -139,7 +148,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         raw = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        if self.path.partition("?")[0] != self.server.path:
+        if not self.server.serves(self.path.partition("?")[0]):
             self._fail(404, "not_found_error")
             return
         request = self.server.read(json.loads(raw))
@@ -149,9 +158,8 @@ class _Handler(BaseHTTPRequestHandler):
         if rule.error:
             self._fail(**rule.error)
             return
-        events = self.server.events(rule, request)
-        stream = "".join(f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in events)
-        self._send(200, stream, {"Content-Type": "text/event-stream"})
+        kind, text = self.server.respond(rule, request, self.path)
+        self._send(200, text, {"Content-Type": kind})
 
     def _fail(self, status, type="api_error", message="scripted error", headers=None, **more):
         error = {"type": "error", "error": {"type": type, "message": message, **more}}

@@ -1,4 +1,4 @@
-"""Claude Code's terminal UI, driven through a tmux server of the test's own."""
+"""A host's terminal UI, driven through a tmux server of the test's own."""
 
 import json
 import os
@@ -47,20 +47,25 @@ class Terminal:
 
 @contextmanager
 def claude_terminal(claude, project):
-    require("tmux", "apt-get install tmux")
     first_run_answers = {
         "hasCompletedOnboarding": True,
         "customApiKeyResponses": {"approved": ["dummy"]},
         "projects": {str(project): {"hasTrustDialogAccepted": True}},
     }
     (claude.home / ".claude.json").write_text(json.dumps(first_run_answers))
+    with open_terminal(claude, project, "--permission-mode", "default", ready="❯") as terminal:
+        yield terminal
+
+
+@contextmanager
+def open_terminal(host, project, *arguments, ready):
+    require("tmux", "apt-get install tmux")
     # pytest's own folders are too long for a socket's path.
     with tempfile.TemporaryDirectory() as folder:
-        terminal = Terminal(claude, os.path.join(folder, "tmux"))
-        command = ["claude", "--permission-mode", "default"]
-        terminal.tmux("new-session", "-d", "-x", 160, "-y", 50, *command, cwd=project)
+        terminal = Terminal(host, os.path.join(folder, "tmux"))
+        terminal.tmux("new-session", "-d", "-x", 160, "-y", 50, host.name, *arguments, cwd=project)
         try:
-            terminal.see("❯")
+            terminal.see(ready)
             yield terminal
         finally:
             terminal.tmux("kill-server", check=False)

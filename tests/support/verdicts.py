@@ -37,7 +37,8 @@ def answer(*verdicts_by_turn):
 
 def briefed(request):
     """The `habits` and `turns` that a judge's request describes."""
-    [text] = [text for text in strings(request.body) if text.startswith('{"habits":')]
+    lines = (line for text in strings(request.body) for line in text.split("\n"))
+    [text] = [line for line in lines if line.startswith('{"habits":')]
     return json.loads(text)
 
 

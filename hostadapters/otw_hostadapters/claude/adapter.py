@@ -97,7 +97,7 @@ def _prompt(typed: str, seen: Observed, env: Mapping[str, str]) -> Observed:
     automated = prompt.automated or not arguments
     command = prompt.replace(text=arguments, via="command", automated=automated)
     # In "/explain otw undo" the words are for that command, and not otw's to answer.
-    return seen.replace(event=command, accepts=("context", "notice"))
+    return seen.replace(event=command, accepts=dialect.ON_COMMAND)
 
 
 def _command_arguments(typed: str) -> str | None:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from otw.api import FileChange, ToolRequested
 from otw_hostadapters.payloads import absolute, subject, table, tables, text
+from otw_hostadapters.questions import without_options
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
@@ -57,21 +58,9 @@ def typed_answers(result: Mapping[str, Any]) -> str:
     answers, annotations = table(result, "answers"), table(result, "annotations")
     typed = []
     for question in answers:
-        typed.append(_without_options(text(answers, question), offered.get(question, {})))
+        typed.append(without_options(text(answers, question), offered.get(question, {})))
         typed.append(text(table(annotations, question), "notes"))
     return "\n".join(filter(None, map(str.strip, typed)))
-
-
-def _without_options(answer: str, asked: Mapping[str, Any]) -> str:
-    labels = [text(option, "label") for option in tables(asked.get("options"))]
-    if asked.get("multiSelect"):
-        # Ticked options are joined in the order of ticking, and typed text comes last.
-        for _ in labels:
-            ticked = next((label for label in labels if answer.startswith(f"{label}, ")), None)
-            if ticked is None:
-                break
-            answer = answer.removeprefix(f"{ticked}, ")
-    return "" if answer in labels else answer
 
 
 def _changes(arguments: Mapping[str, Any], cwd: str) -> tuple[FileChange, ...]:

@@ -106,4 +106,4 @@ def _tool_finished(payload: Mapping[str, Any], seen: Observed) -> Iterator[Obser
         words := typed_notes(payload.get("tool_response"))
     ):
         answer = PromptSubmitted(text=words, via="answer", call=call)
-        yield seen.replace(event=answer, key=answer_key(call), accepts=("context", "notice"))
+        yield seen.replace(event=answer, key=answer_key(call), accepts=dialect.ON_COMMAND)

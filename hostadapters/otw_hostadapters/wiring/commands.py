@@ -13,17 +13,36 @@ from otw.api import Finding
 PROGRAMS = ("otw-hook", "otw-hook.exe")
 PROBE_ANSWER = b"otw-probe-ok"
 PROBE_SECONDS = 15
+QUOTES = "['‘’‚‛]"
+"""PowerShell ends a string at a curly quotation mark too."""
 
 
-def posix_line(command: Sequence[str]) -> str:
-    """Some hosts take a failure for a refusal, so the line succeeds even if the program is gone."""
-    return f"{shlex.join(command)} || true"
+def posix_line(command: Sequence[str], otherwise: str = "") -> str:
+    """Some hosts take a failure for a refusal, so the line succeeds even if the program is gone.
+
+    It then prints `otherwise`.
+    """
+    return f"{shlex.join(command)} || {shlex.join(['echo', otherwise]) if otherwise else 'true'}"
 
 
-def powershell_line(command: Sequence[str]) -> str:
-    # PowerShell ends a string at a curly quotation mark too.
-    words = ("'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", word) + "'" for word in command)
-    return f"& {' '.join(words)}; exit 0"
+def powershell_line(command: Sequence[str], otherwise: str = "") -> str:
+    fallback = f"if (-not $?) {{ {_powershell_word(otherwise)} }}; " if otherwise else ""
+    return f"& {' '.join(map(_powershell_word, command))}; {fallback}exit 0"
+
+
+def native_line(command: Sequence[str], otherwise: str = "") -> str:
+    """For a host that has one field for the line, and gives it to PowerShell on Windows."""
+    on_windows = ntpath.splitdrive(command[0])[0]
+    return (powershell_line if on_windows else posix_line)(command, otherwise)
+
+
+def program_of(line: str, host: str) -> str:
+    """Name the `otw-hook` that a line for either shell runs, if it runs one."""
+    if found := re.match(r"& '((?:[^']|'')*)' '([^']*)'", line):
+        command = [re.sub(f"({QUOTES}){{2}}", r"\1", found[1]), found[2]]
+    else:
+        command = split_line(line)
+    return command[0] if is_otw(command, host) else ""
 
 
 def split_line(line: str) -> list[str]:
@@ -54,6 +73,10 @@ def shell_argv(posix: str, powershell: str) -> list[str]:
     if sys.platform == "win32":
         return ["powershell.exe", "-NoProfile", "-NonInteractive", "-Command", powershell]
     return ["/bin/sh", "-c", posix]
+
+
+def _powershell_word(word: str) -> str:
+    return "'" + re.sub(QUOTES, r"\g<0>\g<0>", word) + "'"
 
 
 def _fire(argv: Sequence[str], env: Mapping[str, str]) -> str:

@@ -37,9 +37,9 @@ class UserFile:
         self.exists = data is not None
         data = data or b""
         self.mark = next((mark for mark in MARKS if data.startswith(mark)), b"")
-        self._encoding = MARKS.get(self.mark, "utf-8")
+        self.encoding = MARKS.get(self.mark, "utf-8")
         try:
-            self.text = data[len(self.mark) :].decode(self._encoding, "surrogateescape")
+            self.text = data[len(self.mark) :].decode(self.encoding, "surrogateescape")
         except UnicodeDecodeError:
             raise Unchangeable(path, "is not valid text", "Save it as UTF-8.") from None
 
@@ -48,7 +48,7 @@ class UserFile:
             return
         self._check_writable()
         try:
-            self._write(self.mark + text.encode(self._encoding, "surrogateescape"))
+            self._write(self.mark + text.encode(self.encoding, "surrogateescape"))
         except OSError as error:
             raise self._unwritable(f"cannot be written ({error.strerror})") from None
 

@@ -4,17 +4,13 @@ The settings alone cannot tell whether an empty `"hooks": {}`, the file or its f
 before. With no receipt, whatever otw's leaving makes empty is removed, except folders and links.
 """
 
-import hashlib
-import json
-import os
-from contextlib import suppress
 from json import JSONDecodeError
 from pathlib import Path
 from typing import Any
 
-from otw_hostadapters.payloads import embedded
 from otw_hostadapters.wiring.document import Document, Pointer
 from otw_hostadapters.wiring.files import Unchangeable, UserFile
+from otw_hostadapters.wiring.receipts import Receipt, missing_folders, remove_folders
 
 NEW_FILE = "{}\n"
 REPAIR = "Repair the file, and run this command again."
@@ -35,9 +31,8 @@ class Settings:
         except RecursionError:
             raise Unchangeable(path, "is nested too deeply", REPAIR) from None
         self.expect((), dict)
-        name = hashlib.sha256(os.fsencode(self.file.target)).hexdigest()[:16]
-        self._receipt_file = Path(cache, f"install-{name}.json") if cache else None
-        self._receipt = self._read_receipt()
+        self._kept = Receipt(self.file.target, cache)
+        self._receipt = self._kept.read()
 
     def expect(self, pointer: Pointer, kind: type) -> Any:
         """Read an object or a list. One that is missing reads as empty."""
@@ -51,7 +46,7 @@ class Settings:
 
     def begin(self) -> None:
         """Start a new receipt, before the first of otw's entries goes in."""
-        missing = [str(folder) for folder in self.file.target.parents if not folder.exists()]
+        missing = missing_folders(self.file.target)
         self._receipt = {"existed": self.file.exists, "blank": self._was_blank, "folders": missing}
 
     def open(self, pointer: Pointer, kind: type) -> None:
@@ -77,14 +72,22 @@ class Settings:
         else:
             self.document.respell(pointer, "{}")
 
+    def supply(self, key: str, value: Any) -> None:
+        """Add a top-level value that the host insists on, unless the file has it."""
+        if self.document.get((key,)) is None:
+            self.open((), dict)
+            self.document.add((), value, key=key)
+            self._receipt.setdefault("made", []).append(key)
+
+    def withdraw(self, key: str) -> None:
+        """Undo `supply`."""
+        if key in self._receipt.get("made", ()) and self.document.get((key,)) is not None:
+            self.document.remove((key,))
+
     def save(self) -> None:
         """Finish an install."""
         self.file.write(self.document.text)
-        if self._receipt_file and self._receipt:
-            with suppress(OSError, Unchangeable):  # Uninstall works without it.
-                for folder in (self._receipt_file.parent.parent, self._receipt_file.parent):
-                    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-                UserFile(self._receipt_file).write(json.dumps(self._receipt))
+        self._kept.write(self._receipt)
 
     def restore(self) -> None:
         """Finish an uninstall."""
@@ -96,19 +99,24 @@ class Settings:
             self.file.write(text.removesuffix(NEW_FILE) if self._receipt.get("blank") else text)
         else:
             self.file.delete()
-            for folder in self._receipt.get("folders", ()):
-                with suppress(OSError):  # The host has moved in since.
-                    os.rmdir(folder)
-        if self._receipt_file:
-            with suppress(OSError):
-                self._receipt_file.unlink()
+            remove_folders(self._receipt.get("folders", ()))
+        self._kept.discard()
 
-    def _read_receipt(self) -> dict[str, Any]:
-        try:
-            receipt = self._receipt_file and embedded(self._receipt_file.read_bytes())
-        except OSError:
-            return {}
-        return receipt if isinstance(receipt, dict) else {}
+
+def setting(path: Path, *pointer: str) -> Any:
+    """Look a value up. A file that is missing or broken has none."""
+    try:
+        return Settings(path).document.get(pointer)
+    except Unchangeable:
+        return None
+
+
+def mentions_otw(path: Path) -> bool:
+    """A broken file may still hold entries, and the user should hear of it."""
+    try:
+        return b"otw-hook" in path.read_bytes()
+    except OSError:
+        return False
 
 
 def _name(pointer: Pointer) -> str:

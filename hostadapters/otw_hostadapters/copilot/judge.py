@@ -1,0 +1,68 @@
+"""The `copilot` judge: one call in a throwaway `COPILOT_HOME`.
+
+Only that keeps the user's hooks, MCP servers and history out of the call. It also hides a stored
+login, so the judge is ready only where the environment alone signs Copilot in.
+"""
+
+from collections.abc import Mapping, Sequence
+
+from otw.api import Context, Finding, Turn, Unavailable, Verdict, hookimpl
+from otw_hostadapters import cli_judge
+from otw_hostadapters.process import Finished, find_program, open_program
+from otw_policies.briefing import INSTRUCTIONS, describe_turns
+
+SEAL = (
+    *("--available-tools", "none"),
+    *("--no-custom-instructions", "--disable-builtin-mcps", "--no-ask-user"),
+    *("--no-remote-export", "--no-auto-update"),
+    *("--stream", "off"),  # Or each token would be a line of output.
+)
+SEAL_ENV = {"OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT": "false"}
+TOKEN_FIELDS = ("inputTokens", "outputTokens")
+
+
+@hookimpl
+def otw_judge(
+    turns: Sequence[Turn], model: str | None, context: Context
+) -> Mapping[str, Sequence[Verdict]]:
+    if not turns:
+        return {}
+    with open_program("copilot", context.env, cli_judge.call_seconds(context)) as cli:
+        if not _signs_in(context.env):
+            raise Unavailable("logged-out")
+        args = [*SEAL, "--output-format", "json", *([f"--model={model}"] if model else [])]
+        env = SEAL_ENV | {"COPILOT_HOME": str(cli.cwd.with_name("home"))}
+        finished = cli.run(args, f"{INSTRUCTIONS}\n# Input\n{describe_turns(turns)}", env)
+    return cli_judge.require_verdicts(_answer(finished, context), turns)
+
+
+@hookimpl
+def otw_judge_ready(context: Context) -> bool:
+    return _signs_in(context.env) and find_program("copilot", context.env) is not None
+
+
+@hookimpl
+def otw_diagnose(context: Context) -> Sequence[Finding]:
+    needs = "`copilot` on the PATH, with COPILOT_GITHUB_TOKEN or COPILOT_PROVIDER_BASE_URL set"
+    return [cli_judge.readiness("copilot", needs, ready=otw_judge_ready(context))]
+
+
+def _signs_in(env: Mapping[str, str]) -> bool:
+    # Copilot hides its provider from its hooks, where a token could send a turn to the wrong one.
+    token = env.get("COPILOT_GITHUB_TOKEN") and not env.get("COPILOT_CLI")
+    return bool(token or env.get("COPILOT_PROVIDER_BASE_URL"))
+
+
+def _answer(finished: Finished, context: Context) -> str:
+    answer = ""
+    for event in cli_judge.json_objects(finished.stdout):
+        match event:
+            case {"type": "assistant.message", "data": {"content": str(answer)}}:
+                pass
+            case {"type": "session.usage_record", "data": {"usage": usage}}:
+                context.tokens += cli_judge.count_tokens(usage, TOKEN_FIELDS)
+            case {"type": "session.error", "data": {"message": str(message)} as error}:
+                raise cli_judge.failure(f"{error.get('statusCode')} {message}")
+    if finished.status != 0:
+        raise cli_judge.failure(finished.stderr)
+    return answer

@@ -1,0 +1,132 @@
+"""Wires otw into Cursor's `hooks.json`, a table of the form `{"hooks": {EVENT: [HANDLER]}}`."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from otw.api import Context, Finding, hookimpl
+from otw_hostadapters.cursor.calls import COMMAND_TOOL, MCP_MARK, SUBAGENT_TOOL, WRITE_TOOLS
+from otw_hostadapters.homes import host_folder
+from otw_hostadapters.payloads import text
+from otw_hostadapters.process import find_program
+from otw_hostadapters.wiring import commands
+from otw_hostadapters.wiring.files import Unchangeable
+from otw_hostadapters.wiring.findings import miswired, wired
+from otw_hostadapters.wiring.settings import Settings, mentions_otw
+
+HOST = "cursor"
+PROGRAMS = ("cursor", "cursor-agent")
+TIMEOUT_SECONDS = 10
+CHECKED_TOOLS = "|".join((COMMAND_TOOL, *WRITE_TOOLS, SUBAGENT_TOOL, f"{MCP_MARK}.*"))
+# One name that Cursor does not know makes it ignore the whole file.
+EVERY_TIME = ("sessionStart", "beforeSubmitPrompt", "afterAgentResponse", "preCompact", "stop")
+EXPERIMENTAL = Finding(
+    status="warn",
+    subject="experimental",
+    message="Support for Cursor follows its docs, and has not been tried on the real program.",
+    fix="If Cursor misbehaves: otw uninstall cursor",
+)
+
+Handler = Mapping[str, Any]
+
+
+@hookimpl
+def otw_detect(context: Context) -> bool:
+    found = any(find_program(name, context.env) for name in PROGRAMS)
+    return found or _path(context).parent.is_dir()
+
+
+@hookimpl
+def otw_wired(context: Context) -> bool:
+    try:
+        return bool(_entries(Settings(_path(context))))
+    except Unchangeable:
+        return mentions_otw(_path(context))
+
+
+@hookimpl
+def otw_install(command: Sequence[str], context: Context) -> list[Finding]:
+    path, wanted = _path(context), _handlers(command)
+    try:
+        settings = Settings(path, context.cache)
+        if _is_current(settings, wanted):
+            return [wired(f"otw's hooks are already in {path}."), EXPERIMENTAL]
+        if not _remove(settings):
+            settings.begin()
+        settings.supply("version", 1)
+        for event, handler in wanted.items():
+            settings.open(("hooks", event), list)
+            settings.document.add(("hooks", event), handler)
+        settings.save()
+    except Unchangeable as error:
+        return [error.finding]
+    return [wired(f"otw's hooks are now in {path}."), EXPERIMENTAL]
+
+
+@hookimpl
+def otw_uninstall(context: Context) -> list[Finding]:
+    path = _path(context)
+    try:
+        settings = Settings(path, context.cache)
+        if not _remove(settings):
+            return [wired(f"{path} has no hooks of otw's.")]
+        settings.close(("hooks",))
+        if not settings.document.get(("hooks",)):  # Hooks that came since need it too.
+            settings.withdraw("version")
+        settings.restore()
+    except Unchangeable as error:
+        return [error.finding]
+    return [wired(f"otw's hooks were taken out of {path}.")]
+
+
+@hookimpl
+def otw_diagnose(context: Context) -> list[Finding]:
+    path = _path(context)
+    try:
+        settings = Settings(path)
+        entries = list(_entries(settings).values())
+    except Unchangeable as error:
+        return [error.finding]
+    if not entries:
+        return [miswired("fail", f"{path} has no hooks of otw's.", HOST)]
+    line = text(entries[0], "command")
+    program = commands.program_of(line, HOST)
+    return [
+        wired(f"otw's hooks are in {path}.")
+        if _is_current(settings, _handlers([program, HOST]))
+        else miswired("warn", f"otw's hooks in {path} have been changed.", HOST),
+        commands.probe(program, commands.shell_argv(line, line), context.env, HOST),
+    ]
+
+
+def _path(context: Context) -> Path:
+    return Path(host_folder(context.env, "", ".cursor"), "hooks.json")
+
+
+def _handlers(command: Sequence[str]) -> Mapping[str, Handler]:
+    handler = {"command": commands.native_line(command, otherwise="{}"), "timeout": TIMEOUT_SECONDS}
+    return dict.fromkeys(EVERY_TIME, handler) | {"preToolUse": handler | {"matcher": CHECKED_TOOLS}}
+
+
+def _entries(settings: Settings) -> dict[tuple[str, int], Handler]:
+    """Find otw's handlers, by event and position."""
+    return {
+        (event, index): handler
+        for event, handlers in settings.expect(("hooks",), dict).items()
+        if isinstance(handlers, list)
+        for index, handler in enumerate(handlers)
+        if isinstance(handler, dict) and commands.program_of(text(handler, "command"), HOST)
+    }
+
+
+def _is_current(settings: Settings, wanted: Mapping[str, Handler]) -> bool:
+    entries = _entries(settings)
+    return len(entries) == len(wanted) and {e: h for (e, _), h in entries.items()} == wanted
+
+
+def _remove(settings: Settings) -> bool:
+    entries = _entries(settings)
+    for event, index in reversed(entries):
+        settings.document.remove(("hooks", event, index))
+        settings.close(("hooks", event))
+    return bool(entries)

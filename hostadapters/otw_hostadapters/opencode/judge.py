@@ -1,0 +1,55 @@
+"""The `opencode` judge: one sealed `opencode run`, on the user's own provider."""
+
+from collections.abc import Mapping, Sequence
+
+from otw.api import Context, Finding, Turn, Unavailable, Verdict, hookimpl
+from otw_hostadapters import cli_judge
+from otw_hostadapters.opencode import judge_seal
+from otw_hostadapters.process import Finished, find_program, open_program
+from otw_policies.briefing import INSTRUCTIONS, describe_turns
+
+# A title spares the second model call that would make one up.
+ARGS = ("run", "--pure", "--format", "json", "--agent", judge_seal.AGENT, "--title", "otw")
+
+
+@hookimpl
+def otw_judge(
+    turns: Sequence[Turn], model: str | None, context: Context
+) -> Mapping[str, Sequence[Verdict]]:
+    if not turns:
+        return {}
+    with open_program("opencode", context.env, cli_judge.call_seconds(context)) as cli:
+        if not (model := model or judge_seal.usual_model(context.env)):
+            raise Unavailable("unknown-model")
+        env = judge_seal.seal(cli, context.env, INSTRUCTIONS)
+        finished = cli.run([*ARGS, f"--model={model}"], describe_turns(turns), env)
+    return cli_judge.require_verdicts(_answer(finished, context), turns)
+
+
+@hookimpl
+def otw_judge_ready(context: Context) -> bool:
+    return find_program("opencode", context.env) is not None and judge_seal.is_sealable(context.env)
+
+
+@hookimpl
+def otw_diagnose(context: Context) -> Sequence[Finding]:
+    needs = (
+        "`opencode` on the PATH, a chosen model whose login is in its settings, the environment or"
+        " auth.json, and no settings in ~/.opencode"
+    )
+    return [cli_judge.readiness("opencode", needs, ready=otw_judge_ready(context))]
+
+
+def _answer(finished: Finished, context: Context) -> str:
+    answer = ""
+    for event in cli_judge.json_objects(finished.stdout):
+        match event:
+            case {"type": "text", "part": {"text": str(answer)}}:
+                pass
+            case {"type": "step_finish", "part": {"tokens": tokens}}:
+                context.tokens += cli_judge.count_tokens(tokens, ["total"])
+            case {"type": "error", "error": {"data": {"message": str(message)} as error}}:
+                raise cli_judge.failure(f"{error.get('statusCode')} {message}")
+    if finished.status != 0:
+        raise cli_judge.failure(finished.stderr)
+    return answer
