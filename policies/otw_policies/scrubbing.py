@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from otw_events.host import HostOther, PromptSubmitted, ToolRequested, TurnEnded
@@ -56,6 +57,7 @@ def scrub_call(call: ToolRequested) -> ToolRequested:
     )
 
 
+@lru_cache  # A history names the same few tools over and over.
 def _name(text: str) -> str:
     return text and redact(text, NAME_CHARS)
 

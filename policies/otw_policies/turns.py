@@ -67,7 +67,9 @@ class TurnBuilder:
             )
         self._unanswered, self._called_since = None if prompt.call else turn, False
         if prompt.via not in _JOINING:
-            self._request = redact(words, REQUEST_CHARS) if self._context else ""
+            if self._context:
+                fits = len(words) <= REQUEST_CHARS
+                self._request = words if fits else redact(words, REQUEST_CHARS)
             self._answered = False
         return turn
 

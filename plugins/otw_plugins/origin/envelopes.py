@@ -86,12 +86,13 @@ def is_strange_envelope(text: str) -> bool:
     return ("-" in name or "_" in name) and text.endswith(f"</{name}>")
 
 
-def unwrap(text: str) -> list[str]:
-    """Return the stretches that a person may have typed, and an empty one for each paste."""
-    text = _request(text.partition(REFERENCED_FILES)[0])
-    return [
-        part for outer in _outside_tags(text, "<", ">") for part in _outside_escaped_tags(outer)
-    ]
+def unwrap(text: str, *, keep: str | None = None) -> list[str]:
+    """Return the stretches that a person may have typed, and an empty one for each paste.
+
+    A tag named `keep` is taken for no envelope.
+    """
+    outers = _outside_tags(_request(text.partition(REFERENCED_FILES)[0]), "<", ">", keep)
+    return [part for outer in outers for part in _outside_escaped_tags(outer)]
 
 
 def _request(text: str) -> str:
@@ -107,7 +108,7 @@ def _outside_escaped_tags(text: str) -> list[str]:
     return _outside_tags(text, "&lt;", "&gt;") if "&lt;" in text else [text]
 
 
-def _outside_tags(text: str, left: str, right: str) -> list[str]:
+def _outside_tags(text: str, left: str, right: str, keep: str | None = None) -> list[str]:
     parts: list[str] = []
     unclosed: set[str] = set()
     kept = at = 0
@@ -120,7 +121,7 @@ def _outside_tags(text: str, left: str, right: str) -> list[str]:
         if not _is_envelope(name, text[start:body]) or text[start - 1 : start] == "`":
             continue
         leading = _leads(text, kept, start)
-        if not (leading or name in ANYWHERE):
+        if name == keep or not (leading or name in ANYWHERE):
             continue
         # Without this memory, many unclosed tags would each search to the end.
         close = -1 if name in unclosed else text.find(f"{left}/{name}", body)

@@ -22,7 +22,7 @@ def otw_origin(prompt: PromptSubmitted, last: TurnEnded | None) -> Origin:
         return Origin(author="machine")
     words = "\n\n".join(kept for part in parts for kept in without_pastes(part))
     unsure = (prompt.headless and prompt.first) or is_strange_envelope(words)
-    whole = "\n\n".join(parts)
+    whole = "\n\n".join(unwrap(text, keep="pasted_content") if "" in parts else parts).strip()
     return Origin(
         author="unknown" if unsure else "human", words=words, whole="" if whole == words else whole
     )
