@@ -1,32 +1,37 @@
-"""How fast, how small and how right the history readers are.
+"""How fast, how small and how right `otw report --dry-run` is.
 
     python benchmarks/history.py [--megabytes 1000] [--output-bytes 8000]
     python benchmarks/history.py FOLDER
 
-The first form generates a history for each host that is mostly tool output, and compares a scan
-with a bare loop over its lines. The second scores a folder's `claude` and `codex` histories against
-its `expected.json`, which maps each file to lists of `human` replies and `automated` texts.
+The first form generates a history for each host that is mostly tool output, and compares the whole
+command's CPU time with that of a process that only loops over the lines. It runs with the `local`
+judge, and with the host's, for which each turn is also scrubbed and triaged. The second form scores
+a folder's `claude` and `codex` histories against its `expected.json`, which maps each file to lists
+of `human` replies and `automated` texts.
 """
 
 import argparse
 import json
-import multiprocessing
+import os
 import random
-import resource
+import subprocess
 import sys
 import tempfile
-import time
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from otw.api import Context, Observed, PromptSubmitted
-from otw_hostadapters.claude import history as claude
-from otw_hostadapters.codex import history as codex
-from otw_plugins.origin.rules import otw_origin
+from otw.testing import Sandbox
 
-READERS = {"claude": claude.otw_read_history, "codex": codex.otw_read_history}
+HOSTS = ("claude", "codex")
+BARE_LOOP = """
+import os, sys
+for entry in os.scandir(sys.argv[1]):
+    with open(entry, "rb") as file:
+        for line in file:
+            pass
+"""
 MEGABYTE = 10**6
 FILE_BYTES = 10 * MEGABYTE
 CALLS_PER_TURN = 8
@@ -66,6 +71,7 @@ def codex_turn(prompt: str, outputs: list[str]) -> Iterator[Record]:
         yield item(type="CommandExecution", command=command, aggregated_output=output)
         yield line("response_item", type="custom_tool_call_output", output=output)
     yield item(type="AgentMessage", content=[{"text": "The totals are right now."}])
+    yield line("event_msg", type="task_complete")
 
 
 def generate(folder: Path, host: str, size: int, output_bytes: int) -> int:
@@ -84,50 +90,46 @@ def generate(folder: Path, host: str, size: int, output_bytes: int) -> int:
     return prompts
 
 
-def prompts_in(root: Path, host: str) -> Iterator[PromptSubmitted]:
-    for item in READERS[host](root, None, Context()):
-        if isinstance(item, Observed) and isinstance(item.event, PromptSubmitted):
-            yield item.event
+class Usage(NamedTuple):
+    seconds: float
+    megabytes: float
 
 
-def bare_loop(folder: Path) -> None:
-    for path in folder.iterdir():
-        with path.open("rb") as file:
-            for _ in file:
-                pass
-
-
-def cpu_seconds(work: Callable[[], object]) -> float:
-    start = time.process_time()
-    work()
-    return time.process_time() - start
-
-
-def measure(folder: Path, host: str, prompts: int) -> None:
-    def scan() -> None:
-        found = sum(otw_origin(each, None).author == "human" for each in prompts_in(folder, host))
-        if found != prompts:
-            sys.exit(f"{host}: found {found} of {prompts} prompts")
-
-    runs = [(cpu_seconds(lambda: bare_loop(folder)), cpu_seconds(scan)) for _ in range(RUNS)]
-    bare, scanned = map(min, zip(*runs, strict=True))
+def run(command: list[str], sandbox: Sandbox) -> Usage:
+    """Its output goes to a file, so that this process, whose size a child inherits, stays small."""
+    with (sandbox.folder / "output").open("wb") as output:
+        process = subprocess.Popen(command, stdout=output, env=sandbox.env)
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{command} failed")
     unit = 1 if sys.platform == "darwin" else 1024
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / MEGABYTE
-    print(f"{host}: {scanned / bare:.1f} times a bare loop ({scanned:.1f} s), peak {peak:.0f} MB")
+    return Usage(usage.ru_utime + usage.ru_stime, usage.ru_maxrss * unit / MEGABYTE)
+
+
+def dry_run(host: str, path: Path) -> list[str]:
+    return ["report", "--dry-run", "--days=0", f"--{host}-dir={path}"]
+
+
+def measure(sandbox: Sandbox, folder: Path, host: str, judge: str, replies: int) -> None:
+    loop = [sys.executable, "-c", BARE_LOOP, str(folder)]
+    report = [*sandbox.command("otw"), *dry_run(host, folder), f"--judge={judge}", "--json"]
+    runs = [(run(loop, sandbox), run(report, sandbox)) for _ in range(RUNS)]
+    if (found := json.loads((sandbox.folder / "output").read_bytes())["turns"]) != replies:
+        sys.exit(f"{host}: found {found} of {replies} replies")
+    bare, whole = map(min, zip(*runs, strict=True))
+    print(
+        f"{host} history, {judge} judge: {whole.seconds / bare.seconds:.1f} times a bare loop"
+        f" ({whole.seconds:.1f} s for {replies:,} turns), peak {whole.megabytes:.0f} MB"
+    )
 
 
 def speed(megabytes: int, output_bytes: int) -> None:
-    for host in READERS:
-        with tempfile.TemporaryDirectory() as name:
+    for host in HOSTS:
+        with tempfile.TemporaryDirectory() as name, Sandbox() as sandbox:
             prompts = generate(Path(name), host, megabytes * MEGABYTE, output_bytes)
-            # In a process of its own, so that the peak is the scan's.
-            process = multiprocessing.get_context("spawn").Process(
-                target=measure, args=(Path(name), host, prompts)
-            )
-            process.start()
-            process.join()
-            if process.exitcode:
-                sys.exit(process.exitcode)
+            openers = len(os.listdir(name))
+            for judge in ("local", host):
+                measure(sandbox, Path(name), host, judge, prompts - openers)
 
 
 def squeezed(text: str) -> str:
@@ -137,15 +139,15 @@ def squeezed(text: str) -> str:
 def accuracy(folder: Path) -> None:
     replies = found = automated = mistaken = 0
     for name, expected in json.loads((folder / "expected.json").read_bytes()).items():
-        prompts = prompts_in(folder / name, host=Path(name).parts[0])
-        origins = [(prompt.text, otw_origin(prompt, None)) for prompt in prompts]
-        human = [(text, origin.words) for text, origin in origins if origin.author == "human"]
+        with Sandbox() as sandbox:
+            listed = sandbox.json(*dry_run(Path(name).parts[0], folder.resolve() / name))["replies"]
+        texts = list(map(squeezed, listed))
         for reply in expected["human"]:
             replies += 1
-            found += any(squeezed(reply) in squeezed(text) for text, _ in human)
+            found += any(squeezed(reply) in text for text in texts)
         for start in expected["automated"]:
             automated += 1
-            mistaken += any(squeezed(start) in squeezed(words) for _, words in human)
+            mistaken += any(squeezed(start) in text for text in texts)
     print(f"human replies found: {share(found, replies)}")
     print(f"automated texts taken for a person's: {share(mistaken, automated)}")
 

@@ -72,7 +72,7 @@ def report(
         raise Refusal("--dry-run judges nothing, so it has nothing for --html or --share.")
     if html and not html.parent.is_dir():
         raise Refusal(f"{html.parent} is not a folder, so the page cannot be written there.")
-    with open_report(request) as space:
+    with open_report(request, warn) as space:
         with progress("Reading prompt") as show:
             plan = survey(space, request, lambda done: show(done, 0))
         for note in report_notes.on_reading(plan, request):

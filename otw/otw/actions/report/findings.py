@@ -58,6 +58,11 @@ class Findings:
         """Whether a text holds words that the user had otw forget, and that history still has."""
         return any(words in text for words in self._erased)
 
+    def conceal(self, prompt: Prompt) -> None:
+        """A turn's request is the prompt before it, which may be one that the user erased."""
+        if self.is_erased(prompt.turn.request):
+            prompt.turn = prompt.turn.replace(request="")
+
     def nearest(self, prompt: Prompt) -> list[Habit]:
         """Earlier habits from the same directory, which a judge may say that the prompt repeats."""
 

@@ -55,13 +55,12 @@ def judge_plan(
             except KeyboardInterrupt:
                 outcome.interrupted = True
             done += len(batch.prompts)
-        for ruled in batch.prompts if batch else () if prompt in waiting else (prompt,):
-            if ruled in plan.rulings:
-                findings.add(ruled, plan.rulings[ruled])
+            for judged in filter(plan.rulings.__contains__, batch.prompts):
+                findings.add(judged, plan.rulings[judged])
+        elif prompt in plan.rulings:  # It was known before the run.
+            findings.add(prompt, plan.rulings[prompt])
     for prompt in plan.rulings:
-        # A turn's request is the prompt before it, which may be one that the user erased.
-        if findings.is_erased(prompt.turn.request):
-            prompt.turn = prompt.turn.replace(request="")
+        findings.conceal(prompt)
     outcome.unjudged = waiting - plan.rulings.keys() | plan.queued
     return outcome
 
@@ -116,6 +115,7 @@ class _Caller:
 
     def _with_habits(self, prompt: Prompt) -> Turn:
         space, place = self._space, self._projects.of(prompt)
+        self._outcome.findings.conceal(prompt)
         live = Eligible(space.store.db, space.reach(place))
         stored = with_nearest_habits(space.plugins, live, prompt.turn).habits
         found = self._outcome.findings.nearest(prompt)

@@ -34,7 +34,7 @@ class Request:
 
 
 @contextmanager
-def open_report(request: Request) -> Iterator[Workspace]:
+def open_report(request: Request, tell: Callable[[str], object]) -> Iterator[Workspace]:
     """Only a report that seeds, or pays for calls, creates the store."""
     plugins = _plugins(request)
     if request.seed and not plugins.config.capture:
@@ -44,8 +44,11 @@ def open_report(request: Request) -> Iterator[Workspace]:
     with open_workspace(create=writes) as space, ExitStack() as stack:
         if request.seed and ("" in space.store.pauses() or config.switched_off()):
             raise Refusal("otw is paused or off, so it seeds nothing. `otw resume` restarts it.")
-        if writes:  # A second report waits, and then finds the first one's verdicts.
-            stack.enter_context(lock(space.home, "report"))
+        if writes:
+            # Side by side, two reports would pay for the same turns and seed them twice.
+            if not stack.enter_context(lock(space.home, "report", wait=False)):
+                tell("waiting for another report to end.")
+                stack.enter_context(lock(space.home, "report"))
             space.catch_up()
         yield attrs.evolve(space, plugins=plugins)
 
