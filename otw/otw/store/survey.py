@@ -14,6 +14,7 @@ BATCH = 2000
 
 _RECORDED, _EDITED = "correction.recorded", "habit.edited"
 _EXCERPTS = ("request", "about")
+_PATHS = ("cwd", "root")
 
 
 @attrs.define
@@ -155,7 +156,9 @@ class _Survey:
         turn = text.turn
         if text.project in self._erasure.projects or turn in self._turns:
             return True
-        return turn in self._found.turns if turn in self._queued else traces.touches(text.body)
+        if turn in self._queued:
+            return turn in self._found.turns
+        return (traces.is_repeated_in if text.field in _PATHS else traces.touches)(text.body)
 
 
 def _texts(db: sqlite3.Connection, *types: str) -> Iterator[_Text]:

@@ -1,0 +1,81 @@
+import os
+import stat
+import sys
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from otw.store.log import Store
+from otw.store.rows import entry
+from otw_events.host import TurnEnded
+from otw_events.judging import CorrectionRecorded
+from support.stores import chat, correct, files_containing, held_open, id_of, query, quotes
+
+
+def write(box, *events):
+    """Each event comes with its age in days."""
+    now = datetime.now(UTC)
+    with Store.open(str(box.home), create=True) as store:
+        store.append(*(entry(event, time=now - timedelta(days)) for days, event in events))
+
+
+def test_old_text_leaves_every_file_and_corrections_stay(box):
+    record = CorrectionRecorded(id="c1", habit="c1", said=datetime.now(UTC), quote="quokkapm")
+    write(box, (40, record))
+    with held_open(box, "SELECT * FROM texts"):
+        write(box, (31, TurnEnded(answer="pangolin")), (29, TurnEnded(answer="axolotl")))
+        assert files_containing(box.home, "pangolin") == ["otw.db-wal"]
+        box.run("work")
+        assert files_containing(box.home, "pangolin") == []
+    assert files_containing(box.home, "axolotl") == ["otw.db"]
+    assert quotes(box) == ["quokkapm"]
+    assert len(query(box.home, "SELECT 1 FROM events WHERE type = 'turn.ended'")) == 2
+
+
+def test_with_no_days_a_turn_is_still_judged_and_an_edit_stays(box):
+    box.configure(keepDays=0)
+    correct(box, "About the pangolin.\nno, use quokkapm here")
+    box.run("work")
+    box.run("edit", id_of(box, "quokkapm"), "--quote", "wombatpm here")
+    box.run("work")
+    assert quotes(box) == ["wombatpm here"]
+    assert files_containing(box.home, "pangolin") == []
+
+
+def test_an_event_from_a_clock_set_ahead_does_not_stop_expiry(box):
+    write(box, (-900, TurnEnded()), (31, TurnEnded(answer="pangolin")))
+    box.run("work")
+    assert files_containing(box.home, "pangolin") == []
+
+
+def test_backups_and_logs_expire_too(box):
+    box.stop()
+    for name, days in {"backups/a.db": 31, "backups/b.db": 29, "diagnostics/otw.log": 31}.items():
+        (box.home / name).parent.mkdir(exist_ok=True)
+        (box.home / name).write_text("pangolin")
+        os.utime(box.home / name, ((datetime.now(UTC) - timedelta(days)).timestamp(),) * 2)
+    box.run("work")
+    assert files_containing(box.home, "pangolin") == ["backups/b.db"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no such modes")
+def test_every_file_is_the_users_alone_whatever_the_umask(box):
+    home = box.folder / "new" / "otw"
+    box.env["OTW_HOME"] = str(home)
+    box.home = home
+    usual = os.umask(0)
+    try:
+        chat(box, "otw remember: quokkapm here, not npm")
+        (home / "otw.db").write_bytes(b"")
+        box.stop()
+        box.attempt("doctor", "--fix")
+        box.run("add", "answer in haiku")
+        box.run("rebuild")
+        with held_open(box, "BEGIN IMMEDIATE"):
+            box.stop()
+            paths = [home.parent, home, *home.rglob("*")]
+            modes = {path: stat.S_IMODE(path.stat().st_mode) for path in paths}
+    finally:
+        os.umask(usual)
+    assert {"damaged", "diagnostics", "faults", "projections", "spool"} < {p.name for p in modes}
+    assert [p for p, mode in modes.items() if mode != (0o700 if p.is_dir() else 0o600)] == []
