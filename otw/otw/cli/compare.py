@@ -109,6 +109,8 @@ def _print_gains(label: str, repeats: Sequence[comparing.Repeat]) -> None:
         heading(f"\nOnly with {label} ({len(repeats):,})")
     for repeat in repeats[-MAX_LISTED:]:
         click.echo(f"  {click.style(printable(repeat.habit), fg='cyan')}  {quoted(repeat.quote)}")
+    if len(repeats) > MAX_LISTED:
+        click.echo(dim(f"  and {len(repeats) - MAX_LISTED:,} earlier, which --json lists"))
 
 
 def _advice(choices: Sequence[Choice], found: comparing.Comparison) -> str:

@@ -1,0 +1,228 @@
+"""otw's public surface as lines, one for each promise. Growth only ever adds lines."""
+
+import inspect
+import json
+from types import NoneType, UnionType
+from typing import Literal, Union, get_args, get_origin
+
+import attrs
+import click
+
+from otw import api, config, testing
+from otw.cli import otw
+from otw.entry_points import installed
+from otw.specs import SPECS
+
+HABIT = {
+    "id": "c1",
+    "quote": "pnpm here, not npm",
+    "request": "add zod",
+    "cues": ["install a package"],
+    "time": "2020-01-01T00:00:00Z",
+    "check": {"on": "command", "starts": ["npm install"]},
+}
+OTHERS = [
+    {"id": "c2", "quote": "sign every commit", "held": True},
+    {"id": "c3", "quote": "keep answers short", "always": True},
+]
+# The runs of each command that takes `--json`. Any other is run with no arguments, after these.
+RUNS = {
+    "import": [["-", "--cwd", "."]],
+    "add": [["never use tabs"]],
+    "edit": [["c3", "--pin"]],
+    "show": [["c1"]],
+    "explain": [["install a package with npm"]],
+    "compare": [["briefChars=0"]],
+    "report": [["--example", "--judge", "local"], ["--dry-run", "--example"]],
+    "forget": [["c1"]],
+    "install": [["claude"]],
+    "doctor": [[]],
+    "uninstall": [["claude"]],
+}
+# Their keys are data, such as the names of kinds, and no fields.
+MAPS = {"excluded", "failures", "hosts", "kinds", "projects", "skipped"}
+# What they hold hangs on the local judge's verdicts. `list` shows the same fields.
+OPAQUE = {"json report .corrections[].check", "json report .rules[].check"}
+LOG_FIELDS = ("seq", "type", "time")
+"""The rest of a line of `otw log` is each event's own, and no promise."""
+
+
+def surface(sandbox):
+    sections = (_names(api), _names(testing), _hooks(), _commands(), _config(), _json(sandbox))
+    return sorted({line for section in sections for line in section})
+
+
+def _names(module):
+    for name in module.__all__:
+        member, path = getattr(module, name), f"{module.__name__}.{name}"
+        yield path
+        if get_origin(member) is Literal:
+            yield from (f"{path} may be {value!r}" for value in get_args(member))
+        elif inspect.isfunction(member):
+            yield from _signature(path, member)
+        elif isinstance(member, type):
+            yield from _fields(path, member) if attrs.has(member) else _members(path, member)
+
+
+def _fields(path, cls):
+    fields = attrs.fields(cls)
+    yield f"{path} requires {sorted(it.name for it in fields if it.default is attrs.NOTHING)}"
+    for field in fields:
+        default = "" if field.default is attrs.NOTHING else f" = {field.default!r}"
+        yield from (f"{path}.{field.name}: {kind}{default}" for kind in _kinds(field.type))
+    if hasattr(cls, "type"):
+        yield f"{path}.type = {cls.type!r}"
+
+
+def _members(path, cls):
+    """A contract's tests are left out: they run by themselves, and nobody calls them."""
+    if "__init__" in vars(cls):
+        yield from _signature(path, cls.__init__)
+        yield from (f"{path}.{name}" for name in _attributes(cls) if not name.startswith("_"))
+    for base in (base for base in cls.__mro__ if base.__module__.startswith("otw")):
+        for name, member in vars(base).items():
+            if not name.startswith(("_", "test_", "setup_", "teardown_")):
+                yield f"{path}.{name}"
+                if inspect.isfunction(member):
+                    yield from _signature(f"{path}.{name}", member)
+
+
+def _attributes(cls):
+    if cls is testing.Sandbox:
+        with cls() as sandbox:
+            return vars(sandbox)
+    return vars(cls("reason") if issubclass(cls, Exception) else cls())
+
+
+def _signature(path, function, *, hook=False):
+    """A hook's arguments go by name, and a plugin takes only those that it wants."""
+    signature = inspect.signature(function)
+    parameters = [it for it in signature.parameters.values() if it.name != "self"]
+    for position, it in enumerate(parameters, 1):
+        place = "" if hook or it.kind in {it.KEYWORD_ONLY, it.VAR_KEYWORD} else f" {position}"
+        stars = {it.VAR_POSITIONAL: "*", it.VAR_KEYWORD: "**"}.get(it.kind, "")
+        default = "" if it.default is it.empty else f" = {it.default!r}"
+        yield f"{path}() takes{place} {stars}{it.name}: {_spell(it.annotation)}{default}"
+    yield f"{path}() returns {_spell(signature.return_annotation)}"
+    if not hook:
+        named = (it for it in parameters if it.kind not in {it.VAR_POSITIONAL, it.VAR_KEYWORD})
+        yield f"{path}() requires {[it.name for it in named if it.default is it.empty]}"
+
+
+def _kinds(annotation):
+    """A further choice for a field is an addition, so each has a line of its own."""
+    if get_origin(annotation) is Literal:
+        return map(repr, get_args(annotation))
+    return [_spell(annotation)]
+
+
+def _spell(annotation):
+    """The same on every version of Python, and wherever a class is defined."""
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin is Literal:
+        return " | ".join(map(repr, arguments))
+    if origin in {Union, UnionType}:
+        return " | ".join(map(_spell, arguments))
+    if origin:
+        return f"{origin.__name__}[{', '.join(map(_spell, arguments))}]"
+    if annotation in {None, NoneType, ...}:
+        return "..." if annotation is ... else "None"
+    return annotation if isinstance(annotation, str) else annotation.__name__
+
+
+def _hooks():
+    for stage, spec in SPECS.items():
+        hooks = dict(inspect.getmembers(spec, lambda member: hasattr(member, "otw_spec")))
+        required = [name for name, hook in hooks.items() if not hook.__doc__.startswith("Optional")]
+        yield f"group otw.{stage} requires {required}"
+        for name, hook in hooks.items():
+            yield from _signature(f"group otw.{stage} {name}", hook, hook=True)
+    for (stage, name), (_, package) in installed().items():
+        if package == "off-the-wall":
+            yield f"group otw.{stage} has {name}"
+
+
+def _every_command():
+    context = click.Context(otw)
+    return {name: otw.get_command(context, name) for name in otw.list_commands(context)}
+
+
+def _commands():
+    for name, command in {"": otw, **_every_command()}.items():
+        path = f"command otw {name}".strip()
+        yield f"{path} requires {sum(parameter.required for parameter in command.params)}"
+        arguments = [it for it in command.params if isinstance(it, click.Argument)]
+        for position, argument in enumerate(arguments, 1):
+            yield f"{path} takes argument {position}{'...' * (argument.nargs < 0)}"
+        for option in (it for it in command.params if it not in arguments and not it.hidden):
+            for flag in (*option.opts, *option.secondary_opts):
+                yield f"{path} {flag}{'' if option.is_flag else ' VALUE'}"
+
+
+def _config():
+    """Defaults may be tuned, so only their types are promised."""
+    return (f"config {line.lstrip('.')}" for line in _shape("", config.DEFAULTS) if line[0] == ".")
+
+
+def _json(sandbox):
+    _use_for_a_while(sandbox)
+    for name, command in sorted(_every_command().items(), key=lambda item: _turn_of(item[0])):
+        if name == "export" or any("--json" in it.opts for it in command.params):
+            for arguments in RUNS.get(name, [[]]):
+                path = f"json {name}{' --dry-run' * ('--dry-run' in arguments)} "
+                for document in _documents(sandbox, name, arguments):
+                    kept = {key: document[key] for key in LOG_FIELDS} if name == "log" else document
+                    yield from _shape(path, kept)
+
+
+def _turn_of(name):
+    return list(RUNS).index(name) if name in RUNS else len(RUNS)
+
+
+def _use_for_a_while(sandbox):
+    """Give every list in every command's output something to hold."""
+    sandbox.configure(briefChars=40)
+    sandbox.run("import", "-", "--cwd", ".", stdin="\n".join(map(json.dumps, [HABIT, *OTHERS])))
+    sandbox.turn("install a package", "npm install zod", session="monday")
+    sandbox.prompt(HABIT["quote"], session="monday")
+    sandbox.run("work")
+    sandbox.turn("install a date package", "npm install dayjs", session="tuesday")
+
+
+def _documents(sandbox, name, arguments):
+    done = sandbox.attempt(name, *arguments, "--json", stdin='{"quote": "be kind"}\nnot json')
+    lines = done.stdout.splitlines() if name in {"log", "export"} else [done.stdout]
+    try:
+        return [json.loads(line) for line in lines]
+    except ValueError:
+        raise AssertionError(
+            f"`otw {name}` printed no JSON. Give it arguments in RUNS.\n{done.stderr}"
+        ) from None
+
+
+def _shape(path, value):
+    if path in OPAQUE:
+        yield path
+        return
+    kind = "number" if type(value) in {int, float} else _spell(type(value))
+    yield f"{path.strip()}: {kind}"
+    if isinstance(value, list):
+        for item in value:
+            yield from _shape(f"{path}[]", item)
+    elif isinstance(value, dict):
+        keyed_by_data = path.rpartition(".")[2] in MAPS
+        for key, item in value.items():
+            yield from _shape(f"{path}.{'*' if keyed_by_data else key}", item)
+
+
+def differences(promised, found):
+    """Say what has changed, with a break told from an addition. Empty if nothing has."""
+    gone, new = sorted(set(promised) - set(found)), sorted(set(found) - set(promised))
+    lines = []
+    if gone:
+        lines += ["A BREAK. Programs may rely on these, and they were removed or changed:"]
+        lines += [f"  - {line}" for line in gone]
+    if new:
+        lines += ["Added, which is fine if it is meant to last for good:"]
+        lines += [f"  + {line}" for line in new]
+    return "\n".join(lines)
