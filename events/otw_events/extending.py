@@ -37,3 +37,27 @@ class Finding(Value):
     message: str
     fix: str = ""
     """The one thing to do about it."""
+
+
+class Trial(Value):
+    """One prompt of `otw bench`, for a new headless session."""
+
+    prompt: str
+    command: tuple[str, ...]
+    """The hook, to be wired for this session alone. It knows its own store."""
+    model: str | None = None
+    """`None` is the model that the host would use anyway."""
+    rules: str = ""
+    """If not empty, the text of the project's rules file, such as AGENTS.md."""
+
+
+class TrialResult(Value):
+    """The model's last message in a trial, and what the trial cost."""
+
+    answer: str
+    model: str = ""
+    input_tokens: int = 0
+    """Cached ones included."""
+    output_tokens: int = 0
+    dollars: float | None = None
+    """Only if the host reports a price."""

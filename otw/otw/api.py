@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from otw_events.admin import HabitEdited
     from otw_events.base import Event
     from otw_events.checks import Check
-    from otw_events.extending import Finding, Projection, Record
+    from otw_events.extending import Finding, Projection, Record, Trial, TrialResult
     from otw_events.history import AgentSpoke, Skipped, Transcript
     from otw_events.host import (
         Channel,
@@ -67,6 +67,8 @@ __all__ = [
     "ToolFinished",
     "ToolRequested",
     "Transcript",
+    "Trial",
+    "TrialResult",
     "Turn",
     "TurnEnded",
     "Unavailable",
@@ -86,7 +88,7 @@ _HOMES = {
     "otw_events.admin": "HabitEdited",
     "otw_events.base": "Event",
     "otw_events.checks": "Check",
-    "otw_events.extending": "Finding Projection Record",
+    "otw_events.extending": "Finding Projection Record Trial TrialResult",
     "otw_events.history": "AgentSpoke Skipped Transcript",
     "otw_events.host": "Channel FileChange HostOther Observed PromptSubmitted Reply "
     "ToolFinished ToolRequested TurnEnded Via WindowOpened",

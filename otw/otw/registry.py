@@ -172,7 +172,7 @@ class Plugin:
         except KeyboardInterrupt:
             raise
         except BaseException as error:
-            if isinstance(error, Unavailable) and hook == "otw_judge":
+            if isinstance(error, Unavailable) and hook in {"otw_judge", "otw_run_trial"}:
                 raise
             raise self._fault(_code_of(error, hook, code), error) from error
         finally:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from otw.context import Context
-    from otw_events.extending import Finding, Projection, Record
+    from otw_events.extending import Finding, Projection, Record, Trial, TrialResult
     from otw_events.history import Skipped, Transcript
     from otw_events.host import Observed, PromptSubmitted, Reply, ToolRequested, TurnEnded
     from otw_events.judging import Turn, Verdict
@@ -103,6 +103,15 @@ class SetupSpec(Stage):
     @hookspec
     def otw_trust(self, context: Context) -> str | None:
         """Optional, for `otw status`: are the hooks `trusted`, `untrusted` or `modified`?"""
+
+    @hookspec
+    def otw_run_trial(self, trial: Trial, context: Context) -> TrialResult:
+        """Optional, for `otw bench`: send one prompt, on the user's login, in an empty directory.
+
+        Run `trial.command` as the prompt's hook. Give the model no tools, and none of the user's
+        hooks or instructions. Change no settings, and leave no history. Raise `Unavailable` if the
+        call fails, so that it is not scored. It may take ten minutes at most.
+        """
 
 
 class OriginSpec(Stage):

@@ -18,6 +18,7 @@ SLOW_SECONDS = {
     "otw_install": 60,
     "otw_judge": 600,
     "otw_read_history": 600,
+    "otw_run_trial": 600,
     "otw_triage": 60,
     "otw_trust": 30,
     "otw_uninstall": 60,

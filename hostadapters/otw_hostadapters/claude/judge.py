@@ -56,7 +56,7 @@ def otw_judge(
             *("--output-format", "json", "--json-schema", SCHEMA),
             f"--model={model or DEFAULT_MODEL}",
         ]
-        result = _result(cli.run(args, describe_turns(turns)))
+        result = read_result(cli.run(args, describe_turns(turns)))
     context.tokens += cli_judge.count_tokens(result.get("usage"), TOKEN_FIELDS)
     if result.get("subtype") in SCHEMA_FAILURES:
         raise Unavailable("bad-answer")
@@ -76,7 +76,7 @@ def otw_diagnose(context: Context) -> Sequence[Finding]:
     return cli_judge.diagnose("claude", context, _signed_in, "claude auth login")
 
 
-def _result(finished: Finished) -> dict[str, Any]:
+def read_result(finished: Finished) -> dict[str, Any]:
     """Pick out the result, which the `verbose` setting puts at the end of a list of messages."""
     messages = cli_judge.json_objects(finished.stdout)
     if results := [message for message in messages if message.get("type") == "result"]:

@@ -23,10 +23,10 @@ def otw_judge(
         return {}
     config = judge_seal.read_config(context.env)
     with open_program("codex", context.env, cli_judge.call_seconds(context)) as cli:
-        catalog = _catalog(cli)
-        model = model or _default_model(context.env, config or {}, catalog)
-        finished = _exec(cli, _options(cli, config, catalog, model), describe_turns(turns))
-    return cli_judge.require_verdicts(_answer(finished, context), turns)
+        catalog = read_catalog(cli)
+        model = model or default_model(context.env, config or {}, catalog)
+        finished = execute(cli, _options(cli, config, catalog, model), describe_turns(turns))
+    return cli_judge.require_verdicts(read_answer(finished, context), turns)
 
 
 @hookimpl
@@ -56,7 +56,7 @@ def _custom_provider(config: Mapping[str, Any]) -> Mapping[str, Any] | None:
     return provider if isinstance(provider, dict) else {}
 
 
-def _catalog(cli: Program) -> list[dict[str, Any]]:
+def read_catalog(cli: Program) -> list[dict[str, Any]]:
     """Ask Codex for its models' full entries. It knows whether its cache is still good."""
     for printed in cli_judge.json_objects(cli.run(["debug", "models"]).stdout):
         match printed:
@@ -65,7 +65,7 @@ def _catalog(cli: Program) -> list[dict[str, Any]]:
     return []
 
 
-def _default_model(
+def default_model(
     env: Mapping[str, str], config: Mapping[str, Any], catalog: Sequence[Mapping[str, Any]]
 ) -> str:
     """Choose the workhorse, unless the user's provider has models of its own."""
@@ -92,7 +92,7 @@ def _options(
     return options
 
 
-def _exec(cli: Program, options: judge_seal.Options, text: str) -> Finished:
+def execute(cli: Program, options: judge_seal.Options, text: str) -> Finished:
     """Make the call. Codex refuses an unknown option before it sends anything, so that is free."""
     while True:
         finished = cli.run(["exec", "--json", *chain(*options.values()), "-"], text)
@@ -103,7 +103,7 @@ def _exec(cli: Program, options: judge_seal.Options, text: str) -> Finished:
         options = fewer
 
 
-def _answer(finished: Finished, context: Context) -> str:
+def read_answer(finished: Finished, context: Context) -> str:
     """Return the model's last message. Events of type `error` are only warnings."""
     answer = ""
     for event in cli_judge.json_objects(finished.stdout):

@@ -93,7 +93,7 @@ def seal(cli: Program, config: Mapping[str, Any] | None) -> Options:
     if config is not None and not _decides_login(config):
         return options | {"": (*FLAGS, "--ignore-user-config")}
     # Tables are merged, so each server must be switched off by name.
-    servers = ",".join(f"{_quoted(name)}={{enabled=false}}" for name in _servers(cli, config))
+    servers = ",".join(f"{quoted(name)}={{enabled=false}}" for name in _servers(cli, config))
     return options | {"": FLAGS} | setting("mcp_servers", f"{{{servers}}}")
 
 
@@ -103,7 +103,7 @@ def setting(key: str, toml: str) -> Options:
 
 def file_setting(cli: Program, key: str, text: str) -> Options:
     """Give a setting a file. Codex takes only an absolute path once it has an MCP server."""
-    return setting(key, _quoted(os.path.normpath(cli.cwd / cli.write(key, text))))
+    return setting(key, quoted(os.path.normpath(cli.cwd / cli.write(key, text))))
 
 
 def toolless_catalog(models: Sequence[Mapping[str, Any]]) -> str:
@@ -141,6 +141,6 @@ def _servers(cli: Program, config: Mapping[str, Any] | None) -> list[str]:
     return [str(server.get("name")) for server in json_objects(listed.stdout)]
 
 
-def _quoted(text: str) -> str:
+def quoted(text: str) -> str:
     """Write a TOML string in plain characters, so that it also passes through a Windows shim."""
     return '"' + re.sub(r"[^A-Za-z0-9_./:-]", lambda sign: f"\\U{ord(sign[0]):08x}", text) + '"'

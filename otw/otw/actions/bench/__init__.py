@@ -1,0 +1,1 @@
+"""`otw bench`: does recall change what the user's own model does?"""
