@@ -7,11 +7,30 @@ from hypothesis import strategies as st
 from otw.api import Context, Reply
 from otw_hostadapters.claude import adapter as claude
 from otw_hostadapters.codex import adapter as codex
+from otw_hostadapters.copilot import adapter as copilot
+from otw_hostadapters.gemini import adapter as gemini
+from otw_hostadapters.opencode import adapter as opencode
 from support.payloads import captured, captured_names
+
+COPILOT_EVENTS = {
+    "userPromptSubmitted": "prompt",
+    "postToolUse": "toolResult",
+    "preToolUse": "toolName",
+    "agentStop": "stopReason",
+}
+
+
+def parse_copilot(payload):
+    event = next((e for e, field in COPILOT_EVENTS.items() if field in payload), "sessionStart")
+    return copilot.otw_parse(payload, Context(env={"OTW_EVENT": event, "COPILOT_HOME": "/none"}))
+
 
 PARSERS = {
     "claude": lambda payload: claude.otw_parse(payload, Context(env={})),
     "codex": codex.otw_parse,
+    "gemini": gemini.otw_parse,
+    "opencode": opencode.otw_parse,
+    "copilot": parse_copilot,
 }
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.text(max_size=8),
@@ -36,7 +55,7 @@ def test_every_captured_payload_is_read_and_has_a_silent_reply(host, adapter):
         assert adapter.otw_format(payload, Reply()) == ""
 
 
-@pytest.mark.parametrize("host", PARSERS)
+@pytest.mark.parametrize("host", ["claude", "codex", "copilot", "opencode"])
 @pytest.mark.parametrize(
     "payload",
     [{}, {"hook_event_name": "Stop"}, {"hook_event_name": "UserPromptSubmit", "session_id": "s"}],

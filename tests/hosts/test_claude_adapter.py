@@ -183,7 +183,11 @@ CURSOR = {"hook_event_name": "preToolUse", "conversation_id": "c", "cursor_versi
 
 
 @pytest.mark.parametrize(
-    "payload", [CURSOR, *(captured("copilot", name) for name in captured_names("copilot"))]
+    "payload",
+    [
+        CURSOR,
+        *(captured("claude-on-copilot", name) for name in captured_names("claude-on-copilot")),
+    ],
 )
 def test_another_hosts_payload_is_left_to_its_own_adapter(payload):
     assert otw_parse(payload, Context(env={})) == []

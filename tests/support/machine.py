@@ -65,6 +65,13 @@ class Machine(ExitStack):
     def quotes(self):
         return [habit["quote"] for habit in json.loads(self.otw("list", "--json"))]
 
+    def teach(self, quote, check):
+        record = json.dumps({"quote": quote, "check": check})
+        self.otw("import", "-", "--cwd", self.project, stdin=record)
+
+    def logged(self, kind):
+        return list(map(json.loads, self.otw("log", "--json", "--type", kind).splitlines()))
+
     def repository(self, path):
         path.mkdir(parents=True)
         self.run("git", "init", cwd=path)
