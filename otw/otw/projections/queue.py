@@ -64,6 +64,10 @@ def _erased(db: sqlite3.Connection, row: Row) -> None:
     db.executemany("DELETE FROM queue WHERE turn = ?", [(t,) for t in row.data.get("turns", ())])
 
 
+def _expired(db: sqlite3.Connection, row: Row) -> None:
+    db.execute("DELETE FROM queue WHERE seq <= ?", (row.data["through"],))
+
+
 def _called(db: sqlite3.Connection, row: Row) -> None:
     _spend(db, row, calls=1)
 
@@ -122,6 +126,7 @@ READS = {
     "turn.triaged": _triaged,
     "turn.judged": _judged,
     "text.erased": _erased,
+    "text.expired": _expired,
     "judge.called": _called,
     "judge.answered": _answered,
     "judge.failed": _failed,
