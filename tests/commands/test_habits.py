@@ -145,7 +145,7 @@ def test_review_lists_what_needs_the_user(sandbox, tmp_path):
 def test_the_demo_needs_no_host_and_leaves_no_store(sandbox):
     printed = sandbox.run("demo")
 
-    assert '"pnpm here, not npm"' in printed.partition("Next week")[2]
+    assert '"pnpm here, not npm"' in printed.partition("new session")[2]
     assert "sent the call back" in printed
     assert sandbox.json("status")["events"] == 0
 

@@ -19,14 +19,15 @@ def demo() -> None:
     width = min(shutil.get_terminal_size().columns, 100) - len(_INDENT) - 2
     for who, text in play():
         if who == "scene":
-            heading(f"\n{text}")
+            click.echo()
+            heading(text)
         elif who == "context":
             click.echo(f"  {_name('otw')}  adds for the model:")
             for line in (part for row in text.splitlines() for part in textwrap.wrap(row, width)):
                 click.echo(f"{_INDENT}{dim('|')} {line if line.startswith('-') else dim(line)}")
         else:
             click.echo(f"  {_name(who)}  {text}")
-    click.echo("\nRun `otw install` to give your own agents this memory.")
+    click.echo("\nThe agent was scripted, and the rest was real. `otw install` wires in your own.")
 
 
 def _name(who: str) -> str:
