@@ -52,3 +52,4 @@ def _work(home: str) -> None:
 
 if __name__ == "__main__":
     main()
+    os._exit(0)  # A thread that a plugin left running would keep every worker alive.

@@ -25,7 +25,6 @@ from otw.time_limit import QUICK_SECONDS, SLOW_SECONDS
 from otw_events.extending import Finding
 
 _YES_OR_NO = optional(one(bool))
-_FINDINGS = optional(many(Finding))
 
 
 def main(owners: list[str]) -> None:
@@ -78,7 +77,8 @@ def _examine(plugin: Plugin) -> Exam:
             exam.wired = bool(plugin.call("otw_wired", _YES_OR_NO))
             exam.present = exam.wired or bool(plugin.call("otw_detect", _YES_OR_NO))
         if exam.present or plugin.stage == "judge":
-            exam.findings += plugin.call("otw_diagnose", _FINDINGS) or ()
+            findings = plugin.call("otw_diagnose", optional(many(Finding)))
+            exam.findings = findings or []
     except PluginFault as fault:
         exam.fault, exam.detail = fault.code, _detail(fault.__cause__)
     return exam
