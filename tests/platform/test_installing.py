@@ -17,7 +17,8 @@ print(importlib.metadata.distribution("off-the-wall").locate_file(""))
 def assert_the_demo_runs_outside_the_checkout(environment):
     for path in environment.run("python", "-c", WHERE).splitlines():
         assert Path(path).is_relative_to(environment.folder)
-    assert '"pnpm here, not npm"' in environment.run("otw", "demo").partition("Next week")[2]
+    story = environment.run("otw", "demo")
+    assert '"pnpm here, not npm"' in story.partition("add a date library")[2]
 
 
 def test_the_demo_runs_from_a_wheel(installed):
