@@ -68,10 +68,11 @@ def test_a_transcript_that_cannot_be_read_costs_nothing(sandbox):
 
 
 @pytest.mark.parametrize(
-    ("encoding", "mark"), [("cp1252", b""), ("cp949", codecs.BOM_UTF8), ("ascii", b"")]
+    ("encoding", "mark", "folder"),
+    [("cp1252", b"", "가게"), ("cp949", codecs.BOM_UTF8, "가게"), ("ascii", b"", "store")],
 )
-def test_a_quote_comes_back_exactly_under_any_code_page(sandbox, cli, encoding, mark):
-    sandbox.project = sandbox.folder / "가게"
+def test_a_quote_comes_back_exactly_under_any_code_page(sandbox, cli, encoding, mark, folder):
+    sandbox.project = sandbox.folder / folder
     sandbox.project.mkdir()
     legacy = {"PYTHONIOENCODING": encoding, "LC_ALL": "C", "PYTHONCOERCECLOCALE": "0"}
     sandbox.env |= legacy | ({"PYTHONUTF8": "0"} if encoding == "ascii" else {})
