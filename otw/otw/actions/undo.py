@@ -1,6 +1,7 @@
 """Take back a session's last correction, from the chat."""
 
 import os
+import sqlite3
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from otw.registry import PluginFault
 from otw.results import by_name, one
 from otw.store import erase
 from otw.store.db import database_file
-from otw.store.log import Store
+from otw.store.log import HurriedStore, Store
 from otw.store.rows import Where, entry
 from otw.worker.waiting import Queued, rebuild_turn
 from otw_events.judging import CorrectionWithdrawn, Turn, TurnJudged
@@ -45,7 +46,7 @@ class _Saved(NamedTuple):
 def undo(space: Workspace, where: Where) -> str:
     """Say what was taken back. The caller starts the worker."""
     store = space.store
-    if getattr(store, "spooling", False):
+    if _is_busy(store):
         raise Refusal("the store is busy, so nothing was undone. Try again in a moment.")
     saved = store.db.execute(_LAST_SAVED, where._asdict()).fetchall()
     last = _Saved(*saved[0]) if saved else None
@@ -55,10 +56,19 @@ def undo(space: Workspace, where: Where) -> str:
         told = _erase(store, last, where)
     else:
         raise Refusal("this session has no correction to undo. `otw list` shows older ones.")
-    small = os.path.getsize(database_file(store.home)) <= SMALL_STORE_BYTES
-    if small and not getattr(store, "spooling", False) and erase.finish(store, patience=0):
-        return told
-    return f"{told} Its words leave the disk in a moment."
+    return told if _scrub_now(store) else f"{told} Its words leave the disk in a moment."
+
+
+def _is_busy(store: Store) -> bool:
+    return isinstance(store, HurriedStore) and store.spooling
+
+
+def _scrub_now(store: Store) -> bool:
+    """Whatever gets in the way, the erasure is in the log, and the worker will finish it."""
+    with suppress(sqlite3.OperationalError, OSError):
+        small = os.path.getsize(database_file(store.home)) <= SMALL_STORE_BYTES
+        return small and not _is_busy(store) and erase.finish(store, patience=0)
+    return False
 
 
 def _pending(space: Workspace, where: Where, after: int) -> Turn | None:

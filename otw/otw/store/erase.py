@@ -73,6 +73,8 @@ def finish(store: Store, patience: float = PATIENCE_SECONDS) -> bool:
     with lock(store.home, indexes.LOCK, wait=patience > 0) as taken:
         if not taken:
             return False
+        if not activity.unfinished_erasures(store.db):  # Whoever had the lock has done it.
+            return True
         indexes.discard(store.home)
         _empty_spool(store)
         through = _delete_texts(store)

@@ -1,0 +1,62 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from otw.store import erase, replay
+from otw.store.log import Store
+from support.stores import held_open, query
+
+BENCHMARK = Path(__file__).parents[2] / "benchmarks" / "store.py"
+HABIT = "pnpm here, not npm"
+
+
+def prompts(box):
+    box.run("work")
+    return [body for (body,) in query(box.home, "SELECT body FROM texts WHERE field = 'text'")]
+
+
+def test_a_hook_that_meets_a_long_lock_answers_and_loses_nothing(box):
+    box.run("add", HABIT)
+    with held_open(box, "BEGIN IMMEDIATE"):
+        assert HABIT in box.prompt("add a date library")
+        assert HABIT in box.call("npm install dayjs")
+        box.prompt("and a test")
+    assert prompts(box) == ["add a date library", "and a test"]
+
+
+def test_hooks_during_each_phase_of_a_rebuild_answer_and_lose_nothing(box):
+    box.run("add", HABIT)
+    fired = []
+
+    def fire(seq):
+        if len(fired) < 2 or (store.db.in_transaction and len(fired) < 3):
+            fired.append(f"add library {len(fired)}")
+            assert HABIT in box.prompt(fired[-1], session=fired[-1])
+
+    with Store.open(str(box.home)) as store:
+        replay.rebuild(store, fire)
+    assert prompts(box) == fired != []
+
+
+def test_hooks_during_each_phase_of_an_erasure_answer_and_lose_nothing(box):
+    box.run("add", HABIT)
+    replies = {}
+
+    def fire(statement):
+        phase = statement.split()[0]
+        if phase in {"DELETE", "VACUUM", "COMMIT"} and phase not in replies:
+            replies[phase] = box.prompt(f"add library {phase}", session=phase)
+
+    with Store.open(str(box.home)) as store:
+        erase.begin(store, erase.describe(store, turns=["some turn"]))
+        store.db.set_trace_callback(fire)
+        assert erase.finish(store)
+    assert [HABIT in reply for reply in replies.values()] == [True] * 3
+    assert sorted(prompts(box)) == sorted(f"add library {phase}" for phase in replies)
+
+
+@pytest.mark.parametrize("measure", ["crowd --processes 8 --hooks 2", "kills --kills 4"])
+def test_no_event_is_lost_or_doubled(measure):
+    subprocess.run([sys.executable, BENCHMARK, *measure.split()], check=True)

@@ -1,0 +1,123 @@
+import json
+import shutil
+import sqlite3
+from pathlib import Path
+
+import pytest
+
+from otw.store import migrate, reading, schema
+from otw.store.db import StoreOutdated, format_of
+from otw.store.log import HurriedStore, Store
+from otw.store.recover import problems, recover
+from otw.store.rows import entry
+from otw_events.decode import EVENT_TYPES
+from otw_events.encode import plain
+from otw_events.host import TurnEnded
+from support.plugins import install_plugin
+from support.stores import held_open, query, quotes
+
+STORES = Path(__file__).parents[1] / "stores"
+FORMAT = schema.FORMAT
+
+
+def written(number):
+    return list(map(json.loads, (STORES / f"format-{number}.jsonl").read_text().splitlines()))
+
+
+def next_format(monkeypatch, step=lambda db: db.execute("ALTER TABLE identity ADD born")):
+    monkeypatch.setattr(migrate, "STEPS", {**migrate.STEPS, schema.FORMAT: step})
+    monkeypatch.setattr(schema, "FORMAT", schema.FORMAT + 1)
+
+
+@pytest.fixture
+def home(sandbox):
+    shutil.copyfile(STORES / f"format-{FORMAT}.db", sandbox.home / "otw.db")
+    return str(sandbox.home)
+
+
+@pytest.mark.parametrize("number", range(1, FORMAT + 1))
+def test_a_store_of_every_format_opens_whole(sandbox, number):
+    shutil.copyfile(STORES / f"format-{number}.db", sandbox.home / "otw.db")
+    with migrate.open_store(str(sandbox.home)) as store:
+        assert problems(store) == []
+        read = [{"type": r.event.type, **plain(r.event)} for r in reading.records(store.db)]
+    assert read == written(number)
+    assert sandbox.json("rebuild") == {"events": len(read), "unreadable": 0}
+    assert "pnpm here, not npm" in sandbox.prompt("add a date library")
+
+
+def test_a_new_event_type_needs_a_new_format_with_its_step_and_its_store():
+    assert {event["type"] for event in written(FORMAT)} == set(EVENT_TYPES)
+    assert sorted(migrate.STEPS) == list(range(1, FORMAT))
+
+
+def test_upgrades_keep_the_log_and_a_few_backups(home, monkeypatch):
+    next_format(monkeypatch)
+    for _ in range(migrate.MAX_BACKUPS + 1):
+        with migrate.open_store(home) as store:
+            assert format_of(store.db) == schema.FORMAT
+            assert store.db.execute("SELECT born FROM identity").fetchall() == [(None,)]
+            assert reading.last_seq(store.db) == len(written(FORMAT))
+        next_format(monkeypatch, lambda db: None)
+    assert len(migrate.backups(home)) == migrate.MAX_BACKUPS
+
+
+def test_a_step_that_fails_changes_nothing(home, monkeypatch):
+    next_format(monkeypatch, lambda db: [db.execute("DROP TABLE texts") for _ in range(2)])
+    with pytest.raises(sqlite3.OperationalError):
+        migrate.open_store(home)
+    monkeypatch.undo()
+    with Store.open(home) as store:
+        assert store.db.execute("SELECT * FROM texts").fetchall()
+
+
+def test_an_emptied_store_is_recovered_from_the_backup(home, monkeypatch):
+    next_format(monkeypatch)
+    migrate.open_store(home).close()
+    Path(home, "otw.db").write_bytes(b"")
+    done = recover(home)
+    assert (done.from_backup, done.events) == (True, len(written(FORMAT)))
+
+
+def test_the_hooks_store_spools_until_the_upgrade(home, monkeypatch):
+    next_format(monkeypatch)
+    with HurriedStore.open(home) as store:
+        assert store.append(entry(TurnEnded(answer="meanwhile"))) == [True]
+    with pytest.raises(StoreOutdated):
+        Store.open(home)
+    with migrate.open_store(home) as store:
+        store.drain()
+        assert store.texts(reading.last_seq(store.db)) == {"answer": "meanwhile"}
+
+
+def test_a_newer_otws_hook_loses_no_prompt_and_its_worker_upgrades(box):
+    box.run("add", "answer in haiku")
+    site = install_plugin(box, "host", "unused", "").parent
+    (site / "sitecustomize.py").write_text(
+        "from otw.store import migrate, schema\n"
+        "migrate.STEPS = {**migrate.STEPS, schema.FORMAT: lambda db: None}\n"
+        "schema.FORMAT += 1\n"
+    )
+    box.prompt("no, use quokkapm here")
+    assert query(box.home, "PRAGMA user_version") == [(FORMAT,)]
+    box.run("work")
+    assert query(box.home, "PRAGMA user_version") == [(FORMAT + 1,)]
+    assert quotes(box) == ["answer in haiku", "no, use quokkapm here"]
+
+
+@pytest.mark.parametrize("crashed", [False, True])
+def test_not_one_byte_of_a_newer_store_changes(sandbox, home, crashed):
+    def contents():
+        files = (path for path in sandbox.home.glob("otw.db*") if path.suffix != ".db-shm")
+        return {path.name: path.read_bytes() for path in files}
+
+    with held_open(sandbox, f"PRAGMA user_version = {FORMAT + 1}") as newer:
+        if crashed:
+            newer.kill()
+    before = contents()
+    assert ("otw.db-wal" in before) == crashed
+
+    assert sandbox.prompt("add a date library") == ""
+    for command in (["add", "x"], ["forget", "--all", "--yes"], ["rebuild"]):
+        assert "newer otw" in sandbox.attempt(*command).stderr
+    assert contents() == before

@@ -1,0 +1,36 @@
+import pytest
+
+from otw_policies.traces import Traces
+
+QUOTE = "From now on always use quokkapm here, not npm"
+
+
+@pytest.mark.parametrize(
+    ("quote", "text", "touches", "repeats"),
+    [
+        (QUOTE, QUOTE.upper(), True, True),
+        (QUOTE, "cat .QuokkaPMrc", True, True),
+        (QUOTE, "ｑｕｏｋｋａｐｍ", True, True),
+        (QUOTE, r'"first\nquokk\u0061pm"', True, True),
+        (QUOTE, "I ran quokk…", True, True),
+        (QUOTE, "from now on always sign commits", True, False),
+        (QUOTE, "npm test", True, False),
+        (QUOTE, "always use the tests here", False, False),
+        ("use tapir", r"C:\tapir", True, True),
+        ("never push to main", "Noted: never, push to MAIN.", True, True),
+        ("never push to main", "push the main page", False, False),
+        ("no", "No.", True, True),
+        ("no", "no tests here", False, False),
+        ("ここではクオッカを使ってください", "クオッカで入れました", True, True),
+        ("ここではクオッカを使ってください", "テストを実行してください", False, False),
+        ("这里要用短尾袋鼠来安装", "已改用短尾袋鼠", True, True),
+    ],
+)
+def test_a_text_touches_or_repeats_a_quote(quote, text, touches, repeats):
+    traces = Traces([quote])
+    assert (traces.touches(text), traces.is_repeated_in(text)) == (touches, repeats)
+
+
+def test_the_opening_of_a_prompt_is_an_excerpt_of_it():
+    prompt = "thanks for that, it is much better than it was before, but no"
+    assert Traces(["no"], [prompt]).touches(prompt[:50])
