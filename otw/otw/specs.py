@@ -5,6 +5,9 @@ arguments that it needs, and gives them no defaults. Every hook may take `contex
 raises, hangs or returns the wrong type is done without, and `otw doctor` names it.
 """
 
+# A spec has no body. As protocols they would need none, but would cost the hook time.
+# mypy: disable-error-code="empty-body"
+
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any

@@ -8,6 +8,7 @@ import pytest
 
 from otw import testing
 from support.hosts import Claude, Codex
+from support.more_hosts import Copilot, OpenCode
 from support.payloads import captured, captured_names
 from support.verdicts import finding, verdict
 
@@ -21,6 +22,19 @@ PLAIN_PAYLOADS = [
         {"type": "turn.ended", "answer": "Done.", "scheduled": ["check the build"]},
     )
 ]
+# Model-written from Cursor's docs, since none were captured.
+CURSOR_PAYLOADS = [
+    {"conversation_id": "c1", "cursor_version": "3.20.17", "workspace_roots": ["/home/me/shop"]}
+    | {"hook_event_name": event, **fields}
+    for event, fields in {
+        "sessionStart": {},
+        "beforeSubmitPrompt": {"prompt": "add zod", "generation_id": "g1"},
+        "preToolUse": {"tool_name": "Shell", "tool_input": {"command": "ls"}, "tool_use_id": "1"},
+        "afterAgentResponse": {"text": "Done."},
+        "stop": {"status": "completed", "loop_count": 0},
+    }.items()
+]
+WRITTEN_PAYLOADS = {"cursor": CURSOR_PAYLOADS, "plain": PLAIN_PAYLOADS}
 
 
 def built_in(stage):
@@ -71,9 +85,14 @@ class TestHosts(testing.HostContract):
     @pytest.fixture(autouse=True, params=built_in("host"))
     def choose(self, request):
         self.plugin = host = request.param
-        self.payloads = [captured(host, name) for name in captured_names(host)]
-        if host == "plain":
-            self.payloads = PLAIN_PAYLOADS
+        names = [name for name in captured_names(host) if not name.startswith("transcript-")]
+        self.payloads = [captured(host, name) for name in names] or WRITTEN_PAYLOADS[host]
+        self.events = [name.partition("-")[0] for name in names]
+
+    def env_of(self, payload):
+        if self.plugin != "copilot":  # Only its payloads leave out their event's name.
+            return {}
+        return {"OTW_EVENT": self.events[self.payloads.index(payload)]}
 
 
 class TestLocalJudge(testing.JudgeContract):
@@ -82,7 +101,7 @@ class TestLocalJudge(testing.JudgeContract):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the scripted hosts need a POSIX shell")
 class TestCliJudges(testing.JudgeContract):
-    @pytest.fixture(autouse=True, params=[Claude, Codex])
+    @pytest.fixture(autouse=True, params=[Claude, Codex, Copilot, OpenCode])
     def choose(self, request, tmp_path):
         with request.param.running(tmp_path / "home") as host:
             host.api.on(structured=finding(verdict("use pnpm here, never npm")))

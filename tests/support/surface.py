@@ -35,6 +35,7 @@ RUNS = {
     "compare": [["briefChars=0"]],
     "report": [["--example", "--judge", "local"], ["--dry-run", "--example"]],
     "forget": [["c1"]],
+    "bench": [["--host", "claude"]],
     "install": [["claude"]],
     "doctor": [[]],
     "uninstall": [["claude"]],

@@ -84,11 +84,11 @@ class Contract:
             return plugins.get(self._stage, self.plugin).call(hook, check, **arguments)
 
     @contextmanager
-    def _plugins(self, doing: str = "") -> Iterator[Plugins]:
+    def _plugins(self, doing: str = "") -> Iterator["PluginsOnTrial"]:
         """Yield the plugins as otw has them. Any fault fails, even one that otw gets over."""
         self._require_installed()
         values = {"stages": {self._stage: self.plugin}, "plugins": {self.plugin: self.settings}}
-        plugins = _PluginsOnTrial(str(self._folder / "home"), Config(values), time_limit)
+        plugins = PluginsOnTrial(str(self._folder / "home"), Config(values), time_limit)
         plugins.env, plugins.noting = self.env, False
         try:
             yield plugins
@@ -118,7 +118,7 @@ class Contract:
         )
 
 
-class _PluginsOnTrial(Plugins):
+class PluginsOnTrial(Plugins):
     env: Mapping[str, str] = {}
 
     def context(self, owner: str) -> Context:

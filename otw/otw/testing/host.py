@@ -2,8 +2,8 @@
 
 import json
 import os
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, TypeVar
 
 from otw.hook.run import host_events
 from otw.registry import PluginFault
@@ -12,6 +12,7 @@ from otw.testing.contract import Contract, failure
 from otw_events.host import Observed, PromptSubmitted, Reply
 from otw_events.values import Model
 
+T = TypeVar("T")
 Payload = Mapping[str, Any]
 
 MARK = "quokkapm"
@@ -29,6 +30,10 @@ class HostContract(Contract):
 
     _stage = "host"
     _required = ("otw_parse", "otw_format")
+
+    def env_of(self, payload: Payload) -> Mapping[str, str]:
+        """Override this if the host says part of a payload in variables, such as its event."""
+        return {}
 
     def test_each_payload_becomes_events_of_a_session(self) -> None:
         for payload, seen in self._observed():
@@ -61,6 +66,7 @@ class HostContract(Contract):
         with self._plugins() as plugins:
             adapter = plugins.get("host", self.plugin)
             for payload in self._payloads():
+                plugins.env = {**self.env, **self.env_of(payload)}
                 for damage, damaged in _damaged(payload):
                     try:
                         adapter.call("otw_parse", host_events, payload=damaged)
@@ -80,6 +86,7 @@ class HostContract(Contract):
         payload, _ = max(takers, key=lambda taker: _is_typed(taker[1]))
         with self._sandbox() as sandbox:
             sandbox.run("import", "-", stdin=json.dumps(HABIT))
+            sandbox.env |= self.env_of(payload)
             output = sandbox.hook(self.plugin, payload)
         self._expect(MARK in output, f"sent no quote in answer to {payload}, but {output!r}")
 
@@ -93,10 +100,15 @@ class HostContract(Contract):
         return found
 
     def _parse(self, payload: Payload) -> list[Observed]:
-        return self._call("otw_parse", host_events, str(payload), payload=payload)
+        return self._ask("otw_parse", host_events, payload)
 
     def _format(self, payload: Payload, reply: Reply) -> str:
-        return self._call("otw_format", one(str), str(payload), payload=payload, reply=reply)
+        return self._ask("otw_format", one(str), payload, reply=reply)
+
+    def _ask(self, hook: str, check: Callable[[Any], T], payload: Payload, **more: Any) -> T:
+        with self._plugins(f" in {hook}, given {payload}") as plugins:
+            plugins.env = {**self.env, **(self.env_of(payload) if payload else {})}
+            return plugins.get("host", self.plugin).call(hook, check, payload=payload, **more)
 
 
 def _damaged(payload: Payload) -> Iterator[tuple[str, Payload]]:
