@@ -85,7 +85,7 @@ def test_a_payload_just_within_the_limits_is_answered(sandbox):
     assert "quokkapm" in sandbox.hook("claude", payload)
 
 
-@pytest.mark.parametrize("arguments", [[], ["emacs"], ["--help"], ["../../x y"]], ids=str)
+@pytest.mark.parametrize("arguments", [["emacs"], ["--help"], ["../../x y"]], ids=str)
 def test_an_unknown_host_is_let_through_and_has_its_payload_read(sandbox, arguments):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     command = [*sandbox.command("otw-hook"), *arguments]

@@ -49,6 +49,7 @@ def test_a_call_is_sent_back_once_though_claude_codes_hook_fires_too(sandbox, fi
     teach(sandbox, NPM)
     call = {"tool_name": "Shell", "tool_input": {"command": "npm install zod"}, "cwd": ""}
     assert fire("preToolUse", host="claude", tool_use_id="1", **call) == {}
+    assert sandbox.hook("", call) == "{}"  # As that hook runs where its `args` are dropped.
     denied = fire("preToolUse", tool_use_id="1", **call)
     assert denied["permission"] == "deny"
     assert QUOTE in denied["user_message"]

@@ -44,6 +44,11 @@ _HANDLERS = {
 
 
 def run(host: str, guard: Guard) -> None:
+    if not host:
+        # A host that also runs another's hooks drops their arguments, and may refuse on silence.
+        guard.reply = "{}"
+        payloads.read()
+        return
     home = config.home()
     try:
         settings, valid = config.load(home), True
