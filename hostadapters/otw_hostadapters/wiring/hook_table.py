@@ -3,14 +3,15 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from otw.api import Finding
 from otw_hostadapters.payloads import text
 from otw_hostadapters.wiring.commands import is_otw, split_line
 from otw_hostadapters.wiring.document import Pointer
 from otw_hostadapters.wiring.files import Unchangeable
-from otw_hostadapters.wiring.settings import Settings
+from otw_hostadapters.wiring.findings import miswired, wired
+from otw_hostadapters.wiring.settings import Settings, mentions_otw
 
 NAMESAKE = r"(?i)off-?the-?wall|\botw\b"
 JAVASCRIPT = r"\b(node|npx|bunx?)\b|\.[cm]?js\b"
@@ -93,30 +94,32 @@ class HookTable:
             self._document.add(("hooks", event), wanted[event])
         same = self._document.text == self.settings.file.text
         self.settings.save()
-        return self._ok(f"otw's hooks are {'already' if same else 'now'} in {self._path}.")
+        return wired(f"otw's hooks are {'already' if same else 'now'} in {self._path}.")
 
     def uninstall(self) -> Finding:
         if not (entries := self.entries()):
-            return self._ok(f"{self._path} has no hooks of otw's.")
+            return wired(f"{self._path} has no hooks of otw's.")
         self._remove(entries)
         self.settings.close(("hooks",))
         self.settings.restore()
-        return self._ok(f"otw's hooks were taken out of {self._path}.")
+        return wired(f"otw's hooks were taken out of {self._path}.")
 
     def check(self, groups_for: Callable[[Sequence[str]], Mapping[str, Group]]) -> Finding:
         """Compare the entries with those that installing their command would write."""
         entries = self.entries()
         if not entries:
-            return self._to_install("fail", f"{self._path} has no hooks of otw's.")
+            return miswired("fail", f"{self._path} has no hooks of otw's.", self._host)
         wanted = groups_for([entries[0].command[0], self._host])
         if missing := sorted(wanted.keys() - {entry.event for entry in entries}):
-            return self._to_install("fail", f"{self._path} lacks otw's {', '.join(missing)} hook.")
+            return miswired(
+                "fail", f"{self._path} lacks otw's {', '.join(missing)} hook.", self._host
+            )
         if len(entries) != len(wanted) or any(
             group(entry.handler, str(entry.matcher or "")) != wanted[entry.event]
             for entry in entries
         ):
-            return self._to_install("warn", f"otw's hooks in {self._path} have been changed.")
-        return self._ok(f"otw's hooks are in {self._path}.")
+            return miswired("warn", f"otw's hooks in {self._path} have been changed.", self._host)
+        return wired(f"otw's hooks are in {self._path}.")
 
     def namesakes(self) -> Iterator[Finding]:
         """Point out the JavaScript Off the Wall's hooks, which are the user's to remove."""
@@ -147,23 +150,12 @@ class HookTable:
                 self._document.remove(entry.group_pointer)
                 self.settings.close(("hooks", entry.event))
 
-    def _ok(self, message: str) -> Finding:
-        return Finding(status="ok", subject="wired", message=message)
-
-    def _to_install(self, status: Literal["warn", "fail"], message: str) -> Finding:
-        fix = f"otw install {self._host}"
-        return Finding(status=status, subject="wired", message=message, fix=fix)
-
 
 def is_wired(path: Path, host: str) -> bool:
     try:
         return bool(HookTable(path, host).entries())
     except Unchangeable:
-        pass
-    try:  # A broken file may still hold entries, and the user should hear of it.
-        return b"otw-hook" in path.read_bytes()
-    except OSError:
-        return False
+        return mentions_otw(path)
 
 
 def _entries(event: str, groups: Sequence[object]) -> Iterator[Entry]:
