@@ -60,7 +60,8 @@ class HostContract(Contract):
                 output = self._format(payload, Reply(**{channel: AWKWARD_REPLY}))
                 self._expect(MARK in output, f"accepts {channel!r}, but drops it for {payload}")
                 if output.startswith("{"):
-                    self._expect(_is_json(output), f"wrote broken JSON: {output}")
+                    whole = _is_json(output) or all(map(_is_json, output.splitlines()))
+                    self._expect(whole, f"wrote broken JSON: {output}")
 
     def test_a_damaged_payload_is_read_or_refused_with_a_value_error(self) -> None:
         with self._plugins() as plugins:
