@@ -5,7 +5,6 @@ import shlex
 import shutil
 import sqlite3
 import subprocess
-import sys
 from contextlib import closing
 
 import pytest
@@ -184,9 +183,9 @@ def test_a_limit_on_file_size_is_let_through(sandbox):
     ids=["read-only", "full"],
 )
 def test_a_disk_that_takes_no_write_is_let_through_and_shown(sandbox, spoil, stored):
-    unshare = [shutil.which("unshare") or "unshare", "--map-root-user", "--mount"]
+    unshare = ["unshare", "--map-root-user", "--mount"]
     mount = 'mount -t tmpfs -o size=2m,mode=700 otw "$OTW_HOME"'
-    if sys.platform != "linux" or spawn(sandbox, [*unshare, *shell(mount)]).returncode:
+    if not shutil.which("unshare") or spawn(sandbox, [*unshare, *shell(mount)]).returncode:
         pytest.skip("needs a mount namespace")
     hook, cli = (shlex.join(sandbox.command(name)) for name in ("otw-hook", "otw"))
     steps = [

@@ -2,10 +2,10 @@
 
 import json
 import os
+import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
-import psutil
 import pytest
 
 from otw.worker.stopping import stop_worker
@@ -101,7 +101,8 @@ def test_the_next_worker_takes_over_from_one_that_was_killed(sandbox, hanging):
     worker.kill()
     eventually(lambda: not (hanging.survivors() or is_alive(worker.pid)))
 
-    with psutil.Popen([sys.executable, "-S", "-c", "input()"], stdin=-1, stderr=-3) as bystander:
+    waits = [sys.executable, "-S", "-c", "open(0).read()"]
+    with subprocess.Popen(waits, stdin=subprocess.PIPE) as bystander:
         (sandbox.home / "worker.pid").write_text(str(bystander.pid))
         stop_worker(str(sandbox.home))
         hanging.does("answer()")
