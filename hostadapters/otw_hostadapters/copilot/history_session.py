@@ -65,8 +65,8 @@ class Session:
         automated = data.get("source") not in (None, "user") or data.get("isAutopilotContinuation")
         if words and not automated and words != self._stop_reason:
             via: Via = "queued" if data.get("delivery") == "steering" else "typed"
-            headless = "agentMode" not in data and "delivery" in data
-            yield self._once(PromptSubmitted(text=words, via=via, headless=headless), key)
+            # As in the hook, nothing shows that a session had a terminal.
+            yield self._once(PromptSubmitted(text=words, via=via, headless=True), key)
 
     def _spoke(self, data: Mapping[str, Any]) -> Items:
         calls = tables(data.get("toolRequests"))

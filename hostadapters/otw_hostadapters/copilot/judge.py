@@ -5,10 +5,13 @@ login, so the judge is ready only where the environment alone signs Copilot in.
 """
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 from otw.api import Context, Finding, Turn, Unavailable, Verdict, hookimpl
 from otw_hostadapters import cli_judge
+from otw_hostadapters.payloads import table
 from otw_hostadapters.process import Finished, find_program, open_program
+from otw_hostadapters.wiring.settings import setting
 from otw_policies.briefing import INSTRUCTIONS, describe_turns
 
 SEAL = (
@@ -18,6 +21,7 @@ SEAL = (
     *("--stream", "off"),  # Or each token would be a line of output.
 )
 SEAL_ENV = {"OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT": "false"}
+USAGE_FILE = "usage.json"
 TOKEN_FIELDS = ("inputTokens", "outputTokens")
 
 
@@ -30,10 +34,12 @@ def otw_judge(
     with open_program("copilot", context.env, cli_judge.call_seconds(context)) as cli:
         if not _signs_in(context.env):
             raise Unavailable("logged-out")
-        args = [*SEAL, "--output-format", "json", *([f"--model={model}"] if model else [])]
+        args = [*SEAL, "--output-format", "json", "--usage-output-file", f"../{USAGE_FILE}"]
+        args += [f"--model={model}"] if model else []
         env = SEAL_ENV | {"COPILOT_HOME": str(cli.cwd.with_name("home"))}
         finished = cli.run(args, f"{INSTRUCTIONS}\n# Input\n{describe_turns(turns)}", env)
-    return cli_judge.require_verdicts(_answer(finished, context), turns)
+        context.tokens += _tokens(cli.cwd.with_name(USAGE_FILE))
+    return cli_judge.require_verdicts(_answer(finished), turns)
 
 
 @hookimpl
@@ -53,14 +59,18 @@ def _signs_in(env: Mapping[str, str]) -> bool:
     return bool(token or env.get("COPILOT_PROVIDER_BASE_URL"))
 
 
-def _answer(finished: Finished, context: Context) -> str:
+def _tokens(usage_file: Path) -> int:
+    models = setting(usage_file, "modelMetrics")
+    used = (table(models, name).get("usage") for name in models) if isinstance(models, dict) else ()
+    return sum(cli_judge.count_tokens(usage, TOKEN_FIELDS) for usage in used)
+
+
+def _answer(finished: Finished) -> str:
     answer = ""
     for event in cli_judge.json_objects(finished.stdout):
         match event:
             case {"type": "assistant.message", "data": {"content": str(answer)}}:
                 pass
-            case {"type": "session.usage_record", "data": {"usage": usage}}:
-                context.tokens += cli_judge.count_tokens(usage, TOKEN_FIELDS)
             case {"type": "session.error", "data": {"message": str(message)} as error}:
                 raise cli_judge.failure(f"{error.get('statusCode')} {message}")
     if finished.status != 0:

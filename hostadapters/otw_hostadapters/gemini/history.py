@@ -27,11 +27,16 @@ def otw_read_history(
             elif since and file.written < since:
                 yield Skipped(path=str(file.path), reason="old")
             else:
-                session = Session(file.path.stem, _project_of(file.path), file.written, seen)
+                project = file.path.parent.parent
+                cwd, typed = (
+                    directory(_read(project / ".project_root")),
+                    _read(project / "logs.json"),
+                )
+                session = Session(file.path.stem, cwd, typed, file.written, seen)
                 yield from without_copies(scan(file.path, Line, session.read))
 
 
-def _project_of(chat: Path) -> str:
-    with suppress(OSError, ValueError):
-        return directory((chat.parent.parent / ".project_root").read_text("utf-8-sig").strip())
+def _read(path: Path) -> str:
+    with suppress(OSError):
+        return path.read_text("utf-8-sig", "replace").strip()
     return ""

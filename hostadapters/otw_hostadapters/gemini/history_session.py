@@ -8,7 +8,12 @@ import msgspec
 
 from otw.api import AgentSpoke, Event, Observed, PromptSubmitted, WindowOpened
 from otw_hostadapters.gemini.calls import tool_requested, typed_in_dialog
-from otw_hostadapters.gemini.prompts import CONTEXT_OPEN, without_additions
+from otw_hostadapters.gemini.prompts import (
+    CONTEXT_OPEN,
+    command_arguments,
+    is_as_typed,
+    without_additions,
+)
 from otw_hostadapters.payloads import table, tables, text
 from otw_hostadapters.reading.copies import Copy, Seen, digest
 from otw_hostadapters.reading.lines import UnknownRecord
@@ -38,7 +43,10 @@ class Line(msgspec.Struct, rename="camel"):
 
 
 class Session:
-    def __init__(self, name: str, cwd: str, written: datetime, seen: Seen) -> None:
+    """`typed_log` names each session that had a terminal."""
+
+    def __init__(self, name: str, cwd: str, typed_log: str, written: datetime, seen: Seen) -> None:
+        self._typed_log = typed_log
         self._name, self._cwd, self._time, self._seen = name, cwd, written, seen
         self._known: set[str] = set()
         self._compacting = False
@@ -58,15 +66,19 @@ class Session:
                 yield from self._answer(line)
 
     def _message(self, line: Line) -> Items:
-        words = without_additions(_text(line.display_content or line.content))
-        if line.display_content is None and SUMMARY in words:
+        sent = without_additions(_text(line.content))
+        typed = without_additions(_text(line.display_content)) or sent
+        if line.display_content is None and SUMMARY in sent:
             self._compacting = True
             yield self._observed(WindowOpened(source="compact"))
-        elif words.startswith("/") and not _text(line.content).startswith(words):
-            if arguments := "".join(words.split(maxsplit=1)[1:]):
-                yield self._once(PromptSubmitted(text=arguments, via="command"), line.id)
-        elif words and not words.startswith("<session_context>"):
-            yield self._once(PromptSubmitted(text=words), line.id)
+        elif is_as_typed(sent, typed):
+            if typed and not typed.startswith("<session_context>"):
+                headless = self._name not in self._typed_log
+                yield self._once(PromptSubmitted(text=typed, headless=headless), line.id)
+        elif arguments := command_arguments(
+            typed
+        ):  # Else a stop reason, shown as its turn's prompt.
+            yield self._once(PromptSubmitted(text=arguments, via="command"), line.id)
 
     def _answer(self, line: Line) -> Items:
         if (words := _text(line.content)) and self._is_new(line.id):

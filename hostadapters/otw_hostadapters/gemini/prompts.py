@@ -27,6 +27,15 @@ def without_additions(prompt: str) -> str:
     return prompt.partition(REFERENCED_FILES)[0].strip()
 
 
+def is_as_typed(sent: str, typed: str) -> bool:
+    """The path after an `@` may have been rewritten."""
+    return sent.startswith(typed.partition("@")[0].strip())
+
+
+def command_arguments(typed: str) -> str:
+    return "".join(typed.split(maxsplit=1)[1:]) if typed.startswith("/") else ""
+
+
 class SessionFiles:
     def __init__(self, session: str, transcript: str) -> None:
         self._session = session
@@ -43,11 +52,10 @@ class SessionFiles:
         """Hold a prompt against the line that was last typed, which only the terminal UI logs."""
         typed = self._last_typed()
         prompt = PromptSubmitted(text=words, headless=typed is None)
-        # The path after an `@` may have been rewritten.
-        if typed is None or words.startswith(typed.partition("@")[0].strip()):
+        if typed is None or is_as_typed(words, typed):
             return prompt
         if typed.startswith("/"):
-            arguments = "".join(typed.split(maxsplit=1)[1:])
+            arguments = command_arguments(typed)
             return prompt.replace(text=arguments, via="command", automated=not arguments)
         # Untyped text that follows an answer in the same process is some hook's stop reason.
         return prompt.replace(automated=self._recent.rfind(ANSWER) > self._recent.rfind(REOPENING))
