@@ -10,6 +10,7 @@ from otw_hostadapters.claude.bench import run_trial
 from otw_hostadapters.claude.calls import COMMAND_TOOLS, SUBAGENT_TOOLS, WRITE_TOOLS
 from otw_hostadapters.homes import host_folder
 from otw_hostadapters.process import find_program
+from otw_hostadapters.wiring import marketplace
 from otw_hostadapters.wiring.commands import probe
 from otw_hostadapters.wiring.files import Unchangeable
 from otw_hostadapters.wiring.hook_table import Group, HookTable, group, is_wired
@@ -17,6 +18,7 @@ from otw_hostadapters.wiring.settings import Settings
 
 HOST = "claude"
 TIMEOUT_SECONDS = 10
+PROJECT_SETTINGS = (Path(".claude/settings.local.json"), Path(".claude/settings.json"))
 CHECKED_TOOLS = f"^({'|'.join((*COMMAND_TOOLS, *WRITE_TOOLS, *SUBAGENT_TOOLS))}|mcp__.*)$"
 AWAITED = ("SessionStart", "SubagentStart", "UserPromptSubmit", "Stop", "StopFailure", "Interrupt")
 OBSERVED = ("PostToolUse", "PostToolUseFailure", "PostToolBatch")
@@ -30,7 +32,7 @@ def otw_detect(context: Context) -> bool:
 
 @hookimpl
 def otw_wired(context: Context) -> bool:
-    return is_wired(_path(context), HOST)
+    return is_wired(_path(context), HOST) or _has_plugin(context)
 
 
 @hookimpl
@@ -46,9 +48,12 @@ def otw_install(command: Sequence[str], context: Context) -> list[Finding]:
 @hookimpl
 def otw_uninstall(context: Context) -> list[Finding]:
     try:
-        return [HookTable(_path(context), HOST, context.cache).uninstall()]
+        findings = [HookTable(_path(context), HOST, context.cache).uninstall()]
     except Unchangeable as error:
         return [error.finding]
+    if _has_plugin(context):
+        findings.append(marketplace.still_installed("claude plugin uninstall"))
+    return findings
 
 
 @hookimpl
@@ -61,6 +66,8 @@ def otw_diagnose(context: Context) -> list[Finding]:
     if commands := dict.fromkeys(tuple(entry.command) for entry in hooks.entries()):
         findings += _disabled(hooks.settings)
         findings += (probe(command[0], command, context.env, HOST) for command in commands)
+    elif _has_plugin(context):
+        findings = [*marketplace.as_plugin(findings), *_disabled(hooks.settings)]
     return findings
 
 
@@ -71,6 +78,15 @@ def otw_run_trial(trial: Trial, context: Context) -> TrialResult:
 
 def _path(context: Context) -> Path:
     return Path(host_folder(context.env, "CLAUDE_CONFIG_DIR", ".claude"), "settings.json")
+
+
+def _has_plugin(context: Context) -> bool:
+    for path in (*PROJECT_SETTINGS, _path(context)):
+        with suppress(Unchangeable):
+            plugins = Settings(path).expect(("enabledPlugins",), dict)
+            if marketplace.PLUGIN in plugins:
+                return plugins[marketplace.PLUGIN] is True
+    return False
 
 
 def _groups(command: Sequence[str]) -> Mapping[str, Group]:
@@ -104,7 +120,7 @@ def _disabled(settings: Settings) -> Iterator[Finding]:
 
 def _switched_off_in(user_settings: Path) -> Path | None:
     """The current project's settings win over the user's."""
-    for path in (Path(".claude/settings.local.json"), Path(".claude/settings.json"), user_settings):
+    for path in (*PROJECT_SETTINGS, user_settings):
         with suppress(Unchangeable):
             if (off := Settings(path).document.get(("disableAllHooks",))) is not None:
                 return path.absolute() if off is True else None

@@ -4,15 +4,17 @@ import ntpath
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from otw.api import Context, Finding, Trial, TrialResult, hookimpl
 from otw_hostadapters.codex.app_server import ask_codex
 from otw_hostadapters.codex.bench import run_trial
+from otw_hostadapters.codex.judge_seal import read_config
 from otw_hostadapters.codex.trust import Trust, worst
 from otw_hostadapters.homes import host_folder
-from otw_hostadapters.payloads import tables, text
+from otw_hostadapters.payloads import table, tables, text
 from otw_hostadapters.process import find_program
-from otw_hostadapters.wiring import commands
+from otw_hostadapters.wiring import commands, marketplace
 from otw_hostadapters.wiring.files import Unchangeable
 from otw_hostadapters.wiring.hook_table import Entry, Group, HookTable, group, is_wired
 from otw_hostadapters.wiring.settings import Settings
@@ -39,7 +41,7 @@ def otw_detect(context: Context) -> bool:
 
 @hookimpl
 def otw_wired(context: Context) -> bool:
-    return is_wired(_path(context), HOST)
+    return is_wired(_path(context), HOST) or _has_plugin(context)
 
 
 @hookimpl
@@ -48,7 +50,11 @@ def otw_trust(context: Context) -> str | None:
         entries = HookTable(_path(context), HOST).entries()
     except Unchangeable:
         return None
-    return worst(list(map(Trust(_path(context)).status, entries))) if entries else None
+    if entries:
+        return worst(list(map(Trust(_path(context)).status, entries)))
+    # Trust in a plugin covers its files too, so only Codex can work it out.
+    listed = _plugin_hooks(context) if _has_plugin(context) else []
+    return worst([text(hook, "trustStatus") for hook in listed]) if listed else None
 
 
 @hookimpl
@@ -70,14 +76,16 @@ def otw_uninstall(context: Context) -> list[Finding]:
     try:
         hooks = HookTable(path, HOST, context.cache, trust.covers)
         entries = hooks.entries()
-        removed = hooks.uninstall()
+        findings = [hooks.uninstall()]
     except Unchangeable as error:
         return [error.finding]
+    if _has_plugin(context):
+        findings.append(marketplace.still_installed("codex plugin remove"))
     try:
         trust.forget(entries)
     except Unchangeable as error:
-        return [removed, error.finding.replace(status="warn")]
-    return [removed]
+        findings.append(error.finding.replace(status="warn"))
+    return findings
 
 
 @hookimpl
@@ -91,6 +99,8 @@ def otw_diagnose(context: Context) -> list[Finding]:
         findings += list(_voided(hooks.settings)) or [_as_codex_sees_it(context)]
         by_line = {text(entry.handler, "command"): entry for entry in entries}
         findings += (_probe(entry, context) for entry in by_line.values())
+    elif _has_plugin(context):
+        findings = [*marketplace.as_plugin(findings), _plugin_as_codex_sees_it(context)]
     return findings
 
 
@@ -101,6 +111,11 @@ def otw_run_trial(trial: Trial, context: Context) -> TrialResult:
 
 def _path(context: Context) -> Path:
     return Path(host_folder(context.env, "CODEX_HOME", ".codex"), "hooks.json")
+
+
+def _has_plugin(context: Context) -> bool:
+    plugins = table(read_config(context.env) or {}, "plugins")
+    return table(plugins, marketplace.PLUGIN).get("enabled") is True
 
 
 def _groups(command: Sequence[str]) -> Mapping[str, Group]:
@@ -138,7 +153,7 @@ def _voided(settings: Settings) -> Iterator[Finding]:
 
 def _as_codex_sees_it(context: Context) -> Finding:
     path = _path(context)
-    answers = tables(ask_codex("hooks/list", {"cwds": [os.getcwd()]}, context.env).get("data"))
+    answers = _list_hooks(context)
     if not answers:
         recorded = _trusted(otw_trust(context) or "untrusted")
         return recorded.replace(message=f"{recorded.message} (Codex itself could not be asked.)")
@@ -152,6 +167,26 @@ def _as_codex_sees_it(context: Context) -> Finding:
         return _disabled(f"Codex cannot load {path}.", "Open `codex`, and mend what it reports.")
     if not ours:
         return _disabled("Codex has hooks switched off.", "codex features enable hooks")
+    return _state_of(ours)
+
+
+def _plugin_as_codex_sees_it(context: Context) -> Finding:
+    if ours := _plugin_hooks(context):
+        return _state_of(ours)
+    fix = "See that `codex` runs, with its hooks and plugins features on."
+    return _disabled("Codex does not list the plugin's hooks.", fix)
+
+
+def _plugin_hooks(context: Context) -> list[Mapping[str, Any]]:
+    listed = (hook for answer in _list_hooks(context) for hook in tables(answer.get("hooks")))
+    return [hook for hook in listed if hook.get("pluginId") == marketplace.PLUGIN]
+
+
+def _list_hooks(context: Context) -> list[Mapping[str, Any]]:
+    return tables(ask_codex("hooks/list", {"cwds": [os.getcwd()]}, context.env).get("data"))
+
+
+def _state_of(ours: Sequence[Mapping[str, Any]]) -> Finding:
     if any(hook.get("enabled") is False for hook in ours):
         return _disabled("A hook of otw's is switched off.", "Switch it on in Codex's /hooks.")
     return _trusted(worst([text(hook, "trustStatus") for hook in ours]))
