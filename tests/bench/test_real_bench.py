@@ -105,7 +105,7 @@ def test_codex_signs_in_with_the_users_login_file(machine):
     handler = codex.api.RequestHandlerClass
 
     class Watching(handler):
-        def do_POST(self):
+        def do_POST(self):  # noqa: N802
             seen.append(self.headers["Authorization"])
             super().do_POST()
 

@@ -13,8 +13,10 @@ REQUEST = "Answer directly, in one code block."
 BURIED_IN = 0.5
 """The tasks' habits lie in this oldest share of the store, which the brief has no room for."""
 
-_FENCED = re.compile(r"^[ \t]*(`{3,}|~{3,})[^\n`]*\n(.*?)(?:^[ \t]*\1|\Z)", re.M | re.S)
-_COMMENT = re.compile(r'""".*?"""|\'\'\'.*?\'\'\'|(?:^|(?<=\s))#[^\n]*', re.S)
+_FENCED = re.compile(
+    r"^[ \t]*(`{3,}|~{3,})[^\n`]*\n(.*?)(?:^[ \t]*\1|\Z)", re.MULTILINE | re.DOTALL
+)
+_COMMENT = re.compile(r'""".*?"""|\'\'\'.*?\'\'\'|(?:^|(?<=\s))#[^\n]*', re.DOTALL)
 
 
 @attrs.frozen
