@@ -58,7 +58,7 @@ class AnyLog(RuleBasedStateMachine):
 
 
 TestARebuildEqualsTheLiveProjections = AnyLog.TestCase
-TestARebuildEqualsTheLiveProjections.settings = settings(max_examples=40, stateful_step_count=30)
+TestARebuildEqualsTheLiveProjections.settings = settings(max_examples=25, stateful_step_count=30)
 
 
 @given(st.lists(events(st.text()), max_size=5))

@@ -30,6 +30,7 @@ def test_secrets_reach_no_file_and_no_judge_while_their_lookalikes_do(box):
     texts = ["\n".join([*secrets[half::2], *HARMLESS]) for half in (0, 1)]
     box.env["OTW_DEBUG"] = "1"
     for session, text in enumerate(texts):
+        box.prompt("set up the environment", session=str(session))
         box.call(text, session=str(session), changes=[{"path": "/a/.env", "added": text}])
         box.stop(text, session=str(session))
         box.prompt(
