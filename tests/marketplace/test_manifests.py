@@ -34,3 +34,12 @@ def test_the_plugin_has_the_version_of_the_package():
 
     assert [manifest["version"] for manifest in manifests] == [VERSION, VERSION]
     assert f"\nversion={VERSION}\n" in (PLUGIN / "launch.sh").read_text("utf-8")
+
+
+@pytest.mark.parametrize("enabled", [True, False])
+def test_status_counts_an_enabled_plugin_as_wired_before_any_hook_fires(sandbox, enabled):
+    settings = json.dumps({"enabledPlugins": {"otw@otw": enabled}})
+    (sandbox.folder / "settings.json").write_text(settings, encoding="utf-8-sig")
+    sandbox.env["CLAUDE_CONFIG_DIR"] = str(sandbox.folder)
+
+    assert ("claude" in sandbox.json("status")["hosts"]) is enabled

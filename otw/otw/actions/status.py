@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from otw import faults
+from otw.actions.wiring import detected_hosts
 from otw.actions.workspace import load_plugins
 from otw.entry_points import installed
 from otw.projections import activity, queue
@@ -51,6 +52,8 @@ def status() -> dict[str, Any]:
         found["store"] = "empty" if has_room(plugins.home) else "store-unwritable"
     except (StoreError, sqlite3.Error, OSError) as error:
         found["store"] = fault_code(error)
+    for host in detected_hosts(plugins, "otw_wired"):
+        found["hosts"].setdefault(host, {"lastEvent": None})
     for host, trust in _trust(plugins).items():
         found["hosts"].setdefault(host, {"lastEvent": None})["trust"] = trust
     found["faults"] = [
