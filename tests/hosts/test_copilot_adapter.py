@@ -85,6 +85,23 @@ def test_the_transcript_gives_only_the_words_that_no_hook_carried(tmp_path):
     assert otw_read_transcript(path, read.offset, Context()).observed == ()
 
 
+@pytest.mark.parametrize(
+    ("result", "words"),
+    [
+        ("User responded: no, never yarn", "no, never yarn"),
+        ("User responded: npm", ""),
+        ("User responded: manager=npm, note=keep x=1, always", "keep x=1, always"),
+        ("User skipped question", ""),
+    ],
+)
+def test_only_what_was_typed_counts_in_an_answer(parse, result, words):
+    form = {"requestedSchema": {"properties": {"manager": {"enum": ["npm"]}, "note": {}}}}
+    changes = {"toolArgs": form, "toolResult": {"textResultForLlm": result}}
+    event = parse("postToolUse-bash", toolName="ask_user", **changes).event
+    assert getattr(event, "text", "") == words
+    assert isinstance(parse("postToolUse-bash", **changes).event, HostOther)
+
+
 def test_a_notice_is_a_line_before_the_reply():
     lines = otw_format({}, Reply(notice="saved")).splitlines()
     assert list(map(json.loads, lines)) == [{"type": "progress", "message": "saved"}, {}]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from otw.api import HostOther, Observed, PromptSubmitted, TurnEnded, WindowOpened, hookimpl
 from otw_hostadapters import dialect
 from otw_hostadapters.copilot import folder
-from otw_hostadapters.copilot.calls import tool_requested, typed_answer
+from otw_hostadapters.copilot.calls import QUESTION_TOOL, tool_requested, typed_answer
 from otw_hostadapters.payloads import directory, required, table, text
 
 if TYPE_CHECKING:
@@ -78,8 +78,10 @@ def _request(payload: Mapping[str, Any], seen: Observed, env: Mapping[str, str])
 
 def _answered(payload: Mapping[str, Any], seen: Observed, env: Mapping[str, str]) -> list[Observed]:
     request = _request(payload, seen, env)
-    words = typed_answer(request.tool, text(table(payload, "toolResult"), "textResultForLlm"))
-    if not words:
+    result = text(table(payload, "toolResult"), "textResultForLlm")
+    if request.tool != QUESTION_TOOL or not (
+        words := typed_answer(payload.get("toolArgs"), result)
+    ):
         return [seen]
     seen = seen.replace(key=str(payload.get("timestamp", "")))
     answer = PromptSubmitted(text=words, via="answer")

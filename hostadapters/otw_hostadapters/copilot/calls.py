@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 from otw.api import FileChange, ToolRequested
 from otw_hostadapters.patches import patch_changes
-from otw_hostadapters.payloads import absolute, embedded, subject, text
+from otw_hostadapters.payloads import absolute, embedded, subject, table, tables, text
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping
+    from collections.abc import Iterable, Iterator, Mapping
 
 COMMAND_TOOLS = ("bash", "powershell")
 WRITE_TOOLS = ("create", "edit", "str_replace_editor")
@@ -37,7 +37,7 @@ def tool_requested(
             removed=text(arguments, "old_str"),
         )
         return request.replace(action="write", changes=(change,) if change.path else ())
-    request = request.replace(command=subject(arguments) or text(arguments, "question"))
+    request = request.replace(command=subject(arguments) or text(arguments, "message"))
     if tool == SUBAGENT_TOOL:
         kind = text(arguments, "agent_type")
         return request.replace(
@@ -55,10 +55,25 @@ def arguments_of(given: object) -> Mapping[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
-def typed_answer(tool: str, result: str) -> str:
-    """Find what the user typed in answer to a question. A picked option has another mark."""
-    typed = tool == QUESTION_TOOL and result.startswith(ANSWER_MARK)
-    return result.removeprefix(ANSWER_MARK).strip() if typed else ""
+def typed_answer(question: object, result: str) -> str:
+    """Find what the user typed into the form of an `ask_user` call, less any options picked."""
+    if not result.startswith(ANSWER_MARK):
+        return ""
+    fields = table(table(arguments_of(question), "requestedSchema"), "properties")
+    offered = {"", "true", "false", *(o for name in fields for o in _options(table(fields, name)))}
+    if (answer := result.removeprefix(ANSWER_MARK).strip()) in offered:
+        return ""
+    labelled = ((piece, *piece.partition("=")) for piece in answer.split(", "))
+    values = (value if name in fields else piece for piece, name, _, value in labelled)
+    return ", ".join(value for value in values if value not in offered)
+
+
+def _options(field: Mapping[str, Any]) -> Iterator[str]:
+    field = table(field, "items") or field
+    if isinstance(values := field.get("enum"), list):
+        yield from map(str, values)
+    for option in tables(field.get("oneOf") or field.get("anyOf")):
+        yield text(option, "const")
 
 
 def _mcp_name(tool: str, servers: Iterable[str]) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from otw.api import AgentSpoke, Event, Observed, PromptSubmitted, TurnEnded, Via
-from otw_hostadapters.copilot.calls import tool_requested, typed_answer
+from otw_hostadapters.copilot.calls import QUESTION_TOOL, tool_requested, typed_answer
 from otw_hostadapters.keys import answer_key, feedback_key
 from otw_hostadapters.payloads import directory, table, tables, text
 from otw_hostadapters.reading.copies import Copy, Seen, digest
@@ -32,7 +32,8 @@ class Line(msgspec.Struct, rename="camel"):
 class Session:
     def __init__(self, name: str, written: datetime, seen: Seen) -> None:
         self._name, self._time, self._seen = name, written, seen
-        self._cwd = self._stop_reason = self._question = ""
+        self._cwd = self._stop_reason = ""
+        self._questions: dict[str, object] = {}
 
     def read(self, line: Line) -> Items:
         if "." not in line.type and line.type != "abort":
@@ -55,7 +56,7 @@ class Session:
                 yield from self._message(line.fields(), line.id)
             case "assistant.message":
                 yield from self._spoke(line.fields())
-            case "tool.execution_complete" if self._question:
+            case "tool.execution_complete" if self._questions:
                 yield from self._answered(line.fields())
             case "abort":
                 yield self._observed(TurnEnded(outcome="interrupted"))
@@ -75,13 +76,13 @@ class Session:
         for call in calls:
             tool, servers = text(call, "name"), filter(None, [text(call, "mcpServerName")])
             yield self._observed(tool_requested(tool, call.get("arguments"), self._cwd, servers))
-            if tool == "ask_user":
-                self._question = text(call, "toolCallId")
+            if tool == QUESTION_TOOL:
+                self._questions[text(call, "toolCallId")] = call.get("arguments")
 
     def _answered(self, data: Mapping[str, Any]) -> Items:
-        if (call := text(data, "toolCallId")) == self._question:
-            self._question = ""
-            if words := typed_answer("ask_user", text(table(data, "result"), "content")):
+        if (call := text(data, "toolCallId")) in self._questions:
+            question = self._questions.pop(call)
+            if words := typed_answer(question, text(table(data, "result"), "content")):
                 yield self._once(
                     PromptSubmitted(text=words, via="answer", call=call), answer_key(call)
                 )
