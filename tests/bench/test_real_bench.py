@@ -125,3 +125,13 @@ def test_codex_renews_a_login_through_a_link(machine, tmp_path):
     ask_codex("account/login/start", {"type": "apiKey", "apiKey": "new-dummy"}, codex.env)
 
     assert "new-dummy" in own.read_text()
+
+
+def test_claude_code_signs_in_with_the_users_subscription(machine):
+    claude = machine.add("claude")
+    del claude.env["ANTHROPIC_API_KEY"]
+    assert "logged-out" in bench(claude, *ONE_TASK, check=False).stderr
+    login = {"accessToken": "dummy", "expiresAt": 4_000_000_000_000, "scopes": ["user:inference"]}
+    (claude.folder / ".credentials.json").write_text(json.dumps({"claudeAiOauth": login}))
+
+    assert json.loads(bench(claude, *ONE_TASK).stdout)["remaining"] == 0
