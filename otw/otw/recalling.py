@@ -37,7 +37,10 @@ def render(plugins: Plugins, block: Block, spoken: str) -> str:
     """Word a block in the prompt's language or, where that is unknown, in the quotes'."""
     quotes = (*block.reminders, *block.standing)
     spoken = spoken or language(" ".join(quote.text for quote in quotes[:10]))
-    text = plugins.chosen("renderer", spoken).call("otw_render", one(str), block=block)
+    try:
+        text = plugins.chosen("renderer", spoken).call("otw_render", one(str), block=block)
+    except PluginFault:  # The user's words matter more than the language around them.
+        text = plugins.get("renderer", "en").call("otw_render", one(str), block=block)
     return frame(storable(text))
 
 

@@ -217,3 +217,11 @@ def test_explain_shows_what_the_hook_sends_and_writes_nothing(sandbox):
     assert explained["reminders"][0]["quote"] == explained["matches"][0]["quote"] == PNPM["quote"]
     assert explained["block"] == sandbox.prompt(RELATED)
     assert sandbox.json("why")["reminders"] == explained["reminders"]
+
+
+def test_quotes_go_out_in_english_when_the_chosen_renderer_fails(sandbox):
+    given(sandbox, PNPM)
+    sandbox.configure(stages={"renderer": "missing"})
+
+    assert "pnpm here" in sandbox.prompt("go")
+    assert [fault["owner"] for fault in sandbox.json("status")["faults"]] == ["renderer.missing"]
