@@ -57,6 +57,21 @@ def test_opencode_sends_a_stop_back_keeps_an_answer_and_shows_a_commands_reply(m
     assert not any("otw pause" in request.text for request in opencode.api.requests)
 
 
+def test_opencode_keeps_feedback_on_a_subagents_call(machine):
+    opencode = machine.install("opencode")
+    opencode.env["OPENCODE_PERMISSION"] = json.dumps({"bash": "ask"})
+    opencode.api.on("delegate", has_tool="task", tools=[opencode.spawn("SUBTASK")], times=1)
+    opencode.api.on("SUBTASK", has_tool="bash", tools=[opencode.shell("touch made")], times=1)
+
+    with open_terminal(opencode, machine.project, ready="Ask anything") as terminal:
+        terminal.submit("delegate this")
+        terminal.see("Permission required")
+        terminal.press("Escape", until="what to do differently")
+        terminal.submit("no, never touch that")
+        eventually(lambda: machine.logged("turn.ended"), terminal.screen)
+    assert prompts(machine) == [("typed", "delegate this"), ("feedback", "no, never touch that")]
+
+
 def test_copilot_keeps_the_words_that_only_its_transcript_holds(machine):
     copilot = machine.install("copilot")
     save_json(copilot.folder / "config.json", {"trustedFolders": [str(machine.project)]})

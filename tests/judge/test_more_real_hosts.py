@@ -138,3 +138,10 @@ def test_opencode_judges_only_with_the_users_model_and_a_login_that_survives(
     for name, value in files.items():
         save_json(tmp_path / name, value)
     assert opencode_judge.otw_judge_ready(Context(env=env)) is ready
+
+
+def test_opencode_is_never_called_unsealed_even_when_it_is_the_chosen_judge(tmp_path):
+    env = stand_in(tmp_path, "opencode", "")
+    save_json(tmp_path / ".opencode/opencode.json", {})
+    with pytest.raises(Unavailable, match="cannot-be-sealed"):
+        opencode_judge.otw_judge([Turn(id="turn", reply=QUOTE)], "acme/fast", Context(env=env))

@@ -19,6 +19,8 @@ def otw_judge(
     if not turns:
         return {}
     with open_program("opencode", context.env, cli_judge.call_seconds(context)) as cli:
+        if not judge_seal.is_sealable(context.env):
+            raise Unavailable("cannot-be-sealed")
         if not (model := model or judge_seal.usual_model(context.env)):
             raise Unavailable("unknown-model")
         env = judge_seal.seal(cli, context.env, INSTRUCTIONS)
@@ -28,7 +30,9 @@ def otw_judge(
 
 @hookimpl
 def otw_judge_ready(context: Context) -> bool:
-    return find_program("opencode", context.env) is not None and judge_seal.is_sealable(context.env)
+    env = context.env
+    found = find_program("opencode", env) is not None
+    return found and judge_seal.is_sealable(env) and judge_seal.keeps_login(env)
 
 
 @hookimpl

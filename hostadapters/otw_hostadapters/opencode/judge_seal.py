@@ -50,10 +50,14 @@ def usual_model(env: Mapping[str, str]) -> str:
 
 
 def is_sealable(env: Mapping[str, str]) -> bool:
-    """Nothing hides settings in `~/.opencode`, and a login in a plugin or the database is lost."""
+    """Nothing hides settings in `~/.opencode`."""
     always_read = Path(host_folder(env, "", ".opencode"))
-    provider = usual_model(env).partition("/")[0]
-    if not provider or any((always_read / name).exists() for name in CONFIG_FILES):
+    return not any((always_read / name).exists() for name in CONFIG_FILES)
+
+
+def keeps_login(env: Mapping[str, str]) -> bool:
+    """The seal loses a login that a plugin or the database holds."""
+    if not (provider := usual_model(env).partition("/")[0]):
         return False
     return bool(
         table(table(model_settings(env), "provider"), provider).get("options")
