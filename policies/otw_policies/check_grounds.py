@@ -1,6 +1,5 @@
 """How much of a check the user's words bear out. Each `text` is a folded quote."""
 
-
 from __future__ import annotations
 
 import re

@@ -4,7 +4,6 @@ English and Chinese put a refusal before the thing, Korean and Japanese after it
 expected in the form that `fold` gives.
 """
 
-
 from __future__ import annotations
 
 from functools import lru_cache

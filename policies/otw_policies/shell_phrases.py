@@ -1,6 +1,5 @@
 """Whether a command is the one that a phrase such as `git push --force` names."""
 
-
 from __future__ import annotations
 
 from functools import lru_cache

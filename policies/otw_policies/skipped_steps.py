@@ -1,6 +1,5 @@
 """Whether a prompt says to leave out a step that a check requires: "skip the tests this time"."""
 
-
 from __future__ import annotations
 
 from typing import TYPE_CHECKING

@@ -1,6 +1,5 @@
 """What is commonly known of developers' tools, for telling a command or code from prose."""
 
-
 from __future__ import annotations
 
 _JAVASCRIPT = ("*.js", "*.jsx", "*.mjs", "*.cjs", "*.ts", "*.tsx", "*.vue", "*.svelte")

@@ -1,6 +1,5 @@
 """Whether the user's prompt asks for the very thing that a check would send back."""
 
-
 from __future__ import annotations
 
 from typing import TYPE_CHECKING

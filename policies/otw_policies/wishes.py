@@ -1,6 +1,5 @@
 """Reads whether a folded prompt wants the thing that it names, or only speaks of it."""
 
-
 from __future__ import annotations
 
 from typing import TYPE_CHECKING

@@ -75,7 +75,7 @@ def test_a_broken_plugin_lets_the_prompt_through_and_is_noted(sandbox, stage, fa
     install_plugin(sandbox, stage, "bad", source(IN_THE_HOOK[stage], body))
     context = prompt(sandbox, "bad" if stage == "host" else "claude")
     assert noted(sandbox) == {(code, f"{stage}.bad")}
-    assert ("quokkapm" in context) == (stage in {"origin", "retriever", "routing"})
+    assert ("quokkapm" in context) == (stage not in {"host", "scope"})
     assert b"PRIVATE" not in (sandbox.home / "diagnostics/otw.log").read_bytes()
 
 
