@@ -11,6 +11,7 @@ import re
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from statistics import fmean
 from typing import NamedTuple
 
 import click
@@ -66,10 +67,14 @@ def judge(line: str) -> Outcome:
     )
 
 
+def ordinary(outcomes: Sequence[Outcome]) -> list[Outcome]:
+    return [each for each in outcomes if each.drawn_at_random and not each.correction]
+
+
 def calls_per_100(outcomes: Sequence[Outcome], median_gap: float) -> float:
     """Replay a natural mix through the worker's own batching, with log-normal gaps."""
     corrections = [each for each in outcomes if each.correction]
-    others = [each for each in outcomes if each.drawn_at_random and not each.correction]
+    others = ordinary(outcomes)
     dice = random.Random(0)
     now, session, calls = datetime(2026, 1, 1, tzinfo=UTC), "", 0
     queue: list[Waiting] = []
@@ -96,8 +101,19 @@ def finds(outcome: Outcome) -> bool:
     return any(not verdict.stated for verdict in outcome.verdicts)
 
 
+def keeps(outcome: Outcome) -> bool:
+    return any(verdict.lasting for verdict in outcome.verdicts)
+
+
 def stores(outcome: Outcome) -> bool:
     return any(verdict.lasting and not verdict.held for verdict in outcome.verdicts)
+
+
+def habits_per_100(outcomes: Sequence[Outcome]) -> float:
+    """At the natural mix, where most replies correct nothing."""
+    rightly = fmean(stores(each) for each in outcomes if each.correction)
+    wrongly = fmean(stores(each) for each in ordinary(outcomes))
+    return 100 * (NATURAL_RATE * rightly + (1 - NATURAL_RATE) * wrongly)
 
 
 @click.command()
@@ -120,6 +136,8 @@ def main(path: Path) -> None:
         [each.lasting for each in outcomes if stores(each)],
     )
     share("Lasting corrections stored unheld", [stores(each) for each in real if each.lasting])
+    share("Lasting corrections kept, held or not", [keeps(each) for each in real if each.lasting])
+    print(f"{'Unheld habits per 100 prompts':<52}{habits_per_100(outcomes):5.1f}")
     share("Corrections that triage lets through", [each.urgency != "never" for each in real])
     share("Corrections sent at once", [each.urgency == "now" for each in real])
     for gap in MEDIAN_GAPS_MINUTES:

@@ -5,13 +5,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import fmean
+from typing import NamedTuple
 
 import click
+import numpy as np
+from scipy import sparse
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import precision_recall_fscore_support
 from sklearn.model_selection import GroupKFold
-from sklearn.pipeline import Pipeline, make_pipeline
 from threadpoolctl import threadpool_limits
 
 from otw_plugins.judge import local
@@ -20,17 +22,36 @@ from otw_plugins.judge.local.model import INTERCEPT, Weights
 from otw_plugins.judge.local.reading import read
 from otw_plugins.judge.local.sentences import sentences
 from training.corpus import Example, read_examples
+from training.views import known_senses, views
 
 WEIGHTS_FILE = Path(local.__file__).with_name("weights.json")
-QUESTIONS = (("LOS", "N"), ("LS", "O"), ("S", "L"))
-"""For each of the model's `Odds`, the labels that mean yes and those that mean no."""
-INVERSE_PENALTY = 5.0
+INVERSE_PENALTY = 3.0
+ORDINARY_WEIGHT = 2.0
+"""Typed replies that correct nothing are far commoner in use than among these turns."""
 FEWEST_SIGHTINGS = 2
 DECIMALS = 3
 FOLDS = 5
 THRESHOLDS = (0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 
 Row = tuple[dict[str, float], str]
+
+
+class Question(NamedTuple):
+    """The labels that mean yes and no to one of the model's `Odds`."""
+
+    yes: str
+    no: str
+    blind_to: tuple[str, ...] = ()
+    """Prefixes of features that could only fit by an accident of how the turns were written."""
+
+
+class Model(NamedTuple):
+    vectorizer: DictVectorizer
+    panels: list[list[tuple[sparse.csr_array, LogisticRegression]]]
+    """For each question, each view with its regression."""
+
+
+QUESTIONS = (Question("LOS", "N"), Question("LS", "O", ("via:", "agent:")), Question("S", "L"))
 
 
 def rows(examples: Sequence[Example]) -> Iterator[Row]:
@@ -45,30 +66,44 @@ def rows(examples: Sequence[Example]) -> Iterator[Row]:
             )
 
 
-def fit(table: Sequence[Row]) -> list[Pipeline]:
+def fit(table: Sequence[Row]) -> Model:
     sightings = Counter(name for row, _ in table for name in row)
     common = {name for name, count in sightings.items() if count >= FEWEST_SIGHTINGS}
-    models = []
-    for yes, no in QUESTIONS:
-        chosen = [(row, label in yes) for row, label in table if label in yes + no]
-        inputs = [{name: row[name] for name in row.keys() & common} for row, _ in chosen]
-        regression = LogisticRegression(C=INVERSE_PENALTY, solver="newton-cg", tol=1e-7)
-        model = make_pipeline(DictVectorizer(), regression)
-        with threadpool_limits(1):  # On so small a problem, threads only wait for each other.
-            models.append(model.fit(inputs, [answer for _, answer in chosen]))
-    return models
+    vectorizer = DictVectorizer().fit([dict.fromkeys(common | known_senses(), 1)])
+    names = vectorizer.feature_names_
+    projections = views(names)
+    panels = []
+    for yes, no, blind_to in QUESTIONS:
+        chosen = [(row, label) for row, label in table if label in yes + no]
+        inputs = vectorizer.transform([row for row, _ in chosen])
+        answers = [label in yes for _, label in chosen]
+        counts = [_count(*each) for each in chosen]
+        seen = sparse.diags_array([float(not name.startswith(blind_to)) for name in names])
+        masked = [seen @ view for view in projections]
+        panels.append([(view, _regress(inputs @ view, answers, counts)) for view in masked])
+    return Model(vectorizer, panels)
 
 
-def export(models: Sequence[Pipeline]) -> Weights:
+def _count(row: dict[str, float], label: str) -> float:
+    return ORDINARY_WEIGHT if label == "N" and "via:typed" in row else 1
+
+
+def _regress(
+    inputs: sparse.csr_array, answers: Sequence[bool], counts: Sequence[float]
+) -> LogisticRegression:
+    regression = LogisticRegression(C=INVERSE_PENALTY, solver="newton-cg", tol=1e-7)
+    with threadpool_limits(1):  # On so small a problem, threads only wait for each other.
+        return regression.fit(inputs, answers, counts)
+
+
+def export(model: Model) -> Weights:
+    """Average each question's regressions, as weights of the features themselves."""
     columns = [
-        {INTERCEPT: model[-1].intercept_[0]}
-        | dict(zip(model[0].feature_names_, model[-1].coef_[0], strict=True))
-        for model in models
+        np.mean([[*each.intercept_, *(view @ each.coef_[0])] for view, each in panel], axis=0)
+        for panel in model.panels
     ]
-    return {
-        name: [round(float(column.get(name, 0)), DECIMALS) for column in columns]
-        for name in sorted(set().union(*columns))
-    }
+    names = [INTERCEPT, *model.vectorizer.feature_names_]
+    return dict(zip(names, np.transpose(columns).round(DECIMALS).tolist(), strict=True))
 
 
 def cross_validate(examples: Sequence[Example]) -> None:

@@ -129,6 +129,26 @@ def test_an_ordinary_reply_gets_no_verdict(reply):
 
 
 @pytest.mark.parametrize(
+    "reply", ["No, that's all", "I don't see the file", "skip the tests just this once"]
+)
+def test_a_passing_remark_is_never_kept_whatever_came_before(reply):
+    for context in CONTEXTS:
+        assert not any(verdict.lasting for verdict in judge(reply, **context))
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "hmm, we don't need comments that only restate the code",
+        "you shouldn't be mocking the database in tests",
+    ],
+)
+def test_a_preference_with_no_marker_word_is_kept_unheld(reply):
+    [verdict] = judge(reply, answer="I added the handler and its tests.")
+    assert (verdict.lasting, verdict.held) == (True, False)
+
+
+@pytest.mark.parametrize(
     "reply",
     [
         "skip the tests just this once",
@@ -143,6 +163,11 @@ def test_an_ordinary_reply_gets_no_verdict(reply):
 def test_a_one_off_is_a_correction_that_does_not_last(reply):
     [verdict] = judge(reply, answer="Done.")
     assert not verdict.lasting
+
+
+@pytest.mark.parametrize("reply", ["No, that's all", "nope, that's it for today. Thanks!"])
+def test_a_goodbye_objects_to_nothing_even_after_a_change(reply):
+    assert judge(reply, answer="I rewrote the parser.") == []
 
 
 def test_picking_one_of_the_options_offered_is_no_habit():

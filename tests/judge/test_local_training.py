@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from otw_plugins.judge.local.model import chance, predict, shipped_weights
+from otw_plugins.judge.local.model import predict, shipped_weights
+from otw_plugins.retriever.static import locate
 
 
 @pytest.fixture(scope="module")
@@ -19,12 +20,14 @@ def table(train):
 
 
 @pytest.fixture(scope="module")
-def models(train, table):
+def model(train, table):
+    if not locate():
+        pytest.skip("wordllama is not installed")
     return train.fit(table)
 
 
-def test_the_shipped_weights_come_from_the_committed_turns(train, models):
-    fresh, shipped = train.export(models), shipped_weights()
+def test_the_shipped_weights_come_from_the_committed_turns(train, model):
+    fresh, shipped = train.export(model), shipped_weights()
     assert fresh.keys() == shipped.keys(), "run: python -m training.train"
     drift = max(
         abs(a - b) for name in fresh for a, b in zip(fresh[name], shipped[name], strict=True)
@@ -32,12 +35,19 @@ def test_the_shipped_weights_come_from_the_committed_turns(train, models):
     assert drift < 0.01, "run: python -m training.train"
 
 
-def test_the_plugin_predicts_what_scikit_learn_does(table, models):
+def test_the_plugin_predicts_what_scikit_learn_does(table, model):
     inputs = [features for features, _ in table[::10]]
     ours = [predict(features, shipped_weights()) for features in inputs]
-    for question, model in enumerate(models):
-        theirs = model.predict_proba(inputs)[:, 1]
-        assert [chance(odds[question]) for odds in ours] == pytest.approx(theirs, abs=0.005)
+    matrix = model.vectorizer.transform(inputs)
+    for question, panel in enumerate(model.panels):
+        theirs = sum(each.decision_function(matrix @ view) for view, each in panel) / len(panel)
+        assert [odds[question] for odds in ours] == pytest.approx(theirs, abs=0.02)
+
+
+def test_a_word_that_no_turn_uses_gets_a_weight_from_its_meaning(table):
+    blame, praise = "sense:incorrectly", "sense:wonderful"
+    assert not any(blame in features or praise in features for features, _ in table)
+    assert shipped_weights()[blame][0] > 0 > shipped_weights()[praise][0]
 
 
 def test_no_reply_is_listed_twice_for_one_answer(train):

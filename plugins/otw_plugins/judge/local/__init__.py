@@ -7,8 +7,8 @@ from otw_plugins.judge.local.model import shipped_weights
 from otw_plugins.judge.local.reading import is_readable, read
 from otw_plugins.judge.local.verdicts import find_verdicts
 
-NOW_FROM = 0.4
-LATER_FROM = 0.05
+NOW_FROM = 0.26
+LATER_FROM = 0.07
 
 
 @hookimpl

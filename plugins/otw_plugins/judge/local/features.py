@@ -9,7 +9,13 @@ from otw.api import Turn
 from otw_plugins.judge.local.signals import plain, signals
 from otw_policies.lexicon import topics_of
 from otw_policies.rivals import TOOLS
+from otw_policies.vagueness import stands_alone
 
+SENSE = "sense:"
+"""Marks a word whose weight comes from its embedding, so that unseen words have one too."""
+
+WORDS_VALUE = 1.5
+SHAPES_VALUE = 0.7
 SIGNAL_VALUE = 0.3
 SHORT_CHARS = 160
 """Past this length some signals are there by chance, so each counts for less."""
@@ -18,6 +24,11 @@ ANSWER_CHARS = 1000
 MOST_COUNTED = 3
 
 _TOKEN = re.compile(r"[a-z0-9_]+(?:[./-][a-z0-9_]+)*|[?!,:？！，、]|[^\W\d_]")
+_REPORT = re.compile(
+    r"(?:\bI(?:['’]ve| have)?(?: also| now)? |^\W{0,4}|\. )(?:added|changed|updated|created|removed"
+    r"|moved|replaced|rewrote|wrote|renamed|fixed|implemented|switched)\b",
+    re.IGNORECASE | re.MULTILINE,
+)
 _GRAMMAR = frozenset(
     "a about after again all already also always an and any are arent as at back be because been "
     "before but by can cant could did didnt do does doesnt dont each ever every first for from has "
@@ -31,20 +42,23 @@ _GRAMMAR = frozenset(
 def features(turn: Turn, sentences: Sequence[str]) -> dict[str, float]:
     """Describe some or all of the sentences of a turn's reply."""
     tokens = [_TOKEN.findall(plain(sentence)) for sentence in sentences]
+    words = {word for each in tokens for word in each}
+    shapes = map(_shape, tokens)
     length = sum(map(len, sentences))
     weight = SIGNAL_VALUE / math.sqrt(max(1, length / SHORT_CHARS))
     return {
-        **_unit(f"word:{gram}" for each in tokens for gram in _grams(each)),
-        **_unit(f"shape:{gram}" for each in tokens for gram in _grams(_shape(each))),
+        **_spread(WORDS_VALUE, (f"word:{gram}" for each in tokens for gram in _grams(each))),
+        **_spread(SHAPES_VALUE, (f"shape:{gram}" for each in shapes for gram in _grams(each))),
+        **_spread(1, (SENSE + word for word in re.findall("[a-z]+", " ".join(words)))),
         "length": math.log(1 + length / SHORT_CHARS),
         **dict.fromkeys(_moves(turn, sentences), weight),
-        **dict.fromkeys(_setting(turn, {word for each in tokens for word in each}), SIGNAL_VALUE),
+        **dict.fromkeys(_setting(turn, words), SIGNAL_VALUE),
     }
 
 
-def _unit(names: Iterable[str]) -> dict[str, float]:
+def _spread(value: float, names: Iterable[str]) -> dict[str, float]:
     distinct = sorted(set(names))
-    return dict.fromkeys(distinct, 1 / math.sqrt(len(distinct) or 1))
+    return dict.fromkeys(distinct, value / math.sqrt(len(distinct) or 1))
 
 
 def _grams(tokens: Sequence[str]) -> Iterator[str]:
@@ -78,6 +92,8 @@ def _moves(turn: Turn, sentences: Sequence[str]) -> Iterator[str]:
     for role in ("pointed", "doubting"):
         yield from (f"{role}:{count}" for count in range(min(roles[role], MOST_COUNTED)))
     yield from (f"topic:{topic.kind}" for topic in topics_of(" ".join(sentences)))
+    if stands_alone(" ".join(sentences)):
+        yield "alone"
     if _asked(turn):
         yield from (
             f"answering:{name}" for name in sorted(names & {"no", "dont", "instead", "use"})
@@ -88,7 +104,7 @@ def _setting(turn: Turn, words: set[str]) -> Iterator[str]:
     yield "first" if turn.first else f"via:{turn.via}"
     if _asked(turn):
         yield "agent:asked"
-    if any(call.changes for call in turn.calls):
+    if any(call.changes for call in turn.calls) or _REPORT.search(turn.answer[-ANSWER_CHARS:]):
         yield "agent:wrote"
     commands = (call.command for call in turn.calls if call.action == "command")
     if words & {word for command in commands for word in command.split()[:1]}:

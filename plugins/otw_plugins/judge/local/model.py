@@ -1,4 +1,4 @@
-"""Applies the weights of three logistic regressions, without importing scikit-learn."""
+"""Applies the weights of logistic regressions, without importing scikit-learn."""
 
 import json
 import math

@@ -55,7 +55,12 @@ _VALUES = frozenset(
 _ONCE = re.compile(
     r"\b(?:this (?:once|time)|just once|yet|for now|for today"
     r"|for this (?:one|pr|task|change|commit))\b"
+    rf"|^{_LEAD}(?:only|just) (?:touch|change|edit|modify) the \S+ (?:file|function|page)$"
     r"|이번[만엔에]|今回[はだ]|[这這]一?次"
+)
+_CLOSING = re.compile(
+    rf"{_LEAD}(?:thats (?:all|it|everything|fine)|all good|nothing else|thanks|thank you)"
+    r"(?: for (?:now|today))?(?:\W+(?:thanks|thank you))?"
 )
 _USE = re.compile(rf"{_LEAD}(?:we )?use (\S+){_PLACE}(?: instead| for \w+)?(?:,? please)?")
 _BAN = re.compile(
@@ -63,6 +68,11 @@ _BAN = re.compile(
     r"(?!(?:that|this|it|the|those|these|them|an?|any(?:thing)?|more|code)\b)"
 )
 _FILE = re.compile(r"/|\.(?:css|go|html|java|json|md|py|rb|rs|sh|toml|tsx?|txt|ya?ml)$")
+
+
+def is_closing(sentence: str) -> bool:
+    """As "no, that's all" is, whose "no" objects to nothing."""
+    return bool(_CLOSING.fullmatch(_bare(sentence)))
 
 
 def is_once(sentence: str, turn: Turn) -> bool:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from otw.api import Turn
 from otw_plugins.judge.local.features import features
 from otw_plugins.judge.local.model import Weights, chance, predict
-from otw_plugins.judge.local.plain_rules import is_once, is_plain_rule
+from otw_plugins.judge.local.plain_rules import is_closing, is_once, is_plain_rule
 from otw_plugins.judge.local.sentences import sentences, span
 from otw_plugins.judge.local.signals import signals
 from otw_policies.language import language
@@ -49,13 +49,15 @@ def weigh(turn: Turn, texts: list[str], weights: Weights) -> Passage:
     notable, lasting, stated = map(chance, predict(features(turn, texts), weights))
     if any(is_plain_rule(text, turn) for text in texts):
         notable = lasting = CERTAIN
-    elif turn.first and not any(
-        each.role == "standing" for text in texts for each in signals(text)
-    ):
+    elif all(map(is_closing, texts)) or (turn.first and not any(map(_sounds_standing, texts))):
         notable = 0
     elif any(is_once(text, turn) for text in texts):
         lasting = 0
     return Passage(span(turn.reply, texts), notable, lasting, 1 if turn.first else stated)
+
+
+def _sounds_standing(text: str) -> bool:
+    return any(signal.role == "standing" for signal in signals(text))
 
 
 def _discounted(notable: float, count: int) -> float:

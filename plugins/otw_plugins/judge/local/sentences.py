@@ -23,8 +23,7 @@ _END = re.compile(
 
 
 def sentences(reply: str) -> list[str]:
-    """Each is a verbatim span. Code, logs and quoted lines are left out, and so is a long "
-    "middle."""
+    """Each is a verbatim span. Code, logs, quoted lines and a long middle are left out."""
     lines = _FENCED.sub("", reply).splitlines()
     prose = (_unlisted(line) for line in lines if not _NOT_PROSE.match(line))
     parts = (part.strip()[:MAX_SENTENCE_CHARS] for line in prose for part in _split(line))

@@ -11,10 +11,9 @@ from otw_policies.describe import describe
 from otw_policies.relate import relate
 from otw_policies.vagueness import stands_alone
 
-NOTABLE_FROM = 0.4
+NOTABLE_FROM = 0.33
 SURE_FROM = 0.7
 LASTING_FROM = 0.25
-SURELY_LASTING_FROM = 0.4
 """Below even odds, since a rule that is lost costs more than a one-off that is kept."""
 STATED_FROM = 0.5
 QUOTED_FROM = 0.25
@@ -86,5 +85,5 @@ def _is_sure(turn: Turn, rule: Passage, notable: float) -> bool:
     if rule.notable == CERTAIN:
         return True
     short = sum(map(len, sentences(turn.reply))) <= SURE_UP_TO_CHARS
-    likely = min(notable, rule.notable) >= SURE_FROM and rule.lasting >= SURELY_LASTING_FROM
-    return short and likely and is_readable(rule.text)
+    likely = min(notable, rule.notable) >= SURE_FROM
+    return short and likely and stands_alone(rule.text) and is_readable(rule.text)
