@@ -63,6 +63,8 @@ def _replaces(new: Stance, old: Stance) -> bool:
     ours, theirs = new.chosen - old.chosen, old.chosen - new.chosen
     if _are_rivals(ours, theirs) and _only_chooses(new, old):
         return True
+    if _retires(new, old):
+        return True
     only_new, only_old = _extras(new, old), _extras(old, new)
     if len(only_new) > 1 or len(only_old) > 1 or only_new & _refused(new):
         return False
@@ -73,6 +75,17 @@ def _replaces(new: Stance, old: Stance) -> bool:
     # The one further thing may be the successor of what is now refused, or the old one's loser.
     succeeds = not only_new or bool(_refused(new) & _wanted(old))
     return _flipped(new, old) and succeeds and (not only_old or _lost(only_old, old))
+
+
+def _retires(new: Stance, old: Stance) -> bool:
+    """The project has given up, everywhere, the one thing that the old quote asked for."""
+    gone = new.dropped & _wanted(old)
+    if not gone or new.places:
+        return False
+    subjects = topics_of(" ".join(new.terms))
+    others = (topic for term in _extras(old, new) for topic in topics_of(term))
+    is_chosen = gone & old.means or _wanted(new) & _refused(old)
+    return bool(is_chosen) and all(topic in subjects for topic in others)
 
 
 def _only_chooses(new: Stance, old: Stance) -> bool:

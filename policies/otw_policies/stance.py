@@ -59,7 +59,16 @@ _REFUSED_BEFORE = (
     r"([^,.;!?、。，]*?)(?:말고|대신에?|[이가] 아니라|지 ?마\S*|지 말\S*|금지|그만\S*|면 안 ?\S+"
     r"|じゃなくて?"
     r"|ではなく|の代わりに|ないで|使うな|やめて|禁止(?!\w)"
-    r"| (?:is|are) (?:banned|forbidden|not allowed|gone))"
+    r"| (?:is|are) (?:banned|forbidden|not allowed|gone|dead|retired))"
+)
+_DROPS = (
+    r"\b(?:we(?:'ve|'re| have| are)? (?:(?:dropp|ditch|retir|abandon)(?:ed|ing)"
+    r"|(?:mov|migrat|switch)(?:ed|ing) (?:off(?: of)?|away from))"
+    r"|forget (?:what i said )?about)\b"
+)
+_DROPPED = (
+    rf"(?:{_DROPS}|\bwe no longer use) ([\w-]+)"
+    r"|([\w-]+) (?:and [\w-]+ )?(?:is|are) (?:gone|dead|retired)\b"
 )
 _CJK_FILLERS = (
     r"앞으로[는도]?|이제부터|항상|절대|여기서?는?|프로젝트\S*|사용\S*|(?:해 ?)?주세요|해줘|전에"
@@ -77,8 +86,8 @@ _REWRITES = (
     (r"\b(?:instead of|rather than|no longer|too many|why (?:did|are|do) you)\b", " not "),
     (r"\b(prefer .+?) over\b", r"\1 not"),
     (r"\b(?:replace|from) (?!now|here)(\S+) (?:with|to)\b", r", not \1,"),
-    (r"(^|[.!?] )(\S+) again(?=[.!?,]|$)", r"\1not \2"),
-    (r"\b(?:we(?:'ve)? dropped|forget (?:what i said )?about)\b", " not "),
+    (r"(^|[.!?] )(\S+) (?:again|once more)(?=[.!?,]|$)", r"\1not \2"),
+    (_DROPS, " not "),
     (r"\byou keep (?!forget)", " not "),
     (r"\b(?:(?:don't|never) forget|forg[eo]t\w*|you didn't|you did not|^no(?=[,.!]))", " "),
     # "Never A without B" asks for B before A.
@@ -86,7 +95,8 @@ _REWRITES = (
     (r", (?=\S+,? or )", " or "),
 )
 _CLAUSE_END = (
-    r"[,;:!?，。、！？；—]|\.(?:\s|$)| - |\bbut\b|\band (?=use|always|never|don't)|(?=\bbecause\b)"
+    r"[,;:!?，。、！？；—]|\.(?:\s|$)| - |\bbut\b|(?=\bbecause\b)"
+    r"|\band (?=use|always|never|don't|do not|stop|avoid|not?\b)"
 )
 _REASON = (
     r"\s*(?:because|since|it's|its|it|they|they're|that's|i can|you (?:just )?(?:\w+ed|made))\b"
@@ -96,6 +106,7 @@ _CHOICE = (
     r"(?=[.,!]|$| (?:here|now|from|project|repo|workspace|only|instead|not)\b)"
     r"|([\w-]+)(?: here| only| from now on|,? +not)\b"
 )
+_MEANS = r"\b(?:use|through|via|format with) ([\w-]+)"
 _PLACE = r"\b(?:in|for|on|under|inside|when|to) (?:the |our |my |an? )?(\S+)"
 
 
@@ -106,10 +117,15 @@ class Stance(NamedTuple):
     """The terms that say where or when it holds."""
     chosen: frozenset[str]
     """The tools that it picks outright, as "we use pnpm" does and "run pnpm test" does not."""
+    means: frozenset[str]
+    """What it says to use, outright or for some purpose."""
+    dropped: frozenset[str]
+    """What it says that the project has given up."""
 
 
 def stance(quote: str) -> Stance:
     text = quote[:MAX_READ].lower().replace("’", "'").replace("`", "")
+    given_up = {_term(name) for names in re.findall(_DROPPED, text) for name in names}
     text = re.sub(_REFUSED_BEFORE, r", not \1,", text)
     if not text.isascii():
         for english, pattern in _GLOSSES.items():
@@ -121,7 +137,9 @@ def stance(quote: str) -> Stance:
     places = {_term(word) for place in re.findall(_PLACE, text) for word in words(place)}
     picked = (name for names in re.findall(_CHOICE, text) for name in names if name in TOOLS)
     chosen = frozenset(term for term in map(stem, picked) if terms.get(term))
-    return Stance(terms, frozenset(places & terms.keys()) - chosen, chosen)
+    means = chosen | {term for term in map(_term, re.findall(_MEANS, text)) if terms.get(term)}
+    dropped = frozenset(term for term in given_up if terms.get(term) is False)
+    return Stance(terms, frozenset(places & terms.keys()) - chosen, chosen, means, dropped)
 
 
 def _signed(clause: str) -> Iterator[tuple[str, bool]]:
