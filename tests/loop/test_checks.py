@@ -203,3 +203,12 @@ def test_a_subagent_call_with_no_model_is_sent_back_once(sandbox, host, bare, pa
     prefix = bare.removesuffix("-no-model")
     assert {decision(f"{prefix}-{name}", session_id=name) for name in passing} == {None}
     assert [decision(bare, tool_use_id=id_) for id_ in "12"] == ["deny", None]
+
+
+def test_a_firm_habit_stays_firm_when_a_repeat_brings_another_check(sandbox):
+    wider = {"on": "command", "starts": ["npm install", "npm ci"]}
+    given(sandbox, PNPM | {"firm": True}, {"quote": "no npm", "repeats": "pnpm", "check": wider})
+
+    sandbox.prompt("run npm install")
+
+    assert all(map(sandbox.call, ["npm install", "npm ci", "npm ci"]))

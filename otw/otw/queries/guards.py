@@ -22,12 +22,13 @@ class Guard(NamedTuple):
 
 def guards(db: sqlite3.Connection, reach: Reach) -> list[Guard]:
     newest = (
-        "SELECT * FROM (SELECT habit, check_seq, firm FROM corrections WHERE project = {}"
+        "SELECT * FROM (SELECT habit, check_seq FROM corrections WHERE project = {}"
         f" AND checks_on NOTNULL AND said <= :now AND {USABLE}"
         f" ORDER BY said DESC LIMIT {MAX_CHECKS})"
     )
     found = db.execute(
-        f"SELECT c.habit, body, firm FROM ({' UNION ALL '.join(map(newest.format, reach.names))}) c"
+        "SELECT c.habit, body, EXISTS (SELECT 1 FROM corrections WHERE habit = h.id AND firm)"
+        f" FROM ({' UNION ALL '.join(map(newest.format, reach.names))}) c"
         " CROSS JOIN habits h ON h.id = c.habit"
         " CROSS JOIN texts ON texts.seq = check_seq AND field = 'check'"
         f" WHERE {reach.live}"
