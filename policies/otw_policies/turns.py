@@ -52,7 +52,7 @@ class TurnBuilder:
     def reply(self, turn_id: str, prompt: PromptSubmitted, words: str) -> Turn:
         """Take in a prompt that is no machine's. `words` have had their secrets replaced."""
         earlier = self._unanswered
-        if earlier and not prompt.call and self._is_resend(earlier.reply, words):
+        if earlier and not prompt.call and self._is_resend(earlier, prompt.via, words):
             turn, self.resent = earlier.replace(id=turn_id, reply=words), earlier.id
         else:
             self.resent = None
@@ -85,10 +85,12 @@ class TurnBuilder:
             self._calls.clear()
         self.acted = self._answered = True
 
-    def _is_resend(self, earlier: str, words: str) -> bool:
-        if earlier == words:  # After more calls, the same words are a real repeat.
+    def _is_resend(self, earlier: Turn, via: str, words: str) -> bool:
+        if earlier.reply == words:  # After more calls, the same words are a real repeat.
             return not self._called_since
-        before, after = earlier[:COMPARED_CHARS], words[:COMPARED_CHARS]
+        if via == "queued" and earlier.via != "queued":  # The agent is at work on that one.
+            return False
+        before, after = earlier.reply[:COMPARED_CHARS], words[:COMPARED_CHARS]
         if len(before.split()) > 2 and after.startswith(before):
             return True
         return SequenceMatcher(None, before, after, autojunk=False).ratio() >= RESENT_FROM_LIKENESS

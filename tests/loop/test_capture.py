@@ -224,3 +224,14 @@ def test_an_invalid_config_fails_closed_and_says_so_once_per_session(sandbox):
     assert status["config"] == "config-invalid"
     assert 'Did you mean "recall"?' in status["configProblem"]
     assert "quokka" not in json.dumps(status)
+
+
+def test_a_similar_message_queued_in_mid_turn_is_no_edit_of_the_turns_prompt(sandbox):
+    said = ["from now on, never edit the vendor folder", "from now on, never edit the dist folder"]
+    sandbox.turn("add zod", turn="t1")
+    for words in said:
+        sandbox.prompt(words, turn="t2")
+        sandbox.call("ls", turn="t2")
+    sandbox.run("work")
+
+    assert [json.loads(line)["quote"] for line in sandbox.run("export").splitlines()] == said
