@@ -1,7 +1,7 @@
 import pytest
 
 from otw_policies.chat import chat_command
-from support.stories import events, given, quotes
+from support.stories import correct, events, given, quotes
 
 
 def say(sandbox, text, **fields):
@@ -66,3 +66,12 @@ def test_resume_is_answered_while_paused(sandbox):
 def test_a_subagents_task_is_never_a_command(sandbox):
     assert say(sandbox, "otw remember: always deploy", automated=True, agent="a") == ""
     assert quotes(sandbox) == []
+
+
+def test_a_notice_about_another_sessions_correction_does_not_offer_undo(sandbox):
+    correct(sandbox, "pnpm here, not npm", session="monday")
+
+    notice = sandbox.fire("prompt.submitted", text="add dayjs", session="tuesday").notice
+
+    assert f"otw forget {sandbox.json('list')[0]['id']}" in notice
+    assert "undo" not in notice

@@ -18,6 +18,7 @@ QUOTE_CHARS = 80
 
 _WORDING = {
     "saved": 'otw saved: "{}" (type `otw undo` to take it back).',
+    "saved elsewhere": 'otw saved: "{}" (run `otw forget {id}` in a terminal to erase it).',
     "repeated": 'otw noted that you had to repeat: "{}".',
     "held": 'otw is holding "{}" until you accept it in `otw review`.',
 }
@@ -39,4 +40,12 @@ def _word(visit: Visit, notice: Notice) -> str:
             " Your turns stay queued; `otw doctor` has the fix."
         )
     quote = printable(visit.store.texts(notice.seq).get("quote", ""))
-    return _WORDING[notice.news].format(shorten(quote, QUOTE_CHARS))
+    elsewhere = notice.news == "saved" and not _is_from_this_session(visit, notice)
+    wording = _WORDING["saved elsewhere" if elsewhere else notice.news]
+    return wording.format(shorten(quote, QUOTE_CHARS), id=notice.subject)
+
+
+def _is_from_this_session(visit: Visit, notice: Notice) -> bool:
+    """`otw undo` reaches no other."""
+    query = "SELECT 1 FROM events WHERE seq = ? AND host = ? AND session = ?"
+    return bool(visit.store.db.execute(query, (notice.seq, *visit.where[:2])).fetchall())
