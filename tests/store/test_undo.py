@@ -75,3 +75,11 @@ def test_a_locked_store_is_said_to_be_busy(box):
     with held_open(box, "BEGIN IMMEDIATE"):
         assert "nothing was undone" in chat(box, "otw undo")
     assert quotes(box) == ["answer in haiku"]
+
+
+def test_with_nothing_saved_a_correction_that_waits_for_a_batch_is_cancelled(box):
+    correct(box, QUOTE)
+    query(box.home, "UPDATE queue SET state = 'later'")
+    assert QUOTE in chat(box, "otw undo")
+    box.run("work")
+    assert quotes(box) == []

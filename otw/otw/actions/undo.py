@@ -23,8 +23,10 @@ SMALL_STORE_BYTES = 1_000_000
 MAX_PENDING = 10
 NAMED_CHARS = 120
 
+# What waits for a batch is seldom a correction, so it never stands in the way of a saved one.
 _PENDING = f"""
-SELECT * FROM queue WHERE host = :host AND session = :session AND state IN ('new', 'now')
+SELECT * FROM queue WHERE host = :host AND session = :session
+AND (state IN ('new', 'now') OR state = 'later' AND NOT :after)
 AND time >= :after ORDER BY seq DESC LIMIT {MAX_PENDING}
 """
 # The user was told of no one-off, so one is taken back only when there is nothing else.
