@@ -1,12 +1,11 @@
 """Commands that the user types in the chat, for otw and not for the model."""
 
 COMMANDS = frozenset({"undo", "why", "list", "pause", "resume"})
-_LONGEST = 4000
 
 
 def chat_command(prompt: str) -> tuple[str, str] | None:
     """The command's name and its text. A prompt that merely mentions one is no command."""
-    words = prompt.split(None, 1) if len(prompt) <= _LONGEST else []
+    words = prompt.split(None, 1)
     if len(words) != 2 or words[0].lower() != "otw":
         return None
     rest = words[1].strip()

@@ -75,3 +75,9 @@ def test_a_notice_about_another_sessions_correction_does_not_offer_undo(sandbox)
 
     assert f"otw forget {sandbox.json('list')[0]['id']}" in notice
     assert "undo" not in notice
+
+
+def test_a_long_text_to_remember_is_still_a_command():
+    text = "keep it short. " * 500
+
+    assert chat_command(f"otw remember: {text}") == ("remember", text.strip())
