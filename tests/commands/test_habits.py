@@ -157,3 +157,9 @@ def test_the_shell_completes_commands_and_ids(sandbox):
     sandbox.env.update(_OTW_COMPLETE="bash_complete", COMP_WORDS="otw show pn", COMP_CWORD="2")
 
     assert sandbox.run().split() == ["plain,pnpm"]
+
+
+def test_new_words_keep_a_check_that_never_came_from_the_words(sandbox):
+    given(sandbox, {"id": "a", "quote": "use the usual tolls", "check": NPM})
+
+    assert sandbox.json("edit", "a", "--quote", "use the usual tools")["check"] == NPM

@@ -28,7 +28,7 @@ def edit(
     if quote is not None:
         words = tidy_quote(quote)
         event = event.replace(quote=words, reworded=True, digest=quote_digest(space.store, words))
-        if not (check or no_check) and not _still_follows(habit.check, words):
+        if not (check or no_check) and not _keeps_check(habit, words):
             check = derive_check(words)
             no_check = check is None
     if check or no_check:
@@ -44,6 +44,9 @@ def edit(
     space.store.append(entry(event, Where(project=habit.project if project is None else project)))
 
 
-def _still_follows(check: Check | None, words: str) -> bool:
-    """New words may no longer forbid what the old check sends back."""
-    return check is not None and vet_check(check, words, (), root="") is not None
+def _keeps_check(habit: Correction, words: str) -> bool:
+    """A check that came from the old words goes with them. One that the user gave stays."""
+    if habit.check is None:
+        return False
+    before, after = (vet_check(habit.check, text, (), root="") for text in (habit.quote, words))
+    return after is not None or (before is None and derive_check(words) is None)
