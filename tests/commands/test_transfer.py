@@ -188,3 +188,13 @@ def test_a_torn_section_is_left_alone(sandbox):
 
     assert (done.returncode, file.read_text()) == (1, torn)
     assert "line 1" in done.stderr
+
+
+def test_a_record_with_no_id_leaves_quarantine_too(sandbox, tmp_path):
+    sandbox.run("import", "-", stdin='{"quote": "pnpm here, not npm"}')
+
+    for cwd in (sandbox.project, tmp_path) * 2:
+        given(sandbox, "pnpm here, not npm", cwd=cwd)
+
+    status = sandbox.json("status")
+    assert (status["corrections"], status["quarantined"]) == (2, 0)

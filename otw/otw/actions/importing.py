@@ -89,8 +89,9 @@ class _Importer:
         store, place = self._space.store, self._place_of(line)
         quote = redact(line.quote, QUOTE_CHARS)
         words = quote_digest(store, quote)
-        key = store.digest("import", place.id, line.id, words, line.time, line.request)
-        id_ = line.id if _ID.fullmatch(line.id) else f"c{key[:10]}"
+        content = store.digest("import", line.id, words, line.time, line.request)
+        key = store.digest(content, place.id)
+        id_ = line.id if _ID.fullmatch(line.id) else f"c{content[:10]}"
         for candidate in (id_, f"{id_[:50]}-{key[:8]}"):
             self._renamed[place.id, line.id] = id_ = candidate
             if (known := self._known.get(id_)) is None:
@@ -102,6 +103,7 @@ class _Importer:
                 return []
             if known.digest == words and place.id and not known.project:
                 self._outcome.imported += 1  # It was quarantined for want of a project.
+                self._known[id_] = known._replace(project=place.id)
                 return [entry(HabitEdited(habit=known.habit), Where(project=place.id))]
         event = self._event(line, id_, quote, words, place)
         known = _Known(event.habit or id_, place.id, words, key)
