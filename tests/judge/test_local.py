@@ -141,11 +141,16 @@ def test_a_passing_remark_is_never_kept_whatever_came_before(reply):
     [
         "hmm, we don't need comments that only restate the code",
         "you shouldn't be mocking the database in tests",
+        "no emoji",
+        "ask before committing",
+        "no, use snarfpm here",
+        "コメントを書かないで",
     ],
 )
 def test_a_preference_with_no_marker_word_is_kept_unheld(reply):
-    [verdict] = judge(reply, answer="I added the handler and its tests.")
-    assert (verdict.lasting, verdict.held) == (True, False)
+    for answer in ("Done.", "I added the handler and its tests."):
+        [verdict] = judge(reply, answer=answer)
+        assert (verdict.lasting, verdict.held) == (True, False)
 
 
 @pytest.mark.parametrize(
@@ -165,8 +170,8 @@ def test_a_one_off_is_a_correction_that_does_not_last(reply):
     assert not verdict.lasting
 
 
-@pytest.mark.parametrize("reply", ["No, that's all", "nope, that's it for today. Thanks!"])
-def test_a_goodbye_objects_to_nothing_even_after_a_change(reply):
+@pytest.mark.parametrize("reply", ["No, that's all", "nope, that's it. Thanks!", "keep going"])
+def test_a_stock_phrase_objects_to_nothing_even_after_a_change(reply):
     assert judge(reply, answer="I rewrote the parser.") == []
 
 

@@ -59,8 +59,8 @@ _ONCE = re.compile(
     r"|이번[만엔에]|今回[はだ]|[这這]一?次"
 )
 _CLOSING = re.compile(
-    rf"{_LEAD}(?:thats (?:all|it|everything|fine)|all good|nothing else|thanks|thank you)"
-    r"(?: for (?:now|today))?(?:\W+(?:thanks|thank you))?"
+    rf"{_LEAD}(?:thats (?:all|it|everything|fine)|all good|nothing else|thanks|thank you"
+    r"|keep going|carry on|go on)(?: for (?:now|today))?(?:\W+(?:thanks|thank you))?"
 )
 _USE = re.compile(rf"{_LEAD}(?:we )?use (\S+){_PLACE}(?: instead| for \w+)?(?:,? please)?")
 _BAN = re.compile(
@@ -71,7 +71,7 @@ _FILE = re.compile(r"/|\.(?:css|go|html|java|json|md|py|rb|rs|sh|toml|tsx?|txt|y
 
 
 def is_closing(sentence: str) -> bool:
-    """As "no, that's all" is, whose "no" objects to nothing."""
+    """A stock phrase that only ends the user's turn, as "no, that's all" and "keep going" do."""
     return bool(_CLOSING.fullmatch(_bare(sentence)))
 
 

@@ -23,6 +23,10 @@ QUOTE_CHARS = 200
 MAX_RULES = 4
 SURE_UP_TO_CHARS = 200
 """A longer reply is often a task's description, whose demands read like rules."""
+TERSE_CHARS = 50
+TERSE_SURE_FROM = 0.44
+TERSE_LASTING_FROM = 0.6
+"""A few words, as in "no emoji", give little evidence, so sounding like a rule counts too."""
 
 
 def find_verdicts(turn: Turn, weights: Weights) -> list[Verdict]:
@@ -84,6 +88,9 @@ def _habit(turn: Turn, rule: Passage, notable: float) -> Verdict:
 def _is_sure(turn: Turn, rule: Passage, notable: float) -> bool:
     if rule.notable == CERTAIN:
         return True
-    short = sum(map(len, sentences(turn.reply))) <= SURE_UP_TO_CHARS
-    likely = min(notable, rule.notable) >= SURE_FROM
+    length = sum(map(len, sentences(turn.reply)))
+    short = length <= SURE_UP_TO_CHARS
+    terse = length <= TERSE_CHARS and not rule.text.endswith(("?", "？"))
+    floor = TERSE_SURE_FROM if terse and rule.lasting >= TERSE_LASTING_FROM else SURE_FROM
+    likely = min(notable, rule.notable) >= floor
     return short and likely and stands_alone(rule.text) and is_readable(rule.text)
