@@ -198,3 +198,13 @@ def test_a_record_with_no_id_leaves_quarantine_too(sandbox, tmp_path):
 
     status = sandbox.json("status")
     assert (status["corrections"], status["quarantined"]) == (2, 0)
+
+
+def test_a_habit_stays_replaced_in_an_export_once_its_successor_is_global(sandbox):
+    given(sandbox, *STORE)
+    sandbox.run("edit", "d", "--global")
+
+    with Sandbox() as other:
+        other.run("import", "-", stdin=sandbox.run("export"))
+
+        assert quotes(other, "--all") == quotes(sandbox, "--all")

@@ -125,7 +125,7 @@ class _Importer:
         if alone and not (repeats or line.id):
             repeats = self._worded.get((place.id, words))
         habit = (repeats or id_) if line.lasting else ""
-        replaces = self._habit_named(line.replaces, place, or_global=True) if habit else None
+        replaces = self._habit_named(line.replaces, place, across_scopes=True) if habit else None
         outdated = self._said.get(replaces or "", 0) > to_ms(said)
         return CorrectionRecorded(
             id=id_,
@@ -152,12 +152,12 @@ class _Importer:
             source="import",
         )
 
-    def _habit_named(self, name: str, place: Place, *, or_global: bool = False) -> str | None:
+    def _habit_named(self, name: str, place: Place, *, across_scopes: bool = False) -> str | None:
         """The habit of the record that the file calls `name`. One that is missing keeps its id."""
         id_ = self._renamed.get((place.id, name), name) if name else ""
         if known := self._known.get(id_):
-            reachable = (place.id, *place.ids, *([GLOBAL] * or_global))
-            return known.habit if known.project in reachable else None
+            overlaps = across_scopes and GLOBAL in (place.id, known.project)
+            return known.habit if overlaps or known.project in (place.id, *place.ids) else None
         return id_ if _ID.fullmatch(id_) else None
 
     def _remember(self, id_: str, known: _Known, said: int, *, lasting: bool) -> None:
