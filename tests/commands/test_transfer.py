@@ -208,3 +208,16 @@ def test_a_habit_stays_replaced_in_an_export_once_its_successor_is_global(sandbo
         other.run("import", "-", stdin=sandbox.run("export"))
 
         assert quotes(other, "--all") == quotes(sandbox, "--all")
+
+
+def test_a_project_that_is_not_otws_own_gives_way_to_a_directory(sandbox):
+    here = str(sandbox.project)
+
+    given(
+        sandbox,
+        {"quote": "indent with tabs", "project": here},
+        {"quote": "money is integer cents", "project": "shop", "cwd": here},
+        {"quote": "sign every commit", "project": "blog"},
+    )
+
+    assert sorted(quotes(sandbox)) == ["indent with tabs", "money is integer cents"]

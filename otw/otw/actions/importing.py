@@ -25,7 +25,7 @@ from otw_policies.verdicts import tidy_cues
 
 BATCH = 1000
 _ID = re.compile(r"\w[\w.:-]{0,63}", re.ASCII)
-_KEY = re.compile(r"[0-9a-f]{16}")
+_KEYS = re.compile(r"[0-9a-f]{16}(?:\+[0-9a-f]{16})*")
 
 
 @attrs.define
@@ -169,15 +169,17 @@ class _Importer:
     def _place_of(self, line: Imported) -> Place:
         if line.everywhere:
             return EVERYWHERE
-        cwd = os.path.expanduser(line.cwd or self._cwd or "")
-        if (name := line.project or cwd) not in self._places:
-            self._places[name] = self._resolve(line.project, cwd)
+        project, cwd = line.project, os.path.expanduser(line.cwd or line.project or self._cwd or "")
+        if os.path.isabs(cwd) and not _KEYS.fullmatch(project):
+            project = ""  # Another tool's name for it says less than a directory does.
+        if (name := project or cwd) not in self._places:
+            self._places[name] = self._resolve(project, cwd)
         return self._places[name]
 
     def _resolve(self, project: str, cwd: str) -> Place:
         if project:
-            names = project.split(scoping.KEY_SEPARATOR)
-            keys = [name if _KEY.fullmatch(name) else digest(name) for name in names]
+            ours = _KEYS.fullmatch(project)
+            keys = project.split(scoping.KEY_SEPARATOR) if ours else [digest(project)]
             place, entries = scoping.with_keys(self._space.store, keys, NOWHERE)
             self._space.store.append(*entries)
             return place
