@@ -1,13 +1,15 @@
 """Rebuild the core projections from the log, while hooks go on."""
 
-import json
+import gc
 import os
 import sqlite3
-from collections.abc import Callable
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from functools import cache
 from typing import Any
 
 import attrs
+import msgspec
 
 from otw import projections
 from otw.store.db import transaction
@@ -17,7 +19,7 @@ from otw.store.log import Store
 from otw.store.rows import Row
 from otw_events.decode import EVENT_TYPES, upcast
 
-BATCH = 10_000
+BATCH = 2000
 SCRATCH = "rebuild.tmp"
 
 
@@ -55,6 +57,19 @@ def rebuild(store: Store, progress: Callable[[int], object] = lambda seq: None) 
     return done
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Replay makes millions of tuples and no cycle, and looking for one is a fifth of its time."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
+
+
+@_without_collection()
 def _replay(
     log: sqlite3.Connection,
     target: sqlite3.Connection,
@@ -63,7 +78,7 @@ def _replay(
 ) -> None:
     query = f"SELECT * FROM events WHERE seq > ? ORDER BY seq LIMIT {BATCH}"
     while stored := log.execute(query, (done.seq,)).fetchall():
-        rows = [row for row in map(_readable, stored) if row]
+        rows = list(_readable(stored))
         target.execute("SAVEPOINT batch")
         projections.apply(target, rows)
         target.execute("RELEASE batch")
@@ -73,24 +88,26 @@ def _replay(
         progress(done.seq)
 
 
-def _required(cls: Any) -> frozenset[str]:
+@cache
+def _required(name: str, version: int) -> frozenset[str] | None:
+    """The fields that a row must have, or `None` if no projection looks at its data."""
+    cls: Any = EVENT_TYPES[name]
+    if name not in projections.READ and version == cls.version:
+        return None
     return frozenset(field.name for field in attrs.fields(cls) if field.default is attrs.NOTHING)
 
 
-_REQUIRED = {name: _required(cls) for name, cls in EVENT_TYPES.items()}
-_UNREAD = {(name, cls.version) for name, cls in EVENT_TYPES.items() if name not in projections.READ}
-_parse = json.JSONDecoder().raw_decode
-
-
-def _readable(stored: tuple[Any, ...]) -> Row | None:
-    name, version = stored[1:3]
-    if (name, version) in _UNREAD:
-        return Row._make((*stored[:-1], {}))
-    try:
-        data = upcast(name, version, _parse(stored[-1])[0])
-        return Row._make((*stored[:-1], data)) if _REQUIRED[name] <= data.keys() else None
-    except (AttributeError, KeyError, TypeError, ValueError):
-        return None
+def _readable(stored: list[tuple[Any, ...]]) -> Iterator[Row]:
+    new, parse = tuple.__new__, msgspec.json.Decoder(dict).decode
+    for seq, name, version, time, host, session, agent, project, key, text in stored:
+        try:
+            required = _required(name, version)
+            data = {} if required is None else upcast(name, version, parse(text))
+        except (KeyError, TypeError, ValueError, msgspec.DecodeError):
+            continue
+        if not required or required <= data.keys():
+            # `Row(...)` would add a Python call for each event.
+            yield new(Row, (seq, name, version, time, host, session, agent, project, key, data))
 
 
 def _swap(db: sqlite3.Connection) -> None:
