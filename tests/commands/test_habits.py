@@ -163,3 +163,10 @@ def test_new_words_keep_a_check_that_never_came_from_the_words(sandbox):
     given(sandbox, {"id": "a", "quote": "use the usual tolls", "check": NPM})
 
     assert sandbox.json("edit", "a", "--quote", "use the usual tools")["check"] == NPM
+
+
+def test_cwd_may_name_a_directory_that_is_gone_if_the_store_knows_it(sandbox, tmp_path):
+    given(sandbox, PNPM | {"cwd": str(gone := tmp_path / "gone")})
+
+    assert quotes(sandbox, "--cwd", gone) == [PNPM["quote"]]
+    assert "does not exist" in sandbox.attempt("list", "--cwd", gone / "typo").stderr

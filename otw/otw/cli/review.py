@@ -41,7 +41,7 @@ _COMMANDS: dict[Topic, str] = {
 )
 @click.option(
     "--cwd",
-    type=click.Path(exists=True, file_okay=False, resolve_path=True),
+    type=options.PROJECT_FOLDER,
     metavar="DIR",
     help="Only the project of DIR.",
 )

@@ -27,7 +27,7 @@ QUOTE_CHARS = 56
 )
 @click.option(
     "--cwd",
-    type=click.Path(exists=True, file_okay=False, resolve_path=True),
+    type=options.PROJECT_FOLDER,
     metavar="DIR",
     help="Count only the project of DIR, not all of them.",
 )

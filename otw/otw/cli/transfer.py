@@ -33,7 +33,7 @@ def _read_map(
 @click.argument("file", type=click.File("rb"))
 @click.option(
     "--cwd",
-    type=click.Path(exists=True, file_okay=False, resolve_path=True),
+    type=options.PROJECT_FOLDER,
     metavar="DIR",
     help="The project of records that name none. Without it they are quarantined.",
 )
@@ -96,7 +96,7 @@ def _decode(data: bytes) -> str:
 )
 @click.option(
     "--cwd",
-    type=click.Path(exists=True, file_okay=False, resolve_path=True),
+    type=options.PROJECT_FOLDER,
     metavar="DIR",
     help="Only the project of DIR, with the global habits if it is JSON Lines.",
 )
