@@ -1,16 +1,21 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
+from uuid import uuid4
 
 import pytest
 
 from support.payloads import captured
-from support.stories import NPM, correct, given
+from support.stories import NPM, correct, git, given, repository
 
 PNPM = {"id": "pnpm", "quote": "pnpm here, not npm", "check": NPM}
 TESTS = {
     "id": "tests",
     "quote": "run the tests before you say done",
     "check": {"on": "finish", "paths": ["*.py"], "unless": ["pytest"]},
+}
+PRINTS = {
+    "quote": "use logging, never print",
+    "check": {"on": "file", "paths": ["src/**/*.py"], "contains": ["print("]},
 }
 CHANGESET = {
     "quote": "add a changeset before the PR",
@@ -21,6 +26,12 @@ CHANGESET = {
 def write(sandbox, path, added="x = 1", **fields):
     changes = [{"path": str(sandbox.project / path), "added": added}]
     return sandbox.call("", action="write", changes=changes, **fields)
+
+
+def refused_by_claude(sandbox, tool, cwd, **arguments):
+    sandbox.env["CLAUDE_PROJECT_DIR"] = str(sandbox.project)
+    call = {"tool_name": tool, "tool_input": arguments, "session_id": str(uuid4()), "cwd": str(cwd)}
+    return "deny" in sandbox.hook("claude", captured("claude", "pre-tool-bash", **call))
 
 
 def override(sandbox, turns):
@@ -93,8 +104,7 @@ def test_checks_can_be_turned_off(sandbox, setting):
 
 def test_file_paths_match_from_the_projects_root_wherever_the_agent_is(sandbox):
     (sandbox.project / "src").mkdir()
-    check = {"on": "file", "paths": ["src/**/*.py"], "contains": ["print("]}
-    given(sandbox, {"quote": "use logging, never print", "check": check})
+    given(sandbox, PRINTS)
 
     assert write(sandbox, "tools/a.py", "print(1)") == ""
     assert write(sandbox, "src/a.py", "log(1)") == ""
@@ -212,3 +222,11 @@ def test_a_firm_habit_stays_firm_when_a_repeat_brings_another_check(sandbox):
     sandbox.prompt("run npm install")
 
     assert all(map(sandbox.call, ["npm install", "npm ci", "npm ci"]))
+
+
+def test_paths_match_from_the_root_of_a_worktree_that_the_agent_entered(sandbox):
+    tree = repository(sandbox.project) / ".claude" / "worktrees" / "cart"
+    git(sandbox.project, "worktree", "add", tree)
+    given(sandbox, PRINTS)
+
+    assert refused_by_claude(sandbox, "Write", tree, file_path="src/a.py", content="print(1)")

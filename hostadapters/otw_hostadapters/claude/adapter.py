@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 CONTEXT_LIMIT = 10_000
 MAX_COMMAND_NAME = 200
+WORKTREES = os.path.join(os.sep, ".claude", "worktrees", "")
 MODELS = {"small": "haiku", "mid": "sonnet", "large": "opus"}
 
 
@@ -28,8 +29,7 @@ def otw_parse(payload: Mapping[str, Any], context: Context) -> list[Observed]:
         return []
     seen = dialect.locate(
         payload,
-        # The payload's directory follows the agent's `cd`, and the variable does not.
-        cwd=directory(context.env.get("CLAUDE_PROJECT_DIR", ""), text(payload, "cwd")),
+        cwd=_project_directory(text(payload, "cwd"), context.env),
         turn=text(payload, "prompt_id"),
         limit=CONTEXT_LIMIT,
         encoding="utf-16",
@@ -67,6 +67,14 @@ def otw_format(payload: Mapping[str, Any], reply: Reply) -> str:
 def otw_models() -> Mapping[str, Model]:
     # Through `api`, so that a tool call's hook never loads the class.
     return {size: api.Model(name=name) for size, name in MODELS.items()}
+
+
+def _project_directory(cwd: str, env: Mapping[str, str]) -> str:
+    """`cwd` follows the agent's `cd`. The variable does not, not even into a worktree."""
+    launched = env.get("CLAUDE_PROJECT_DIR", "")
+    checkout, inside, rest = cwd.rpartition(WORKTREES)
+    entered = inside and WORKTREES not in launched
+    return directory(checkout + inside + rest.split(os.sep)[0] if entered else launched, cwd)
 
 
 def _is_from_another_host(payload: Mapping[str, Any]) -> bool:
