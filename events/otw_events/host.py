@@ -59,6 +59,8 @@ class ToolRequested(Event):
     """The tool's name. An MCP tool's is spelled `mcp__SERVER__TOOL`."""
     command: str = attrs.field(default="", metadata=TEXT)
     """The command line. For actions with none, a few words on what the call is about."""
+    directory: str = attrs.field(default="", metadata=TEXT)
+    """Where the command starts, if that may differ from `Observed.cwd`. It is not kept."""
     changes: tuple[FileChange, ...] = attrs.field(default=(), metadata=TEXT)
     model: str = attrs.field(default="", metadata=TEXT)
     effort: str = attrs.field(default="", metadata=TEXT)

@@ -47,7 +47,8 @@ def meets(check: Check, call: ToolRequested) -> bool:
 
 def changed_files(call: ToolRequested) -> tuple[FileChange, ...]:
     """What the host says that a call writes, and what its command line shows."""
-    return call.changes + (written_files(call.command) if call.action == "command" else ())
+    by_shell = written_files(call.command, call.directory) if call.action == "command" else ()
+    return call.changes + by_shell
 
 
 def _commands(call: ToolRequested) -> tuple[Command, ...]:

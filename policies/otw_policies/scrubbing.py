@@ -43,6 +43,7 @@ def scrub_call(call: ToolRequested) -> ToolRequested:
     return call.replace(
         tool=_name(call.tool),
         command=redact(call.command, CALL_CHARS),
+        directory="",
         changes=tuple(
             change.replace(
                 path=redact(change.path, CALL_CHARS),

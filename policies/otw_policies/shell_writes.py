@@ -22,13 +22,13 @@ _POWERSHELL_WRITERS = frozenset({"add-content", "out-file", "set-content"})
 
 
 @lru_cache(maxsize=8)
-def written_files(line: str) -> tuple[FileChange, ...]:
+def written_files(line: str, directory: str = "") -> tuple[FileChange, ...]:
     """Find redirections, `tee`, `sed -i`, `cp`, `mv`, `touch` and PowerShell's equivalents."""
     changes = []
     for command in split_commands(line):
         for path, added, removed in _writes(command):
             if not path.startswith("/dev/") and path.lower() not in ("$null", "nul"):
-                placed = join_path(command.statement.directory, path)
+                placed = join_path(directory, join_path(command.statement.directory, path))
                 changes.append(FileChange(path=placed, added=added, removed=removed))
             if len(changes) == MAX_WRITES:
                 return tuple(changes)

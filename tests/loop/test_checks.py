@@ -1,4 +1,5 @@
 import json
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from uuid import uuid4
 
@@ -230,3 +231,20 @@ def test_paths_match_from_the_root_of_a_worktree_that_the_agent_entered(sandbox)
     given(sandbox, PRINTS)
 
     assert refused_by_claude(sandbox, "Write", tree, file_path="src/a.py", content="print(1)")
+
+
+def test_a_shells_relative_path_is_taken_from_where_the_agent_stands(sandbox):
+    root = repository(sandbox.project)
+    given(sandbox, PRINTS)
+
+    assert refused_by_claude(sandbox, "Bash", root / "src", command="echo 'print(1)' > a.py")
+    assert not refused_by_claude(sandbox, "Bash", root / "x", command="echo 'print(1)' > src/a.py")
+    assert sandbox.call("echo 'print(1)' > a.py", cwd=root / "src")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a link needs a privilege there")
+def test_paths_match_in_a_project_that_is_reached_through_a_link(sandbox, tmp_path):
+    (link := tmp_path / "link").symlink_to(sandbox.project)
+    given(sandbox, PRINTS)
+
+    assert write(sandbox, link / "src" / "a.py", "print(1)", cwd=link)

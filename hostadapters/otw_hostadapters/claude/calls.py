@@ -25,7 +25,7 @@ REJECTIONS = (
 def tool_requested(tool: str, arguments: Mapping[str, Any], call: str, cwd: str) -> ToolRequested:
     request = ToolRequested(action="other", call=call, tool=tool)
     if tool in COMMAND_TOOLS:
-        return request.replace(action="command", command=text(arguments, "command"))
+        return request.replace(action="command", command=text(arguments, "command"), directory=cwd)
     if tool in WRITE_TOOLS:
         return request.replace(action="write", changes=_changes(arguments, cwd))
     if tool in SUBAGENT_TOOLS:

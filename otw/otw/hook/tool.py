@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -36,6 +37,8 @@ def _call(visit: Visit, call: ToolRequested, *, fresh: bool) -> Reply:
         routed = visit.config.routing and visit.accepts("send_back")
         return _send_back("for_routing", visit, call) if routed else Reply()
     in_force = _in_force(visit) if call.action != "other" else []
+    if any(guard.check.on in {"file", "finish"} for guard in in_force):
+        call = _past_links(call, visit.observed.cwd, visit.place.root)
     broken = [guard for guard in in_force if _breaks(visit, guard, call)]
     reply = Reply()
     if broken and visit.accepts("send_back"):
@@ -43,6 +46,18 @@ def _call(visit: Visit, call: ToolRequested, *, fresh: bool) -> Reply:
     if not reply.send_back:
         _track(visit, in_force, call)
     return reply
+
+
+def _past_links(call: ToolRequested, cwd: str, root: str) -> ToolRequested:
+    """The root has had its links followed, so a path that seems to lie outside it may not."""
+
+    def real(path: str) -> str:
+        seems_outside = os.path.isabs(path) and not os.path.join(path, "").startswith(inside)
+        return os.path.realpath(path) if seems_outside and "\0" not in path else path
+
+    inside = os.path.join(root, "")
+    changes = tuple(change.replace(path=real(change.path)) for change in call.changes)
+    return call.replace(directory=real(call.directory or cwd), changes=changes)
 
 
 def _stop(visit: Visit, ended: TurnEnded, *, fresh: bool) -> Reply:
