@@ -16,7 +16,7 @@ MAX_ALTERNATIVES = 32
 def matches_path(patterns: Iterable[str], path: str, *, root: str) -> bool:
     """The last pattern that fits decides, and `!` makes it an exception.
 
-    A relative path is taken from the root. Outside the root, only a file's own name can match.
+    A relative path is taken from the root. Outside the root, only a file's exact name can match.
     Under a Windows root, case is ignored.
     """
     parts, inside = _locate(path, root)
@@ -85,7 +85,7 @@ def _fits(pattern: str, parts: Sequence[str], inside: bool) -> bool:
         segments.append("*")
     if inside:
         return _walk(segments, parts)
-    return segments[0] == "**" and _walk(segments, parts[-1:])
+    return segments == ["**", parts[-1]]
 
 
 def _walk(segments: Sequence[str], parts: Sequence[str]) -> bool:

@@ -119,3 +119,7 @@ def test_a_finish_check_watches_the_projects_files_and_sends_no_call_back():
     assert not watches(check, write("/tmp/scratch.py"), root=ROOT)
     assert not watches(PRINTS, write("src/a.py"), root=ROOT)
     assert not sent_back(check, write("src/a.py"))
+
+
+def test_outside_the_root_a_wildcard_matches_nothing():
+    assert not matches_path(["*.py", "**/*.py", "**"], "/tmp/scratch.py", root=ROOT)
