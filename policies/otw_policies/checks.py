@@ -80,7 +80,7 @@ def _contains(command: Command, text: str) -> bool:
         return text in " ".join(word for before, word in pairs if before not in _MESSAGE_OPTIONS)
     if text[:1] == "-" and text[1:].isalpha():
         # As a substring, `-f` would be found in `my-feature`.
-        return has_argument(command, text)
+        return has_argument(command, text) or any(word.startswith(text) for word in command.words)
     seen = f"{statement.source}\n{' '.join(words)} \n{statement.stdin}"
     # Trailers and SQL statements come in any case.
     several_words = " " in text.strip() or "-" in text

@@ -263,3 +263,8 @@ def test_endless_nesting_is_cut_short(piece):
 
 def test_only_the_head_of_a_huge_line_is_read():
     assert len(split_commands(f"echo {'a' * MAX_LINE_CHARS}; ls")) == 1
+
+
+def test_a_short_option_is_found_with_its_value_attached():
+    assert sent_back(command_check("make", contains="-j"), "make -j8")
+    assert not sent_back(command_check("make", contains="-j"), "make build-java --jobs")
