@@ -109,6 +109,8 @@ def _script(command: Command) -> str:
         return " ".join(arguments)
     if program == "watch" and len(watched := _wrapped(command)) == 1:
         return watched[0]
+    if program == "su" and "-c" in arguments[:-1]:
+        return arguments[arguments.index("-c") + 1]
     if program in _WINDOWS_SHELLS:
         for index, word in enumerate(arguments):
             if word.lower() in ("/c", "/k", "-c", "-command"):

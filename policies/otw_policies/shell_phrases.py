@@ -66,7 +66,10 @@ def has_argument(command: Command, wanted: str, *, start: int = 0, end: int | No
         return True
     if not _is_bundle(wanted) or command.program in _NEVER_BUNDLING:
         return False
-    return set(wanted) <= set("".join(filter(_is_bundle, words)))
+    given = "".join(filter(_is_bundle, words))
+    if command.program == "rm":
+        wanted, given = wanted.replace("R", "r"), given.replace("R", "r")
+    return set(wanted) <= set(given)
 
 
 def runs(command: Command, phrase: str) -> bool:
@@ -122,7 +125,7 @@ def _past_operand(words: Sequence[str], at: int, wanted: str, phrase: Sequence[s
     while at < len(words):
         word = words[at]
         at += 1
-        if word == wanted or word.removeprefix("./") == wanted or word.startswith(f"{wanted}@"):
+        if wanted in (word, word.rstrip("/").removeprefix("./")) or word.startswith(f"{wanted}@"):
             return at
         if word.startswith(("-", "+")):
             valued = word in _VALUED and word not in phrase

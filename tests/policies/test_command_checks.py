@@ -268,3 +268,16 @@ def test_only_the_head_of_a_huge_line_is_read():
 def test_a_short_option_is_found_with_its_value_attached():
     assert sent_back(command_check("make", contains="-j"), "make -j8")
     assert not sent_back(command_check("make", contains="-j"), "make build-java --jobs")
+
+
+@pytest.mark.parametrize(
+    ("phrase", "line"),
+    [
+        ("pip install", "su app -c 'pip install x'"),
+        ("git add .", "git add ./"),
+        ("rm -rf data", "rm -rf ./data/"),
+        ("rm -rf", "rm -Rf data"),
+    ],
+)
+def test_another_spelling_is_the_same_command(phrase, line):
+    assert sent_back(command_check(phrase), line)
