@@ -1,7 +1,7 @@
-"""Everything that a plugin may import from otw. These names never change.
+"""Everything that a plugin may import from otw. docs/plugin-reference.md lists what is promised.
 
-Each is imported when it is first asked for, so a plugin that runs in the hook pays only for those
-that it uses.
+Each name is imported when it is first asked for, so a plugin that runs in the hook pays only for
+those that it uses.
 """
 
 from importlib import import_module
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
         Via,
         WindowOpened,
     )
-    from otw_events.judging import CorrectionRecorded, Turn, Verdict
+    from otw_events.judging import CorrectionRecorded, CorrectionWithdrawn, Turn, Verdict
     from otw_events.places import Project
     from otw_events.values import Block, Habit, Kind, Match, Model, Origin, Query, Quote
     from otw_policies.briefing import INSTRUCTIONS as JUDGE_INSTRUCTIONS
@@ -45,6 +45,7 @@ __all__ = [
     "Check",
     "Context",
     "CorrectionRecorded",
+    "CorrectionWithdrawn",
     "Event",
     "FileChange",
     "Finding",
@@ -92,7 +93,7 @@ _HOMES = {
     "otw_events.history": "AgentSpoke Skipped Transcript",
     "otw_events.host": "Channel FileChange HostOther Observed PromptSubmitted Reply "
     "ToolFinished ToolRequested TurnEnded Via WindowOpened",
-    "otw_events.judging": "CorrectionRecorded Turn Verdict",
+    "otw_events.judging": "CorrectionRecorded CorrectionWithdrawn Turn Verdict",
     "otw_events.places": "Project",
     "otw_events.values": "Block Habit Kind Match Model Origin Query Quote",
     "otw_policies.briefing": "JUDGE_INSTRUCTIONS JUDGE_SCHEMA describe_turns read_verdicts",

@@ -44,7 +44,7 @@ class Context:
         return self._projection
 
     def close(self) -> None:
-        """Let go of the projection. otw does this after each call."""
+        """Let go of the projection. otw does this after each call, and a plugin never does."""
         if self._projection is not None:
             self._projection.close()
             self._projection = None

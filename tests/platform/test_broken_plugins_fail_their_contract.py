@@ -50,6 +50,7 @@ MISTAKES = [
     ("retriever", "return [Match(habit='x', score=n) for n in (1, 2)]", "once", "not best first"),
     ("retriever", "return [Match(habit='x', score=1)] * 2", "once_each", "twice"),
     ("retriever", EVERY_HABIT, "no_relation", "Leave out unrelated habits"),
+    ("retriever", EVERY_HABIT, "withdrawn", "Follow CorrectionWithdrawn"),
     ("retriever", "query.prompt[0]; return []", "any_prompt", "with no text: IndexError"),
     ("retriever", "context.projection().execute('')", "before_its", "no projection yet"),
     ("retriever", "habits['money']; return []", "lags", "lags behind the log: KeyError"),

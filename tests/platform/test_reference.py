@@ -8,6 +8,7 @@ import attrs
 from otw import api, testing
 from otw.specs import SPECS
 from support.installing import CHECKOUT
+from support.surface import promised_fields
 
 PAGE = (CHECKOUT / "docs" / "plugin-reference.md").read_text(encoding="utf-8")
 
@@ -32,7 +33,7 @@ def test_every_hook_is_there_with_its_arguments_and_whether_it_is_optional():
 def test_every_value_is_there_with_its_fields():
     for name in set(api.__all__) - {"Event"}:
         if isinstance(cls := getattr(api, name), type) and attrs.has(cls):
-            fields = attrs.fields(cls)
+            fields = promised_fields(cls)
             listed = (f"**{f.name}**" if f.default is attrs.NOTHING else f.name for f in fields)
             assert f"| `{name}` | {', '.join(listed)} |" in PAGE
 

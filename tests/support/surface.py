@@ -44,6 +44,12 @@ RUNS = {
 MAPS = {"excluded", "failures", "hosts", "kinds", "projects", "skipped"}
 # What they hold hangs on the local judge's verdicts. `list` shows the same fields.
 OPAQUE = {"json report .corrections[].check", "json report .rules[].check"}
+BOOKKEEPING = {
+    "otw.api.Context": {"close", "projection_file"},
+    "otw.api.CorrectionRecorded": {"alone", "checks_on", "digest", "turn"},
+    "otw.api.HabitEdited": {"digest", "reviewed"},
+}
+"""Members of public classes that serve only otw itself, and are no promise."""
 LOG_FIELDS = ("seq", "type", "time")
 """The rest of a line of `otw log` is each event's own, and no promise."""
 
@@ -65,8 +71,13 @@ def _names(module):
             yield from _fields(path, member) if attrs.has(member) else _members(path, member)
 
 
+def promised_fields(cls):
+    left_out = BOOKKEEPING.get(f"otw.api.{cls.__name__}", ())
+    return [field for field in attrs.fields(cls) if field.name not in left_out]
+
+
 def _fields(path, cls):
-    fields = attrs.fields(cls)
+    fields = promised_fields(cls)
     yield f"{path} requires {sorted(it.name for it in fields if it.default is attrs.NOTHING)}"
     for field in fields:
         default = "" if field.default is attrs.NOTHING else f" = {field.default!r}"
@@ -82,7 +93,8 @@ def _members(path, cls):
         yield from (f"{path}.{name}" for name in _attributes(cls) if not name.startswith("_"))
     for base in (base for base in cls.__mro__ if base.__module__.startswith("otw")):
         for name, member in vars(base).items():
-            if not name.startswith(("_", "test_", "setup_", "teardown_")):
+            hidden = name.startswith(("_", "test_", "setup_", "teardown_"))
+            if not hidden and name not in BOOKKEEPING.get(path, ()):
                 yield f"{path}.{name}"
                 if inspect.isfunction(member):
                     yield from _signature(f"{path}.{name}", member)
@@ -98,7 +110,8 @@ def _attributes(cls):
 def _signature(path, function, *, hook=False):
     """A hook's arguments go by name, and a plugin takes only those that it wants."""
     signature = inspect.signature(function)
-    parameters = [it for it in signature.parameters.values() if it.name != "self"]
+    left_out = {"self", *BOOKKEEPING.get(path, ())}
+    parameters = [it for it in signature.parameters.values() if it.name not in left_out]
     for position, it in enumerate(parameters, 1):
         place = "" if hook or it.kind in {it.KEYWORD_ONLY, it.VAR_KEYWORD} else f" {position}"
         stars = {it.VAR_POSITIONAL: "*", it.VAR_KEYWORD: "**"}.get(it.kind, "")

@@ -27,6 +27,7 @@ HABITS = {
 }
 PROMPT = "round the invoice totals to Decimal"
 """It shares words with both the quote and the request of `money`."""
+NONSENSE = "qzxj vvkq"
 
 
 class RetrieverContract(Contract):
@@ -48,7 +49,7 @@ class RetrieverContract(Contract):
 
     def test_a_prompt_with_no_relation_to_any_habit_matches_none(self) -> None:
         with self._library() as library:
-            matches = library.search("qzxj vvkq")
+            matches = library.search(NONSENSE)
         self._expect(not matches, f"matched nonsense to {matches}. Leave out unrelated habits")
 
     def test_it_takes_any_prompt(self) -> None:
@@ -87,6 +88,14 @@ class RetrieverContract(Contract):
             quote = "database migrations must be reversible"
             library.append(HabitEdited(habit="edited", quote=quote, reworded=True))
             self._expect_first(library.search(prompt), "edited", f"{prompt}, after a HabitEdited")
+
+    def test_the_words_of_a_withdrawn_repeat_no_longer_find_its_habit(self) -> None:
+        with self._library() as library:
+            library.record("mistaken", NONSENSE, habit="money")
+            library.search(NONSENSE)
+            library.append(CorrectionWithdrawn(ids=("mistaken",)))
+            matches = library.search(NONSENSE)
+        self._expect(not matches, f"gave {matches} by withdrawn words. Follow CorrectionWithdrawn")
 
     def test_a_rebuilt_projection_gives_the_same_matches(self) -> None:
         with self._library(", with a repeat and an erased record in the log") as library:

@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from otw.api import CorrectionRecorded, HabitEdited, Record
+from otw.api import CorrectionRecorded, CorrectionWithdrawn, HabitEdited, Record
 from otw_plugins.retriever.terms import clip
 
 # One-offs are kept too, since an edit can make one last.
@@ -15,6 +15,7 @@ CREATE TABLE records (
 );
 CREATE INDEX records_by_habit ON records (habit, said);
 """
+FOLLOWS = (CorrectionRecorded, CorrectionWithdrawn, HabitEdited)
 MAX_RECORDS = 8
 
 
@@ -37,6 +38,8 @@ def fold(db: sqlite3.Connection, records: Sequence[Record]) -> list[str]:
             case CorrectionRecorded() as event:
                 _record(db, record, event)
                 changed += [event.habit] if event.habit else []
+            case CorrectionWithdrawn() as event:
+                changed += _withdraw(db, event)
             case HabitEdited() as event:
                 _edit(db, record, event)
                 changed.append(event.habit)
@@ -73,6 +76,15 @@ def _record(db: sqlite3.Connection, record: Record, event: CorrectionRecorded) -
             clip(f"{event.request}\n{event.about}".strip()),
         ),
     )
+
+
+def _withdraw(db: sqlite3.Connection, event: CorrectionWithdrawn) -> list[str]:
+    habits = []
+    for id_ in event.ids:
+        found = db.execute("SELECT habit FROM records WHERE id = ?", (id_,))
+        habits += [habit for (habit,) in found]
+        db.execute("DELETE FROM records WHERE id = ?", (id_,))
+    return habits
 
 
 def _edit(db: sqlite3.Connection, record: Record, event: HabitEdited) -> None:

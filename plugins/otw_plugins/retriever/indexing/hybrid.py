@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 from zlib import crc32
 
-from otw.api import CorrectionRecorded, HabitEdited, Projection, Record, hookimpl
+from otw.api import Projection, Record, hookimpl
 from otw_plugins.retriever import index, static, vectors
 from otw_plugins.retriever.indexing import documents, features, lexicon
 
@@ -25,7 +25,7 @@ def otw_projection() -> Projection:
     return Projection(
         version=version(),
         schema=index.SCHEMA + documents.SCHEMA,
-        follows=(CorrectionRecorded, HabitEdited),
+        follows=documents.FOLLOWS,
     )
 
 
