@@ -1,0 +1,1 @@
+"""A package for each host. The modules beside them are shared, and light enough for the hook."""

@@ -7,8 +7,8 @@ import pytest
 
 from otw.api import Context, Turn, Unavailable, Verdict
 from otw_hostadapters.claude import judge as claude
-from otw_hostadapters.cli_judge import CALL_SECONDS, call_seconds, failure
 from otw_hostadapters.codex import judge as codex
+from otw_hostadapters.running.cli_judge import CALL_SECONDS, call_seconds, failure
 from support.stand_in import stand_in
 from support.verdicts import answer, verdict
 

@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from otw.api import Unavailable
-from otw_hostadapters.process import find_program, open_program, shim_command
+from otw_hostadapters.running.process import find_program, open_program, shim_command
 from otw_policies.briefing import SCHEMA
 from support.stand_in import stand_in
 
@@ -29,7 +29,7 @@ os.replace(note.name, os.environ["NOTE"])
 HANGS = SPAWNS + "time.sleep(60)"
 CALLER = """
 import os
-from otw_hostadapters.process import open_program
+from otw_hostadapters.running.process import open_program
 with open_program("cli", os.environ, 60) as cli:
     cli.run(["detach"])
 """

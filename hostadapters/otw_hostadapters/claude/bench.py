@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from otw.api import Context, Trial, TrialResult
-from otw_hostadapters import cli_judge
 from otw_hostadapters.claude.judge import SEAL_ENV, TOKEN_FIELDS, read_result
 from otw_hostadapters.payloads import table, text
-from otw_hostadapters.process import open_program
+from otw_hostadapters.running import cli_judge
+from otw_hostadapters.running.process import open_program
 from otw_hostadapters.wiring.files import Unchangeable
 from otw_hostadapters.wiring.hook_table import Group
 from otw_hostadapters.wiring.settings import Settings

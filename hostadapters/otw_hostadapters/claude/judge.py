@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from otw.api import Context, Finding, Turn, Unavailable, Verdict, hookimpl
-from otw_hostadapters import cli_judge
-from otw_hostadapters.process import Finished, Program, find_program, open_program
+from otw_hostadapters.running import cli_judge
+from otw_hostadapters.running.process import Finished, Program, find_program, open_program
 from otw_policies.briefing import INSTRUCTIONS, SCHEMA, describe_turns
 
 DEFAULT_MODEL = "haiku"

@@ -9,7 +9,7 @@ from otw.api import Context, Finding, Trial, TrialResult, hookimpl
 from otw_hostadapters.claude.bench import run_trial
 from otw_hostadapters.claude.calls import COMMAND_TOOLS, SUBAGENT_TOOLS, WRITE_TOOLS
 from otw_hostadapters.homes import host_folder
-from otw_hostadapters.process import find_program
+from otw_hostadapters.running.process import find_program
 from otw_hostadapters.wiring import marketplace
 from otw_hostadapters.wiring.commands import probe
 from otw_hostadapters.wiring.files import Unchangeable

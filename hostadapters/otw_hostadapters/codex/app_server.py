@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import IO, Any
 
 from otw_hostadapters.payloads import embedded, table
-from otw_hostadapters.process import CREATION_FLAGS, find_program
+from otw_hostadapters.running.process import CREATION_FLAGS, find_program
 
 ANSWER_SECONDS = 20
 EXIT_SECONDS = 5

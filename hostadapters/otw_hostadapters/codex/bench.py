@@ -13,11 +13,11 @@ from pathlib import Path
 from typing import Any
 
 from otw.api import Context, Trial, TrialResult, Unavailable
-from otw_hostadapters import cli_judge
 from otw_hostadapters.codex import judge, judge_seal
 from otw_hostadapters.homes import host_folder
 from otw_hostadapters.payloads import table, text
-from otw_hostadapters.process import Program, open_program
+from otw_hostadapters.running import cli_judge
+from otw_hostadapters.running.process import Program, open_program
 from otw_hostadapters.wiring.hook_table import Group
 
 TRIAL_SECONDS = 300

@@ -5,10 +5,10 @@ from itertools import chain
 from typing import Any
 
 from otw.api import Context, Finding, Turn, Verdict, hookimpl
-from otw_hostadapters import cli_judge
 from otw_hostadapters.codex import judge_seal
 from otw_hostadapters.codex.models import detect_models
-from otw_hostadapters.process import Finished, Program, find_program, open_program
+from otw_hostadapters.running import cli_judge
+from otw_hostadapters.running.process import Finished, Program, find_program, open_program
 from otw_policies.briefing import INSTRUCTIONS, SCHEMA, describe_turns
 
 # Cached and reasoning tokens are already counted in these.

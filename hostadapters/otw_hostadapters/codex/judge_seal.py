@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from otw.api import Unavailable
-from otw_hostadapters.cli_judge import json_objects
 from otw_hostadapters.homes import host_folder
-from otw_hostadapters.process import Program
+from otw_hostadapters.running.cli_judge import json_objects
+from otw_hostadapters.running.process import Program
 
 FLAGS = (
     *("--ephemeral", "--ignore-rules", "--skip-git-repo-check"),

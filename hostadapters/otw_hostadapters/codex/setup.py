@@ -13,7 +13,7 @@ from otw_hostadapters.codex.judge_seal import read_config
 from otw_hostadapters.codex.trust import Trust, worst
 from otw_hostadapters.homes import host_folder
 from otw_hostadapters.payloads import table, tables, text
-from otw_hostadapters.process import find_program
+from otw_hostadapters.running.process import find_program
 from otw_hostadapters.wiring import commands, marketplace
 from otw_hostadapters.wiring.files import Unchangeable
 from otw_hostadapters.wiring.hook_table import Entry, Group, HookTable, group, is_wired

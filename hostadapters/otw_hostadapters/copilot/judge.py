@@ -8,9 +8,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from otw.api import Context, Finding, Turn, Unavailable, Verdict, hookimpl
-from otw_hostadapters import cli_judge
 from otw_hostadapters.payloads import table
-from otw_hostadapters.process import Finished, find_program, open_program
+from otw_hostadapters.running import cli_judge
+from otw_hostadapters.running.process import Finished, find_program, open_program
 from otw_hostadapters.wiring.settings import setting
 from otw_policies.briefing import INSTRUCTIONS, describe_turns
 

@@ -10,7 +10,7 @@ from otw_hostadapters.copilot import calls
 from otw_hostadapters.copilot.adapter import EVENT_VARIABLE
 from otw_hostadapters.copilot.folder import copilot_folder
 from otw_hostadapters.payloads import embedded
-from otw_hostadapters.process import find_program
+from otw_hostadapters.running.process import find_program
 from otw_hostadapters.wiring import commands
 from otw_hostadapters.wiring.findings import disabled
 from otw_hostadapters.wiring.own_files import OwnFiles

@@ -8,7 +8,7 @@ from otw.api import Context, Finding, hookimpl
 from otw_hostadapters.cursor.calls import COMMAND_TOOL, MCP_MARK, SUBAGENT_TOOL, WRITE_TOOLS
 from otw_hostadapters.homes import host_folder
 from otw_hostadapters.payloads import text
-from otw_hostadapters.process import find_program
+from otw_hostadapters.running.process import find_program
 from otw_hostadapters.wiring import commands
 from otw_hostadapters.wiring.files import Unchangeable
 from otw_hostadapters.wiring.findings import miswired, wired

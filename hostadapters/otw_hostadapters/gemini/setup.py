@@ -10,7 +10,7 @@ from otw.api import Context, Finding, hookimpl
 from otw_hostadapters.gemini.calls import COMMAND_TOOL, PLAN_TOOL, QUESTION_TOOL, WRITE_TOOLS
 from otw_hostadapters.gemini.folder import gemini_folder
 from otw_hostadapters.payloads import embedded
-from otw_hostadapters.process import find_program
+from otw_hostadapters.running.process import find_program
 from otw_hostadapters.wiring import commands
 from otw_hostadapters.wiring.findings import disabled
 from otw_hostadapters.wiring.hook_table import group

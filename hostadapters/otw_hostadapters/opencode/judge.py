@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from otw.api import Context, Finding, Turn, Unavailable, Verdict, hookimpl
-from otw_hostadapters import cli_judge
 from otw_hostadapters.opencode import judge_seal
-from otw_hostadapters.process import Finished, find_program, open_program
+from otw_hostadapters.running import cli_judge
+from otw_hostadapters.running.process import Finished, find_program, open_program
 from otw_policies.briefing import INSTRUCTIONS, describe_turns
 
 # A title spares the second model call that would make one up.

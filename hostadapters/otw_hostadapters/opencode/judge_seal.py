@@ -10,7 +10,7 @@ from typing import Any
 from otw_hostadapters.homes import host_folder
 from otw_hostadapters.opencode.folders import config_folder, data_folder, state_folder
 from otw_hostadapters.payloads import table, text
-from otw_hostadapters.process import Program
+from otw_hostadapters.running.process import Program
 from otw_hostadapters.wiring.jsonc import parse
 from otw_hostadapters.wiring.settings import setting
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from otw.api import Context, Finding, hookimpl
 from otw_hostadapters.opencode.folders import config_folder
 from otw_hostadapters.payloads import embedded
-from otw_hostadapters.process import find_program
+from otw_hostadapters.running.process import find_program
 from otw_hostadapters.wiring.commands import probe
 from otw_hostadapters.wiring.findings import disabled
 from otw_hostadapters.wiring.own_files import OwnFiles

@@ -188,7 +188,7 @@ def _is_tie(name: str) -> bool:
 def _start_reaper(folder: Path) -> "subprocess.Popen[bytes]":
     """Start the reaper in a session of its own, out of reach of signals that are meant for otw."""
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", "otw_hostadapters.reaper", folder],
+        [sys.executable, "-P", "-m", "otw_hostadapters.running.reaper", folder],
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,

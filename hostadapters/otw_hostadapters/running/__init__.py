@@ -1,0 +1,1 @@
+"""What the judges and the bench share: running a host's CLI, and reading its output."""
