@@ -1,6 +1,6 @@
 import pytest
 
-from otw.actions.compare_choices import read_choices
+from otw.actions.compare.choices import read_choices
 from otw.actions.workspace import Refusal
 from otw.config import Config
 

@@ -3,8 +3,8 @@ from typing import Any
 
 import click
 
-from otw.actions import compare as comparing
-from otw.actions.compare_choices import Choice, read_choices
+from otw.actions.compare import scoring
+from otw.actions.compare.choices import Choice, read_choices
 from otw.actions.wording import counted, quoted
 from otw.actions.workspace import open_workspace
 from otw.cli import options
@@ -40,7 +40,7 @@ def compare(choice: str, other: str | None, as_json: bool) -> None:
         space.require_valid_config()
         choices = read_choices([choice] if other is None else [choice, other], space.config)
         with progress("Replaying event") as show:
-            found = comparing.compare(space, choices, show)
+            found = scoring.compare(space, choices, show)
     for each, cost in zip(choices, found.costs, strict=True):
         for fault, times in cost.faults.items():
             warn(printable(f"under {each.label}, {fault} ({counted(times, 'time')})."))
@@ -53,7 +53,7 @@ def compare(choice: str, other: str | None, as_json: bool) -> None:
         raise SystemExit(INTERRUPTED)
 
 
-def _as_json(choices: Sequence[Choice], found: comparing.Comparison, days: int) -> dict[str, Any]:
+def _as_json(choices: Sequence[Choice], found: scoring.Comparison, days: int) -> dict[str, Any]:
     return {
         "choices": [
             {
@@ -77,7 +77,7 @@ def _as_json(choices: Sequence[Choice], found: comparing.Comparison, days: int) 
     }
 
 
-def _print(choices: Sequence[Choice], found: comparing.Comparison, days: int) -> None:
+def _print(choices: Sequence[Choice], found: scoring.Comparison, days: int) -> None:
     kept = f"Text is kept for {counted(days, 'day')} (keepDays)."
     if found.since is None:
         click.echo(f"The log holds no prompt to replay. {kept}")
@@ -94,7 +94,7 @@ def _print(choices: Sequence[Choice], found: comparing.Comparison, days: int) ->
         click.echo(dim(f"Left out: {counted(count, 'repeat')} {_SKIPPED[reason]}."))
 
 
-def _print_table(labels: Sequence[str], found: comparing.Comparison) -> None:
+def _print_table(labels: Sequence[str], found: scoring.Comparison) -> None:
     width, total = max(map(len, labels)), len(found.repeats)
     click.echo(dim(f"{'':{width}}  {'In context when repeated':24}  Characters added"))
     for at, (label, cost) in enumerate(zip(labels, found.costs, strict=True)):
@@ -104,7 +104,7 @@ def _print_table(labels: Sequence[str], found: comparing.Comparison) -> None:
         click.echo(f"{label:{width}}  {share:24}  {added}")
 
 
-def _print_gains(label: str, repeats: Sequence[comparing.Repeat]) -> None:
+def _print_gains(label: str, repeats: Sequence[scoring.Repeat]) -> None:
     if repeats:
         heading(f"\nOnly with {label} ({len(repeats):,})")
     for repeat in repeats[-MAX_LISTED:]:
@@ -113,7 +113,7 @@ def _print_gains(label: str, repeats: Sequence[comparing.Repeat]) -> None:
         click.echo(dim(f"  and {len(repeats) - MAX_LISTED:,} earlier, which --json lists"))
 
 
-def _advice(choices: Sequence[Choice], found: comparing.Comparison) -> str:
+def _advice(choices: Sequence[Choice], found: scoring.Comparison) -> str:
     if not found.repeats:
         return "You repeated no habit in these prompts, so only the characters can differ."
     retrievers = {choice.config.stages["retriever"] for choice in choices}
@@ -123,9 +123,9 @@ def _advice(choices: Sequence[Choice], found: comparing.Comparison) -> str:
     return ""
 
 
-def _hits(found: comparing.Comparison, at: int) -> int:
+def _hits(found: scoring.Comparison, at: int) -> int:
     return sum(repeat.in_context[at] for repeat in found.repeats)
 
 
-def _only(repeat: comparing.Repeat, at: int) -> bool:
+def _only(repeat: scoring.Repeat, at: int) -> bool:
     return repeat.in_context[at] and not all(repeat.in_context)

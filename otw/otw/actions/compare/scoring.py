@@ -11,8 +11,8 @@ from datetime import datetime
 
 import attrs
 
-from otw.actions.compare_choices import Choice
-from otw.actions.compare_replay import Replay
+from otw.actions.compare.choices import Choice
+from otw.actions.compare.replay import Replay
 from otw.actions.workspace import Workspace
 from otw.projections import habits
 from otw.recalling import Recalled

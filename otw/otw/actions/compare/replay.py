@@ -1,9 +1,9 @@
 """One choice's replay: a store in memory that learns the log an event at a time."""
 
 from otw import intake, projections
-from otw.actions.compare_choices import STAGES
-from otw.actions.compare_plugins import MemoryPlugins, connect_in_memory
-from otw.actions.compare_scope import SPLIT, Rescoper
+from otw.actions.compare.choices import STAGES
+from otw.actions.compare.plugins import MemoryPlugins, connect_in_memory
+from otw.actions.compare.scope import SPLIT, Rescoper
 from otw.actions.explain import USUAL_LIMIT
 from otw.config import Config
 from otw.hook.window import MARGIN
