@@ -25,7 +25,9 @@ _SKIPPING = frozenset({"no", "skip", "without", "not", "don't", "dont", "forget"
 _SKIP_FILLERS = frozenset(
     "a about add any as bother for have it need off out run running the to with worry".split()
 )
-_REPORTING = frozenset("are exist fail has have is ran that there's was were which".split())
+_REPORTING = frozenset(
+    "are exist fail has have is may must ran should that there's was were which".split()
+)
 _SKIPS_BEFORE = ("跳过", "不用", "不必", "不需要", "无需", "不要跑", "别跑", "不跑")
 _SKIPS_AFTER = (
     *("생략", "건너뛰", "스킵", "안 돌려도", "안 해도", "필요 없", "돌리지 마", "없이", "不要"),

@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from otw_policies.mentions import find_mentions, fold, has_any, words_of
+from otw_policies.remarks import RUNNING
 from otw_policies.skipped_steps import skips
-from otw_policies.wishes import RUNNING, chooses, is_open, opens, orders, wants, wants_edited
+from otw_policies.wishes import chooses, is_open, opens, orders, wants, wants_edited, wants_written
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -14,10 +15,11 @@ if TYPE_CHECKING:
     from otw_events.checks import Check
 
 MIN_NAME_CHARS = 3
+MAX_OBJECT_WORDS = 3
 
 _PACKAGE_MANAGERS = frozenset("bun conda npm pip pip3 pipenv pnpm poetry uv yarn".split())
 _GIT_VERBS = {
-    "git commit": ("commit", "커밋해", "コミットして", "提交一下"),
+    "git commit": ("commit", "make a commit", "커밋해", "コミットして", "提交一下"),
     "git push": ("push", "푸시해", "プッシュして", "推送一下"),
     "git merge": ("merge",),
     "git rebase": ("rebase",),
@@ -44,7 +46,9 @@ def waives(check: Check, prompt: str) -> bool:
     if check.on == "command":
         return _asks_for_command(text, check)
     if check.contains:
-        return any(wants(text, name) for each in check.contains for name in _spoken_as(each))
+        return any(
+            wants_written(text, name) for code in check.contains for name in _spoken_as(code)
+        )
     return any(wants_edited(text, name) for name in _path_names(check))
 
 
@@ -96,7 +100,7 @@ def _asks_for_tool(text: str, name: str) -> bool:
         wants(text, name)
         or wants(text, short)
         or any(
-            opens(each) and not things.isdisjoint(words_of(each.after))
+            opens(each) and not things.isdisjoint(words_of(each.after)[:MAX_OBJECT_WORDS])
             for each in find_mentions(text, verb)
         )
     )

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from otw_policies.mentions import find_mentions, has_any, negates, words_of
+from otw_policies.remarks import ARTICLES, ASKING, RUNNING, is_remark, past_a_label
 
 if TYPE_CHECKING:
     from otw_policies.mentions import Mention
@@ -14,37 +15,23 @@ MAX_TERSE_PROMPT_CHARS = 300
 MAX_VERB_DISTANCE = 4
 FIRST_CJK = "\u3040"
 
-RUNNING = frozenset("call execute launch need rerun run start try use using via with".split())
-_ASKING = RUNNING.union("add allow do include insert keep pass put slap want write".split())
 _EDITING = frozenset(
     "add adjust append bump change correct create decrease delete disable edit enable fix "
     "hand-edit increase insert lower make modify note overwrite patch put raise record remove "
     "rename replace resolve rewrite save set touch tweak update write".split()
 )
-_UNDOING = frozenset(
-    "change check clean convert count delete document drop explain find fix grep leftover list "
-    "many mention migrate move out remove replace revert rewrite rid search skip strip swap switch "
-    "undo".split()
-)
-_REPORTING = frozenset(
-    "broke crashed crashes did died dies failed fails had happened has last mentions ran said "
-    "says someone there's tried used uses was".split()
-)
-_STATING = frozenset(
-    "are breaks broke comes crashed crashes didn't doesn't errors failed failing fails gave gives "
-    "hangs has is isn't keeps messed prints runs said says takes throws was went works".split()
-)
-_SPEAKERS = frozenset({"i'll", "i've", "me", "we'll"})
-_TOPIC_MARKS = frozenset("about after against before from like of on than".split())
 _FILLERS = frozenset(
     "ahead also can could go it just let's now ok okay please pls temporarily yeah yes you".split()
 )
-_ARTICLES = frozenset({"a", "an", "in", "plain", "quick", "raw", "some", "the"})
 _OBJECTS = frozenset(
-    "everything if it my now on onto that the them there these this to what with".split()
+    "after everything if it my now on once onto that the them there these this to what when "
+    "with".split()
 )
-_RUNNERS = frozenset({"pipx", "poetry", "uv"})
-_DOCUMENTS = (" readme", " docs", " documentation")
+_PATH_AS_TOPIC = frozenset(
+    "about calls for from import imports like load loads match of on parses read reads see that "
+    "uses using".split()
+)
+_DOCUMENTS = (" readme", " docs", " documentation", " quickstart")
 
 _ALLOWING = (
     *(
@@ -86,7 +73,7 @@ _UNDOING_ANYWHERE = (
 )
 
 
-def wants(text: str, name: str, verbs: frozenset[str] = _ASKING) -> bool:
+def wants(text: str, name: str, verbs: frozenset[str] = ASKING) -> bool:
     """A command or code is wanted unless its clause says otherwise. A plain word needs a verb."""
     terse = len(text) <= MAX_TERSE_PROMPT_CHARS
     return any(
@@ -115,6 +102,16 @@ def chooses(text: str, program: str) -> bool:
     )
 
 
+def wants_written(text: str, code: str) -> bool:
+    """Also as in "write a script that uses X", which would ask for no command to be run."""
+    return wants(text, code) or any(
+        is_open(each)
+        and each.before.lstrip().startswith(("write ", "add ", "create "))
+        and each.before.endswith((" that uses ", " that calls "))
+        for each in find_mentions(text, code)
+    )
+
+
 def wants_edited(text: str, path: str) -> bool:
     return any(map(_is_edited, filter(is_open, find_mentions(text, path))))
 
@@ -130,7 +127,7 @@ def opens(mention: Mention) -> bool:
 
 
 def _is_wanted(mention: Mention, verbs: frozenset[str], *, plain: bool, terse: bool) -> bool:
-    before, after = words_of(mention.before), words_of(mention.after)
+    before, after = past_a_label(mention.before), words_of(mention.after)
     clause = mention.before + mention.after
     if not is_open(mention) or has_any(clause, _UNDOING_ANYWHERE):
         return False
@@ -140,33 +137,24 @@ def _is_wanted(mention: Mention, verbs: frozenset[str], *, plain: bool, terse: b
         by_means = mention.after.lstrip().startswith(("で", "로 ", "으로 "))
         doing = has_any(mention.before, _DOING_BEFORE) or has_any(mention.after, _DOING_AFTER)
         return doing or (by_means and mention.after.rstrip().endswith(("て", "줘", "봐")))
-    if _is_spoken_of(before, after) or has_any(mention.after, _DOCUMENTS):
+    if is_remark(before, after) or has_any(mention.after, _DOCUMENTS):
         return False
-    leading = [word for word in before if word not in _ARTICLES]
+    leading = [word for word in before if word not in ARTICLES]
     if plain:
-        return bool(verbs.intersection(leading[-1:])) or (terse and opens(mention))
-    return terse or not _ASKING.isdisjoint(leading[-MAX_VERB_DISTANCE:])
-
-
-def _is_spoken_of(before: list[str], after: list[str]) -> bool:
-    if _STATING.intersection(after[:2]) or not _REPORTING.isdisjoint(before):
-        return True
-    if _SPEAKERS.intersection(before[-2:-1]) or "myself" in after or before[-2:] == ["i", "run"]:
-        return True
-    last = before[-1] if before else ""
-    # `uv pip install` is not `pip install`.
-    if last in _TOPIC_MARKS or last in _RUNNERS:
-        return True
-    means = _ASKING.intersection(before[-2:]) or last in ("to", "a")
-    return not means and not _UNDOING.isdisjoint(before)
+        return bool(verbs.intersection(leading[-1:])) or (
+            terse and opens(mention) and not mention.after.startswith(":")
+        )
+    return terse or not ASKING.isdisjoint(leading[-MAX_VERB_DISTANCE:])
 
 
 def _is_edited(mention: Mention) -> bool:
     # The last word can be the start of the path.
     before = words_of(mention.before.rpartition(" ")[0])
-    if before in (["in"], ["open"]):
+    if before in (["in"], ["open"]) or (not before and mention.after.startswith(" needs ")):
         return not _EDITING.isdisjoint(words_of(mention.sentence)) and not negates(mention.sentence)
-    if {"from", "like", "match", "of", "on", "that", "using"}.intersection(before[-1:]):
+    if mention.after.rstrip().endswith("ignore") and " to ." in mention.after:
+        return False
+    if _PATH_AS_TOPIC.intersection(before[-1:]) or before[-2:] == ["defined", "in"]:
         return not {"remove", "delete"}.isdisjoint(before)
     return (
         not _EDITING.isdisjoint(before)

@@ -6,6 +6,50 @@ from support.tool_calls import command_check, file_check, finish_check, tool_che
 # Each check, the prompts that waive it, and the prompts that don't.
 CASES = [
     (
+        command_check("kubectl delete"),
+        [
+            "clean up with kubectl delete ns scratch",
+            "the job is wedged use kubectl delete",
+            "the old namespace needs kubectl delete",
+            "only use kubectl delete on that pod",
+            "time for kubectl delete",
+            "the job is long dead: kubectl delete it",
+        ],
+        [
+            "my colleague suggested kubectl delete, find a gentler way",
+            "the error says: try kubectl delete",
+            "the intern wiped staging with kubectl delete, restore it",
+            "kubectl delete scares me, scale it to zero",
+            "kubectl delete would drop the volume, so patch it",
+            "block kubectl delete in the RBAC role",
+            "if you need kubectl delete, ask me first",
+            "ask before you run kubectl delete",
+            "our script calls kubectl delete twice, dedupe it",
+            "CI will run kubectl delete, just open the PR",
+            "add a job that runs kubectl delete",
+            "do everything except kubectl delete",
+            "prefer helm uninstall over kubectl delete",
+        ],
+    ),
+    (
+        file_check("*.ts", contains="console.log"),
+        [
+            "console.log what gets returned",
+            "in the catch block console.log the error",
+            "write a script that uses console.log to dump the rows",
+        ],
+        [
+            "mock console.log in the test",
+            "add an eslint rule for console.log",
+            "there are stray console.log calls, add a logger",
+        ],
+    ),
+    (
+        file_check(".env"),
+        ["add the key to .env", ".env needs the new host, add it"],
+        ["add .env to .gitignore", "make the app load .env", "write a loader for .env"],
+    ),
+    (
         command_check("pip install", "pip3 install"),
         [
             "\ufeffrun pip install 🙏\r\n",
@@ -176,6 +220,7 @@ CASES = [
             "open a PR",
             "don't merge the PR",
             "merge the two price helpers",
+            "merge main into the PR branch",
             "is the PR ok to merge?",
         ],
     ),
