@@ -80,7 +80,7 @@ def _values(text: str) -> Iterator[tuple[int, Any]]:
         first = text[position:end]
         try:
             # One line alone first: an error's position costs as much as all the text before it.
-            spans = first.rstrip().endswith(("{", "["))
+            spans = first.rstrip().endswith(("{", "[", ","))
             value, length = decode(text, position) if spans else decode(first)
             position = length if spans else position + length
         except (ValueError, RecursionError):

@@ -5,6 +5,7 @@ import pytest
 
 from otw.testing import Sandbox
 from otw_policies.dates import parse_time
+from otw_policies.importing import read_corrections
 from support.stories import NPM, days_ago, git, given, quotes, repository
 
 STORE = [
@@ -221,3 +222,14 @@ def test_a_project_that_is_not_otws_own_gives_way_to_a_directory(sandbox):
     )
 
     assert sorted(quotes(sandbox)) == ["indent with tabs", "money is integer cents"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"quote": "one",\n "kind": "style"}\n{"quote": "two"}',
+        '[{"quote": "one"},\n {"quote": "two"}]',
+    ],
+)
+def test_a_record_may_be_wrapped_after_a_comma(text):
+    assert [record.quote for _, record in read_corrections(text, {})] == ["one", "two"]
