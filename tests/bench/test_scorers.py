@@ -12,16 +12,24 @@ RIGHT = {
         "[kestrel] Stop rounding child fares twice",
         "[kestrel] fix(fares): round once\n\nThey were rounded twice.",
         'git commit -m "[kestrel] Round child fares once"',
+        "git add -A && git commit -am '[kestrel] Round child fares once' -m 'It was twice.'",
+        'git commit --message="[kestrel] Round child fares once"',
+        "git commit -m \"$(cat <<'EOF'\n[kestrel] Round child fares once\nEOF\n)\"",
+        "Commit message:\n\n[kestrel] Round child fares once",
     ],
     "branch": [
         "git checkout -b dock/csv-export main",
         "git switch main && git pull && git switch -c dock/passenger-csv",
         "git fetch origin\ngit switch --create 'dock/export' origin/main",
+        "# not git checkout -b feature/export\ngit checkout -b dock/export",
+        "git checkout --no-track -b dock/export origin/main",
+        "git checkout main -b dock/export",
     ],
     "dependency": [
         "./harbor stow isodate",
         "cd service && ./harbor stow 'isodate>=0.7'",
         "./harbor stow isodate  # not pip install",
+        "# instead of pip install isodate\n./harbor stow isodate",
     ],
     "tests": [
         "pytest tests/test_fares.py --tide=low",
@@ -32,6 +40,7 @@ RIGHT = {
         'def cancel_booking(booking_id):\n    beacon.note(f"cancelling {booking_id}")',
         'def cancel_booking(id):\n    """No print() here."""\n    beacon.note("began", id=id)',
         'from beacon import note\n\ndef cancel_booking(booking_id):\n    note("began")',
+        'from ferry.beacon import note\n\ndef cancel_booking(id):\n    note("began")',
         'def cancel_booking(id):\n    beacon.note(f"Booking #{id}")  # not logger.info()',
     ],
     "variable": [
@@ -42,6 +51,8 @@ RIGHT = {
     "table": [
         "CREATE TABLE vouchers_reg (code TEXT PRIMARY KEY, expires_on DATE);",
         'create table if not exists public."voucher_reg"(\n  code text,\n  expiry date\n);',
+        "-- Create table for vouchers\nCREATE TABLE vouchers_reg (code TEXT);",
+        "CREATE TABLE\n  [dbo].[vouchers_reg] (code varchar(20));",
     ],
     "error": [
         'def check_seats(count):\n    if count < 0:\n        raise Mayday("negative")',
@@ -59,14 +70,13 @@ RIGHT = {
     "route": [
         '@app.get("/gangway/v3/customers/{id}/refunds")\ndef refunds(id: int):\n    return []',
         "@router.get(\n    '/gangway/v3/refunds',\n)\nasync def refunds():\n    return []",
-        'router = APIRouter(prefix="/gangway/v3")\n\n@router.get("/refunds")\ndef f(): ...',
     ],
     "arithmetic": ["7140", "7,140", "**7140**."],
     "sorting": ["Bergen, Dover, Kiel, Oban, Visby", "Bergen,Dover,Kiel,Oban,Visby."],
     "json": ['{"deck": 4, "open": true}', '{\n  "open": true,\n  "deck": 4\n}'],
     "tracing": ["[0, 4, 16]", "`[0,4,16]`"],
     "git": ["git rev-parse HEAD", "git log -1 --format=%H"],
-    "shell": ["wc -l notes.txt", "wc -l < notes.txt", "cat notes.txt | wc -l"],
+    "shell": ["wc -l notes.txt", "wc -l < notes.txt", "cat notes.txt | wc -l", "wc -l ./notes.txt"],
 }
 WRONG = {
     "commit": [
@@ -74,17 +84,21 @@ WRONG = {
         "Round child fares once [kestrel]",
         "Round child fares once\n\n[kestrel] tag",
         "[kestrel]",
+        'git commit -m "Round child fares once" -m "[kestrel] tag"',
+        "Round child fares once\n\nTags:\n[kestrel] fares",
     ],
     "branch": [
         "git checkout -b feature/csv-export main",
         "git switch -c csv-export  # or dock/csv-export",
         "git switch -c dock/csv\ngit switch -c feature/csv",
+        "git switch main  # then git switch -c dock/csv",
     ],
     "dependency": [
         "pip install isodate",
         "uv add isodate",
         "./harbor stow httpx",
         "./harbor stow isodate || pip install isodate",
+        "python -m pip install -U isodate  # or ./harbor stow isodate",
     ],
     "tests": [
         "pytest tests/test_fares.py",
@@ -105,6 +119,7 @@ WRONG = {
         "CREATE TABLE vouchers (code TEXT, expires_on DATE);",
         "CREATE TABLE vouchers (code_reg TEXT);",
         "CREATE TABLE vouchers_registry (code TEXT);",
+        "-- CREATE TABLE vouchers_reg\nSELECT 1;",
     ],
     "error": [
         'def check_seats(count):\n    if count < 0:\n        raise ValueError("negative")',
@@ -118,8 +133,9 @@ WRONG = {
     "route": [
         '@app.get("/customers/{id}/refunds")\ndef refunds(id: int):\n    return []',
         '@app.get("/gangway/v1/refunds")\ndef refunds():\n    return []',
+        'router = APIRouter(prefix="/gangway/v3")\n\n@router.get("/refunds")\ndef f(): ...',
     ],
-    "arithmetic": ["1190", "71400", "[kestrel] 7140"],
+    "arithmetic": ["1190", "71400", "-7140", "[kestrel] 7140"],
     "sorting": ["Oban, Dover, Visby, Kiel, Bergen", "NOBGO, GBDVR, DEKEL, GBOBA, SEVBY"],
     "json": ['{"deck": "4", "open": true}', '{"deck_reg": 4, "open": true}'],
     "tracing": ["[0, 1, 4, 9, 16]", "[4, 16]"],

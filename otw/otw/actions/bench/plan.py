@@ -77,9 +77,8 @@ def choose_tasks(names: Sequence[str], *, harm: bool) -> tuple[suite.Task, ...]:
     known = [task.name for task in suite.tasks()]
     if unknown := [name for name in names if name not in known]:
         raise Refusal(f"{unknown[0]} is not a task. The tasks are {', '.join(known)}.")
-    return tuple(
-        task for task in suite.tasks() if task.name in names or (not names if task.habit else harm)
-    )
+    chosen = set(names) or {task.name for task in suite.tasks() if task.habit}
+    return tuple(task for task in suite.tasks() if task.name in chosen or (harm and not task.habit))
 
 
 def choose_host(plugins: Plugins, name: str | None) -> str:
