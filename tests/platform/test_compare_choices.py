@@ -6,17 +6,17 @@ from otw.config import Config
 
 
 def test_each_choice_is_laid_over_the_users_own_settings():
-    current = Config({"briefChars": 900, "plugins": {"mine": {"depth": 2}}})
+    current = Config({"briefChars": 900, "plugins": {"hybrid": {"depth": 2}}})
 
     first, second = read_choices(
-        ["stages.retriever=tfidf, recallWide=false", "plugins.mine.fields=[1,2],briefChars=0"],
+        ["stages.retriever=tfidf, recallWide=false", "plugins.hybrid.fields=[1,2],briefChars=0"],
         current,
     )
 
     assert (first.config.stages["retriever"], first.config.recall_wide) == ("tfidf", False)
     assert (first.config.brief_chars, second.config.brief_chars) == (900, 0)
-    assert second.config.plugins == {"mine": {"depth": 2, "fields": [1, 2]}}
-    assert current.plugins == {"mine": {"depth": 2}}
+    assert second.config.plugins == {"hybrid": {"depth": 2, "fields": [1, 2]}}
+    assert current.plugins == {"hybrid": {"depth": 2}}
 
 
 @pytest.mark.parametrize(
@@ -31,6 +31,8 @@ def test_each_choice_is_laid_over_the_users_own_settings():
         (["colour=red"], "Use retriever, scope"),
         (["tfidf"], "not KEY=VALUE"),
         (["retriever=bm25"], "There are: hybrid, minilm, tfidf"),
+        (["plugins.hybird.depth=2"], "uses no plugin of that name"),
+        (["plugins.minilm.model=x"], "uses no plugin of that name"),
         (["briefChars=-1"], "whole number"),
         (["briefChars=true"], "whole number"),
         (["recallWide=no"], "true or false"),

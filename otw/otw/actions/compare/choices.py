@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Mapping
 from copy import deepcopy
 from difflib import get_close_matches
 from typing import Any
@@ -57,7 +58,18 @@ def _read(text: str, current: Config) -> Choice:
         if not (key and value):
             raise Refusal(f'"{setting}" is not KEY=VALUE, as in retriever=tfidf.')
         _set(values, key.removeprefix("stages."), value)
+    for name, settings in values["plugins"].items():
+        if settings != current.plugins.get(name) and name not in _replayed(values["stages"]):
+            raise Refusal(f"{text} sets plugins.{name}, but uses no plugin of that name.")
     return Choice(text, Config(values))
+
+
+def _replayed(stages: Mapping[str, str]) -> set[str]:
+    """The names of the plugins that a replay with these stages may call."""
+    names = {stages[stage] for stage in STAGES}
+    if stages["renderer"] == "auto":
+        names.update(name for stage, name in installed() if stage == "renderer")
+    return names
 
 
 def _set(values: dict[str, Any], key: str, value: str) -> None:
