@@ -2,7 +2,6 @@
 
 import codecs
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from otw.api import Context, Finding, Trial, TrialResult, hookimpl
@@ -13,8 +12,9 @@ from otw_hostadapters.running.process import find_program
 from otw_hostadapters.wiring import marketplace
 from otw_hostadapters.wiring.commands import probe
 from otw_hostadapters.wiring.files import Unchangeable
+from otw_hostadapters.wiring.findings import as_warnings, disabled
 from otw_hostadapters.wiring.hook_table import Group, HookTable, group, is_wired
-from otw_hostadapters.wiring.settings import Settings
+from otw_hostadapters.wiring.settings import Settings, setting
 
 HOST = "claude"
 TIMEOUT_SECONDS = 10
@@ -42,7 +42,7 @@ def otw_install(command: Sequence[str], context: Context) -> list[Finding]:
         wired = hooks.install(_groups(command))
     except Unchangeable as error:
         return [error.finding]
-    return [wired, *(finding.replace(status="warn") for finding in _disabled(hooks.settings))]
+    return [wired, *as_warnings(_disabled(hooks.settings))]
 
 
 @hookimpl
@@ -81,12 +81,7 @@ def _path(context: Context) -> Path:
 
 
 def _has_plugin(context: Context) -> bool:
-    for path in (*PROJECT_SETTINGS, _path(context)):
-        with suppress(Unchangeable):
-            plugins = Settings(path).expect(("enabledPlugins",), dict)
-            if marketplace.PLUGIN in plugins:
-                return plugins[marketplace.PLUGIN] is True
-    return False
+    return _switched_on_in(_path(context), "enabledPlugins", marketplace.PLUGIN) is not None
 
 
 def _groups(command: Sequence[str]) -> Mapping[str, Group]:
@@ -102,26 +97,21 @@ def _groups(command: Sequence[str]) -> Mapping[str, Group]:
 
 def _disabled(settings: Settings) -> Iterator[Finding]:
     """Find what keeps hooks that are wired from running."""
-
-    def failure(message: str, fix: str) -> Finding:
-        return Finding(status="fail", subject="enabled", message=message, fix=fix)
-
     path = settings.file.path
     if not settings.document.strict:
-        yield failure(
+        yield disabled(
             f"Claude Code ignores all of {path}, since it has a comment or a trailing comma.",
             "Take the comments and trailing commas out of that file.",
         )
     if settings.file.mark == codecs.BOM_UTF16_BE:
-        yield failure(f"Claude Code cannot read the encoding of {path}.", "Save it as UTF-8.")
-    if switch := _switched_off_in(path):
-        yield failure(f"{switch} switches all hooks off.", 'Remove its "disableAllHooks".')
+        yield disabled(f"Claude Code cannot read the encoding of {path}.", "Save it as UTF-8.")
+    if switch := _switched_on_in(path, "disableAllHooks"):
+        yield disabled(f"{switch} switches all hooks off.", 'Remove its "disableAllHooks".')
 
 
-def _switched_off_in(user_settings: Path) -> Path | None:
-    """The current project's settings win over the user's."""
+def _switched_on_in(user_settings: Path, *switch: str) -> Path | None:
+    """Name the file that turns a switch on. The current project's settings win over the user's."""
     for path in (*PROJECT_SETTINGS, user_settings):
-        with suppress(Unchangeable):
-            if (off := Settings(path).document.get(("disableAllHooks",))) is not None:
-                return path.absolute() if off is True else None
+        if (value := setting(path, *switch)) is not None:
+            return path.absolute() if value is True else None
     return None

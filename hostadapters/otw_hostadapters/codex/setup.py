@@ -16,6 +16,7 @@ from otw_hostadapters.payloads import table, tables, text
 from otw_hostadapters.running.process import find_program
 from otw_hostadapters.wiring import commands, marketplace
 from otw_hostadapters.wiring.files import Unchangeable
+from otw_hostadapters.wiring.findings import as_warnings, disabled
 from otw_hostadapters.wiring.hook_table import Entry, Group, HookTable, group, is_wired
 from otw_hostadapters.wiring.settings import Settings
 
@@ -65,8 +66,7 @@ def otw_install(command: Sequence[str], context: Context) -> list[Finding]:
         findings = [hooks.install(_groups(command)), *_voided(hooks.settings)]
     except Unchangeable as error:
         return [error.finding]
-    findings.append(_trusted(otw_trust(context) or "untrusted"))
-    return [found if found.status == "ok" else found.replace(status="warn") for found in findings]
+    return as_warnings([*findings, _trusted(otw_trust(context) or "untrusted")])
 
 
 @hookimpl
@@ -84,8 +84,8 @@ def otw_uninstall(context: Context) -> list[Finding]:
     try:
         trust.forget(entries)
     except Unchangeable as error:
-        findings.append(error.finding.replace(status="warn"))
-    return findings
+        findings.append(error.finding)
+    return as_warnings(findings)
 
 
 @hookimpl
@@ -141,7 +141,7 @@ def _voided(settings: Settings) -> Iterator[Finding]:
     """Find what makes Codex ignore the whole file."""
 
     def failure(cause: str, fix: str) -> Finding:
-        return _disabled(f"Codex ignores all of {settings.file.path}, since it has {cause}.", fix)
+        return disabled(f"Codex ignores all of {settings.file.path}, since it has {cause}.", fix)
 
     if settings.file.mark:
         yield failure("a byte order mark", "Save it as UTF-8 without one.")
@@ -164,9 +164,9 @@ def _as_codex_sees_it(context: Context) -> Finding:
         and "otw-hook" in text(hook, "command")
     ]
     if not ours and (answers[0].get("errors") or path.name in str(answers[0].get("warnings"))):
-        return _disabled(f"Codex cannot load {path}.", "Open `codex`, and mend what it reports.")
+        return disabled(f"Codex cannot load {path}.", "Open `codex`, and mend what it reports.")
     if not ours:
-        return _disabled("Codex has hooks switched off.", "codex features enable hooks")
+        return disabled("Codex has hooks switched off.", "codex features enable hooks")
     return _state_of(ours)
 
 
@@ -174,7 +174,7 @@ def _plugin_as_codex_sees_it(context: Context) -> Finding:
     if ours := _plugin_hooks(context):
         return _state_of(ours)
     fix = "See that `codex` runs, with its hooks and plugins features on."
-    return _disabled("Codex does not list the plugin's hooks.", fix)
+    return disabled("Codex does not list the plugin's hooks.", fix)
 
 
 def _plugin_hooks(context: Context) -> list[Mapping[str, Any]]:
@@ -188,12 +188,8 @@ def _list_hooks(context: Context) -> list[Mapping[str, Any]]:
 
 def _state_of(ours: Sequence[Mapping[str, Any]]) -> Finding:
     if any(hook.get("enabled") is False for hook in ours):
-        return _disabled("A hook of otw's is switched off.", "Switch it on in Codex's /hooks.")
+        return disabled("A hook of otw's is switched off.", "Switch it on in Codex's /hooks.")
     return _trusted(worst([text(hook, "trustStatus") for hook in ours]))
-
-
-def _disabled(message: str, fix: str) -> Finding:
-    return Finding(status="fail", subject="enabled", message=message, fix=fix)
 
 
 def _trusted(status: str) -> Finding:

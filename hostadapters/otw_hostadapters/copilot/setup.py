@@ -12,7 +12,7 @@ from otw_hostadapters.copilot.folder import copilot_folder
 from otw_hostadapters.payloads import embedded
 from otw_hostadapters.running.process import find_program
 from otw_hostadapters.wiring import commands
-from otw_hostadapters.wiring.findings import disabled
+from otw_hostadapters.wiring.findings import as_warnings, disabled
 from otw_hostadapters.wiring.own_files import OwnFiles
 from otw_hostadapters.wiring.settings import setting
 
@@ -43,8 +43,7 @@ def otw_wired(context: Context) -> bool:
 
 @hookimpl
 def otw_install(command: Sequence[str], context: Context) -> list[Finding]:
-    warnings = (finding.replace(status="warn") for finding in _disabled(context))
-    return [_files(context).install(command), *warnings]
+    return [_files(context).install(command), *as_warnings(_disabled(context))]
 
 
 @hookimpl

@@ -9,9 +9,8 @@ from otw_hostadapters.cursor.calls import COMMAND_TOOL, MCP_MARK, SUBAGENT_TOOL,
 from otw_hostadapters.homes import host_folder
 from otw_hostadapters.payloads import text
 from otw_hostadapters.running.process import find_program
-from otw_hostadapters.wiring import commands
+from otw_hostadapters.wiring import commands, findings
 from otw_hostadapters.wiring.files import Unchangeable
-from otw_hostadapters.wiring.findings import miswired, wired
 from otw_hostadapters.wiring.settings import Settings, mentions_otw
 
 HOST = "cursor"
@@ -50,7 +49,7 @@ def otw_install(command: Sequence[str], context: Context) -> list[Finding]:
     try:
         settings = Settings(path, context.cache)
         if _is_current(settings, wanted):
-            return [wired(f"otw's hooks are already in {path}."), EXPERIMENTAL]
+            return [findings.installed(path, changed=False), EXPERIMENTAL]
         if not _remove(settings):
             settings.begin()
         settings.supply("version", 1)
@@ -60,7 +59,7 @@ def otw_install(command: Sequence[str], context: Context) -> list[Finding]:
         settings.save()
     except Unchangeable as error:
         return [error.finding]
-    return [wired(f"otw's hooks are now in {path}."), EXPERIMENTAL]
+    return [findings.installed(path, changed=True), EXPERIMENTAL]
 
 
 @hookimpl
@@ -69,14 +68,14 @@ def otw_uninstall(context: Context) -> list[Finding]:
     try:
         settings = Settings(path, context.cache)
         if not _remove(settings):
-            return [wired(f"{path} has no hooks of otw's.")]
+            return [findings.uninstalled(path, changed=False)]
         settings.close(("hooks",))
         if not settings.document.get(("hooks",)):  # Hooks that came since need it too.
             settings.withdraw("version")
         settings.restore()
     except Unchangeable as error:
         return [error.finding]
-    return [wired(f"otw's hooks were taken out of {path}.")]
+    return [findings.uninstalled(path, changed=True)]
 
 
 @hookimpl
@@ -88,13 +87,12 @@ def otw_diagnose(context: Context) -> list[Finding]:
     except Unchangeable as error:
         return [error.finding]
     if not entries:
-        return [miswired("fail", f"{path} has no hooks of otw's.", HOST)]
+        return [findings.absent(path, HOST)]
     line = text(entries[0], "command")
     program = commands.program_of(line, HOST)
+    current = _is_current(settings, _handlers([program, HOST]))
     return [
-        wired(f"otw's hooks are in {path}.")
-        if _is_current(settings, _handlers([program, HOST]))
-        else miswired("warn", f"otw's hooks in {path} have been changed.", HOST),
+        findings.intact(path) if current else findings.altered(path, HOST),
         commands.probe(program, commands.shell_argv(line, line), context.env, HOST),
     ]
 

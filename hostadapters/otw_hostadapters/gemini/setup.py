@@ -12,7 +12,7 @@ from otw_hostadapters.gemini.folder import gemini_folder
 from otw_hostadapters.payloads import embedded
 from otw_hostadapters.running.process import find_program
 from otw_hostadapters.wiring import commands
-from otw_hostadapters.wiring.findings import disabled
+from otw_hostadapters.wiring.findings import as_warnings, disabled
 from otw_hostadapters.wiring.hook_table import group
 from otw_hostadapters.wiring.own_files import OwnFiles
 from otw_hostadapters.wiring.receipts import remove_folders
@@ -45,8 +45,7 @@ def otw_wired(context: Context) -> bool:
 
 @hookimpl
 def otw_install(command: Sequence[str], context: Context) -> list[Finding]:
-    warnings = (finding.replace(status="warn") for finding in _disabled(context))
-    return [_files(context).install(command), *warnings]
+    return [_files(context).install(command), *as_warnings(_disabled(context))]
 
 
 @hookimpl

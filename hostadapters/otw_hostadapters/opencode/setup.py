@@ -12,7 +12,7 @@ from otw_hostadapters.opencode.folders import config_folder
 from otw_hostadapters.payloads import embedded
 from otw_hostadapters.running.process import find_program
 from otw_hostadapters.wiring.commands import probe
-from otw_hostadapters.wiring.findings import disabled
+from otw_hostadapters.wiring.findings import as_warnings, disabled
 from otw_hostadapters.wiring.own_files import OwnFiles
 
 HOST = "opencode"
@@ -31,8 +31,7 @@ def otw_wired(context: Context) -> bool:
 
 @hookimpl
 def otw_install(command: Sequence[str], context: Context) -> list[Finding]:
-    warnings = (finding.replace(status="warn") for finding in _disabled(context))
-    return [_files(context).install(command), *warnings]
+    return [_files(context).install(command), *as_warnings(_disabled(context))]
 
 
 @hookimpl

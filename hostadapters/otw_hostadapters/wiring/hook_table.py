@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 from otw.api import Finding
 from otw_hostadapters.payloads import text
+from otw_hostadapters.wiring import findings
 from otw_hostadapters.wiring.commands import is_otw, split_line
 from otw_hostadapters.wiring.document import Pointer
 from otw_hostadapters.wiring.files import Unchangeable
-from otw_hostadapters.wiring.findings import miswired, wired
 from otw_hostadapters.wiring.settings import Settings, mentions_otw
 
 NAMESAKE = r"(?i)off-?the-?wall|\botw\b"
@@ -21,7 +21,7 @@ Group = Mapping[str, Any]
 
 
 class Entry(NamedTuple):
-    """One of otw's handlers, and where it stands."""
+    """A handler, and where it stands."""
 
     event: str
     group: int
@@ -64,13 +64,8 @@ class HookTable:
         self._anchored = anchored
 
     def entries(self) -> list[Entry]:
-        return [
-            entry
-            for event, groups in self.settings.expect(("hooks",), dict).items()
-            if isinstance(groups, list)
-            for entry in _entries(event, groups)
-            if is_otw(entry.command, self._host)
-        ]
+        """Find otw's own."""
+        return [entry for entry in self._all_entries() if is_otw(entry.command, self._host)]
 
     def install(self, wanted: Mapping[str, Group]) -> Finding:
         """Leave one entry for each wanted event. One that is there is repaired where it stands."""
@@ -92,42 +87,38 @@ class HookTable:
         for event in (event for event in wanted if event not in kept):
             self.settings.open(("hooks", event), list)
             self._document.add(("hooks", event), wanted[event])
-        same = self._document.text == self.settings.file.text
+        changed = self._document.text != self.settings.file.text
         self.settings.save()
-        return wired(f"otw's hooks are {'already' if same else 'now'} in {self._path}.")
+        return findings.installed(self._path, changed=changed)
 
     def uninstall(self) -> Finding:
-        if not (entries := self.entries()):
-            return wired(f"{self._path} has no hooks of otw's.")
-        self._remove(entries)
-        self.settings.close(("hooks",))
-        self.settings.restore()
-        return wired(f"otw's hooks were taken out of {self._path}.")
+        if entries := self.entries():
+            self._remove(entries)
+            self.settings.close(("hooks",))
+            self.settings.restore()
+        return findings.uninstalled(self._path, changed=bool(entries))
 
     def check(self, groups_for: Callable[[Sequence[str]], Mapping[str, Group]]) -> Finding:
         """Compare the entries with those that installing their command would write."""
         entries = self.entries()
         if not entries:
-            return miswired("fail", f"{self._path} has no hooks of otw's.", self._host)
+            return findings.absent(self._path, self._host)
         wanted = groups_for([entries[0].command[0], self._host])
         if missing := sorted(wanted.keys() - {entry.event for entry in entries}):
-            return miswired(
-                "fail", f"{self._path} lacks otw's {', '.join(missing)} hook.", self._host
-            )
+            message = f"{self._path} lacks otw's {', '.join(missing)} hook."
+            return findings.miswired("fail", message, self._host)
         if len(entries) != len(wanted) or any(
             group(entry.handler, str(entry.matcher or "")) != wanted[entry.event]
             for entry in entries
         ):
-            return miswired("warn", f"otw's hooks in {self._path} have been changed.", self._host)
-        return wired(f"otw's hooks are in {self._path}.")
+            return findings.altered(self._path, self._host)
+        return findings.intact(self._path)
 
     def namesakes(self) -> Iterator[Finding]:
         """Point out the JavaScript Off the Wall's hooks, which are the user's to remove."""
         commands = (
             " ".join(entry.command)
-            for event, groups in self.settings.expect(("hooks",), dict).items()
-            if isinstance(groups, list)
-            for entry in _entries(event, groups)
+            for entry in self._all_entries()
             if not is_otw(entry.command, self._host)
         )
         if any(re.search(NAMESAKE, line) and re.search(JAVASCRIPT, line) for line in commands):
@@ -137,6 +128,11 @@ class HookTable:
                 message=f"{self._path} also runs the JavaScript Off the Wall.",
                 fix="Remove its hooks from that file, or the model may get each quote twice.",
             )
+
+    def _all_entries(self) -> Iterator[Entry]:
+        for event, groups in self.settings.expect(("hooks",), dict).items():
+            if isinstance(groups, list):
+                yield from _entries(event, groups)
 
     def _remove(self, entries: Sequence[Entry]) -> None:
         for entry in reversed(entries):

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from otw.api import Finding
+from otw_hostadapters.wiring import findings
 from otw_hostadapters.wiring.files import Unchangeable, UserFile
-from otw_hostadapters.wiring.findings import miswired, wired
 from otw_hostadapters.wiring.receipts import Receipt, missing_folders, remove_folders
 
 SIGNS = ("otw-hook", "Off the Wall")
@@ -36,7 +36,7 @@ class OwnFiles:
             for file in wanted:
                 if file.text.strip() and not _is_ours(file):
                     raise Unchangeable(file.path, "is not otw's", "Rename it, and try again.")
-            same = all(file.text == text for file, text in wanted.items())
+            changed = any(file.text != text for file, text in wanted.items())
             made = missing_folders(self.main)
             for file, text in wanted.items():
                 file.mark, file.encoding = b"", "utf-8"  # Whatever an editor has made of it.
@@ -45,7 +45,7 @@ class OwnFiles:
             return error.finding
         if made:
             Receipt(self.main, self.cache).write({"folders": made})
-        return wired(f"otw's hooks are {'already' if same else 'now'} in {self.main}.")
+        return findings.installed(self.main, changed=changed)
 
     def uninstall(self) -> Finding:
         try:
@@ -60,23 +60,25 @@ class OwnFiles:
         receipt = Receipt(self.main, self.cache)
         remove_folders(receipt.read().get("folders", ()))
         receipt.discard()
-        return wired(f"{self.main} was removed." if ours else f"{self.main} has no hooks of otw's.")
+        if ours:
+            return findings.wired(f"{self.main} was removed.")
+        return findings.uninstalled(self.main, changed=False)
 
     def check(self, program_in: Callable[[str], str]) -> tuple[Finding, str]:
         """Compare the files with what installing their program would write, and name it."""
         try:
             main = UserFile(self.main)
             if not (program := _is_ours(main) and program_in(main.text)):
-                return miswired("fail", f"{self.main} has no hooks of otw's.", self.host), ""
+                return findings.absent(self.main, self.host), ""
             for path, text in self.render([program, self.host]).items():
                 if not (file := UserFile(path)).exists:
-                    return miswired("fail", f"{path} is missing.", self.host), program
+                    return findings.miswired("fail", f"{path} is missing.", self.host), program
                 if file.mark or file.text != text:
                     message = f"{path} has been changed, or is from another version of otw."
-                    return miswired("warn", message, self.host), program
+                    return findings.miswired("warn", message, self.host), program
         except Unchangeable as error:
             return error.finding, ""
-        return wired(f"otw's hooks are in {self.main}."), program
+        return findings.intact(self.main), program
 
 
 def _is_ours(file: UserFile) -> bool:
