@@ -4,10 +4,19 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from otw.api import Context, Finding, Turn, Unavailable, Verdict, hookimpl
+from otw.api import (
+    JUDGE_INSTRUCTIONS,
+    JUDGE_SCHEMA,
+    Context,
+    Finding,
+    Turn,
+    Unavailable,
+    Verdict,
+    describe_turns,
+    hookimpl,
+)
 from otw_hostadapters.running import cli_judge
 from otw_hostadapters.running.process import Finished, Program, find_program, open_program
-from otw_policies.briefing import INSTRUCTIONS, SCHEMA, describe_turns
 
 DEFAULT_MODEL = "haiku"
 
@@ -52,8 +61,8 @@ def otw_judge(
         args = [
             *("-p", *SEAL),
             *("--settings", cli.write("settings.json", json.dumps(SEAL_SETTINGS))),
-            *("--system-prompt-file", cli.write("instructions.md", INSTRUCTIONS)),
-            *("--output-format", "json", "--json-schema", SCHEMA),
+            *("--system-prompt-file", cli.write("instructions.md", JUDGE_INSTRUCTIONS)),
+            *("--output-format", "json", "--json-schema", JUDGE_SCHEMA),
             f"--model={model or DEFAULT_MODEL}",
         ]
         result = read_result(cli.run(args, describe_turns(turns)))

@@ -4,12 +4,21 @@ from collections.abc import Mapping, Sequence
 from itertools import chain
 from typing import Any
 
-from otw.api import Context, Finding, Turn, Verdict, hookimpl
+from otw.api import (
+    JUDGE_INSTRUCTIONS,
+    JUDGE_SCHEMA,
+    Context,
+    Finding,
+    Turn,
+    Verdict,
+    describe_turns,
+    hookimpl,
+)
 from otw_hostadapters.codex import judge_seal
 from otw_hostadapters.codex.models import detect_models
+from otw_hostadapters.payloads import table, tables
 from otw_hostadapters.running import cli_judge
 from otw_hostadapters.running.process import Finished, Program, find_program, open_program
-from otw_policies.briefing import INSTRUCTIONS, SCHEMA, describe_turns
 
 # Cached and reasoning tokens are already counted in these.
 TOKEN_FIELDS = ("input_tokens", "output_tokens")
@@ -49,19 +58,14 @@ def otw_diagnose(context: Context) -> Sequence[Finding]:
 def _custom_provider(config: Mapping[str, Any]) -> Mapping[str, Any] | None:
     """Return the settings of the user's model provider, unless that is OpenAI itself."""
     name = str(config.get("model_provider", "openai"))
-    providers = config.get("model_providers")
-    provider = providers.get(name) if isinstance(providers, dict) else None
-    if name == "openai":
-        return None
-    return provider if isinstance(provider, dict) else {}
+    return None if name == "openai" else table(table(config, "model_providers"), name)
 
 
-def read_catalog(cli: Program) -> list[dict[str, Any]]:
+def read_catalog(cli: Program) -> list[Mapping[str, Any]]:
     """Ask Codex for its models' full entries. It knows whether its cache is still good."""
     for printed in cli_judge.json_objects(cli.run(["debug", "models"]).stdout):
-        match printed:
-            case {"models": list(models)}:
-                return [model for model in models if isinstance(model, dict)]
+        if "models" in printed:
+            return tables(printed["models"])
     return []
 
 
@@ -83,8 +87,8 @@ def _options(
     model: str,
 ) -> judge_seal.Options:
     options = judge_seal.seal(cli, config)
-    options |= judge_seal.file_setting(cli, "model_instructions_file", INSTRUCTIONS)
-    options["--output-schema"] = ("--output-schema", cli.write("schema.json", SCHEMA))
+    options |= judge_seal.file_setting(cli, "model_instructions_file", JUDGE_INSTRUCTIONS)
+    options["--output-schema"] = ("--output-schema", cli.write("schema.json", JUDGE_SCHEMA))
     if catalog:
         toolless = judge_seal.toolless_catalog(catalog)
         options |= judge_seal.file_setting(cli, "model_catalog_json", toolless)

@@ -10,6 +10,7 @@ from typing import Any
 
 from otw.api import Unavailable
 from otw_hostadapters.homes import host_folder
+from otw_hostadapters.payloads import table
 from otw_hostadapters.running.cli_judge import json_objects
 from otw_hostadapters.running.process import Program
 
@@ -127,8 +128,7 @@ def _decides_login(config: Mapping[str, Any]) -> bool:
 
 
 def _keys(config: Mapping[str, Any] | None, name: str) -> list[str]:
-    table = (config or {}).get(name)
-    return list(table) if isinstance(table, dict) else []
+    return list(table(config or {}, name))
 
 
 def _servers(cli: Program, config: Mapping[str, Any] | None) -> list[str]:

@@ -7,12 +7,20 @@ login, so the judge is ready only where the environment alone signs Copilot in.
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from otw.api import Context, Finding, Turn, Unavailable, Verdict, hookimpl
+from otw.api import (
+    JUDGE_INSTRUCTIONS,
+    Context,
+    Finding,
+    Turn,
+    Unavailable,
+    Verdict,
+    describe_turns,
+    hookimpl,
+)
 from otw_hostadapters.payloads import table
 from otw_hostadapters.running import cli_judge
 from otw_hostadapters.running.process import Finished, find_program, open_program
 from otw_hostadapters.wiring.settings import setting
-from otw_policies.briefing import INSTRUCTIONS, describe_turns
 
 SEAL = (
     *("--available-tools", "none"),
@@ -37,7 +45,8 @@ def otw_judge(
         args = [*SEAL, "--output-format", "json", "--usage-output-file", f"../{USAGE_FILE}"]
         args += [f"--model={model}"] if model else []
         env = SEAL_ENV | {"COPILOT_HOME": str(cli.cwd.with_name("home"))}
-        finished = cli.run(args, f"{INSTRUCTIONS}\n# Input\n{describe_turns(turns)}", env)
+        message = f"{JUDGE_INSTRUCTIONS}\n# Input\n{describe_turns(turns)}"
+        finished = cli.run(args, message, env)
         context.tokens += _tokens(cli.cwd.with_name(USAGE_FILE))
     return cli_judge.require_verdicts(_answer(finished), turns)
 

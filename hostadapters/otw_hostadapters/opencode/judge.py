@@ -2,11 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 
-from otw.api import Context, Finding, Turn, Unavailable, Verdict, hookimpl
+from otw.api import (
+    JUDGE_INSTRUCTIONS,
+    Context,
+    Finding,
+    Turn,
+    Unavailable,
+    Verdict,
+    describe_turns,
+    hookimpl,
+)
 from otw_hostadapters.opencode import judge_seal
 from otw_hostadapters.running import cli_judge
 from otw_hostadapters.running.process import Finished, find_program, open_program
-from otw_policies.briefing import INSTRUCTIONS, describe_turns
 
 # A title spares the second model call that would make one up.
 ARGS = ("run", "--pure", "--format", "json", "--agent", judge_seal.AGENT, "--title", "otw")
@@ -23,7 +31,7 @@ def otw_judge(
             raise Unavailable("cannot-be-sealed")
         if not (model := model or judge_seal.usual_model(context.env)):
             raise Unavailable("unknown-model")
-        env = judge_seal.seal(cli, context.env, INSTRUCTIONS)
+        env = judge_seal.seal(cli, context.env, JUDGE_INSTRUCTIONS)
         finished = cli.run([*ARGS, f"--model={model}"], describe_turns(turns), env)
     return cli_judge.require_verdicts(_answer(finished, context), turns)
 

@@ -7,9 +7,8 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
-from otw.api import Context, Finding, Turn, Unavailable, Verdict
+from otw.api import Context, Finding, Turn, Unavailable, Verdict, read_verdicts
 from otw_hostadapters.running.process import Program, open_program
-from otw_policies.briefing import read_verdicts
 
 # Twenty corrections with their cues are some 5,000 tokens for a model to write.
 CALL_SECONDS = 180
