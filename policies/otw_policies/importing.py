@@ -12,6 +12,7 @@ import cattrs
 from otw_events.checks import Check
 from otw_events.values import Kind
 from otw_policies.dates import parse_time
+from otw_policies.framing import printable
 from otw_policies.vetting import parse_check
 
 
@@ -50,6 +51,7 @@ class Imported:
 _RENAMED = {"global": "everywhere", "checkOff": "check_off"}
 FIELDS = frozenset({*attrs.fields_dict(Imported), *_RENAMED} - {*_RENAMED.values()})
 _IDS = ("id", "repeats", "replaces")
+_BLANKS: tuple[object, ...] = (None, "", {})
 _BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _SPACE = re.compile(r"[\s\ufeff,\x1a\0]*")
 
@@ -99,11 +101,11 @@ def _structure(value: Any, mapped: Mapping[str, str]) -> Imported:
         raise ValueError("is not a JSON object")
     given = {name: value.get(name) for name in FIELDS.intersection(value)}
     given |= {name: _dig(value, path) for name, path in mapped.items()}
-    fields = {_RENAMED.get(k, k): item for k, item in given.items() if item not in (None, "")}
+    fields = {_RENAMED.get(k, k): item for k, item in given.items() if item not in _BLANKS}
     for name in _IDS:
         if type(fields.get(name)) is int:
             fields[name] = str(fields[name])
-    if not str(fields.get("quote", "")).strip():
+    if not printable(str(fields.get("quote", ""))).strip():
         raise ValueError('has no "quote". If it has another name there, pass --map quote=FIELD')
     if any("\udc80" <= c <= "\udcff" for c in str(fields["quote"]) if not c.isascii()):
         raise ValueError("is not UTF-8. Save the file as UTF-8")

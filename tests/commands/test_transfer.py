@@ -233,3 +233,12 @@ def test_a_project_that_is_not_otws_own_gives_way_to_a_directory(sandbox):
 )
 def test_a_record_may_be_wrapped_after_a_comma(text):
     assert [record.quote for _, record in read_corrections(text, {})] == ["one", "two"]
+
+
+def test_an_empty_check_is_none_and_an_invisible_quote_is_no_quote(sandbox):
+    lines = '{"quote": "indent with tabs", "check": {}}\n{"quote": "\\u200b"}'
+
+    done = sandbox.attempt("import", "-", "--cwd", ".", stdin=lines)
+
+    assert 'line 2 has no "quote"' in done.stderr
+    assert quotes(sandbox) == ["indent with tabs"]
