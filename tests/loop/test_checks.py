@@ -248,3 +248,9 @@ def test_paths_match_in_a_project_that_is_reached_through_a_link(sandbox, tmp_pa
     given(sandbox, PRINTS)
 
     assert write(sandbox, link / "src" / "a.py", "print(1)", cwd=link)
+
+
+def test_two_habits_with_the_same_words_are_quoted_once(sandbox):
+    given(sandbox, PNPM, PNPM | {"id": "everywhere", "global": True})
+
+    assert sandbox.call("npm install").count(PNPM["quote"]) == 1

@@ -61,10 +61,11 @@ def for_habits(
     if not sent:
         notices = (_RETIRED.format(shorten(quotes[habit].text, NOTICE_CHARS)) for habit in retired)
         return Reply(notice=" ".join(notices))
+    distinct = {quotes[habit].text: quotes[habit] for habit in sent}
     block = Block(
         purpose="stop" if ended else "call",
         first=not visit.window.introduced,
-        reminders=tuple(quotes[habit] for habit in sent[:MAX_REMINDERS]),
+        reminders=tuple(distinct.values())[:MAX_REMINDERS],
         firm=not ended and not firm.isdisjoint(sent),
     )
     shown = shorten(block.reminders[0].text, NOTICE_CHARS)
