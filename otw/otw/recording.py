@@ -53,6 +53,8 @@ class Recorder:
         superseded = replaces is not None and habits[replaces].time > said
         alone = stands_alone(verdict.quote)
         action = describe_call(turn.calls[-1]) if turn.calls and turn.via == "feedback" else ""
+        # A repeat that is not eligible is of a held habit, which only the user may accept.
+        unaccepted = repeats not in habits and self._source != "add" if repeats else self._approve
         event = CorrectionRecorded(
             id=id_,
             habit=(repeats or id_) if verdict.lasting else "",
@@ -69,7 +71,7 @@ class Recorder:
             alone=alone,
             stated=verdict.stated,
             always=verdict.always,
-            held=verdict.lasting and (verdict.held or (self._approve and repeats not in habits)),
+            held=verdict.lasting and (verdict.held or unaccepted),
             replaces=None if superseded else replaces,
             superseded=superseded and repeats is None,
             source=self._source,

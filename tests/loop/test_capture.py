@@ -235,3 +235,13 @@ def test_a_similar_message_queued_in_mid_turn_is_no_edit_of_the_turns_prompt(san
     sandbox.run("work")
 
     assert [json.loads(line)["quote"] for line in sandbox.run("export").splitlines()] == said
+
+
+def test_a_held_habit_stays_held_until_the_user_accepts_it(sandbox):
+    correct(sandbox, PNPM, session="monday")
+    sandbox.run("edit", sandbox.json("list")[0]["id"], "--hold")
+
+    correct(sandbox, PNPM, session="tuesday")
+
+    assert [(habit["held"], habit["count"]) for habit in sandbox.json("list")] == [(True, 2)]
+    assert sandbox.json("add", PNPM)["held"] is False
