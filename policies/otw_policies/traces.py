@@ -25,6 +25,7 @@ _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"
 _TOKEN = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
 _WORD = re.compile(rf"[^\W_{_UNSPACED}]+")
 _UNSPACED_WORD = re.compile("[\u30a1-\u30ff]+|[\u3400-\u9fff]+|[\uac00-\ud7a3]+")
+_PIECE = re.compile(r"[^\s、。，]+")
 _CUT_WORD = re.compile(r"(?<!\w)(\w{4,})\.\.\.")
 _ESCAPE = re.compile(r"\\+(?:u([0-9a-fA-F]{4})|[nrt])")
 _ENDINGS = ("s", "es", "d", "ed", "ing", "ly", "er")
@@ -73,6 +74,12 @@ class Traces:
             if any(shared.count(quote) >= MOST_OF * self._sizes[quote] for quote in set(shared)):
                 return True
         return False
+
+    def without(self, text: str) -> str:
+        """The text with `…` for each rare word, or nothing if it has an excerpt."""
+        if any(any(self._excerpts(reading)) for reading in _readings(text)):
+            return ""
+        return _PIECE.sub(lambda piece: "…" if self.is_repeated_in(piece[0]) else piece[0], text)
 
     def _add_runs(self, tokens: Run) -> None:
         # A letter of an unspaced script is about half a word.

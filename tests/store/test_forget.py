@@ -106,6 +106,39 @@ def test_another_habit_with_the_same_word_stays_whole_and_is_named(box, tmp_path
     ]
 
 
+def imported(box, *lines):
+    box.run("import", "-", "--cwd", ".", stdin="\n".join(map(json.dumps, lines)))
+
+
+def test_an_unrelated_habit_loses_only_the_word_that_it_shares(box):
+    other = {
+        "id": "c2",
+        "quote": "never a raw img tag",
+        "request": "add alt text to the quokka logo with pnpm",
+        "cues": ["add an image", "quokka banner", "thumbnail"],
+    }
+    imported(box, {"id": "c1", "quote": "no quokka on the page, and use pnpm"}, other)
+
+    forget(box, "c1")
+
+    [kept] = box.json("list")
+    assert kept["request"] == "add alt text to the … logo with pnpm"
+    assert kept["cues"] == ["add an image", "thumbnail"]
+    assert files_containing(box.home, "quokka") == []
+    assert [match["id"] for match in box.json("explain", "make a thumbnail")["matches"]] == ["c2"]
+
+
+def test_another_habits_check_goes_on_working_and_is_named(box):
+    check = {"on": "command", "starts": ["make quokka"]}
+    other = {"id": "c2", "quote": "never deploy from here", "check": check}
+    imported(box, {"id": "c1", "quote": "the quokka picture is the wrong one"}, other)
+
+    assert forget(box, "c1")["sharing"] == ["c2"]
+
+    box.prompt("tidy the footer")
+    assert other["quote"] in box.call("make quokka")
+
+
 def test_forgetting_a_habit_does_not_revive_the_one_it_replaced(box):
     lines = [{"id": "c1", "quote": "use jest"}, {"id": "c2", "quote": "vitest", "replaces": "c1"}]
     box.run("import", "-", "--cwd", ".", stdin="\n".join(map(json.dumps, lines)))

@@ -31,6 +31,18 @@ def test_a_text_touches_or_repeats_a_quote(quote, text, touches, repeats):
     assert (traces.touches(text), traces.is_repeated_in(text)) == (touches, repeats)
 
 
+@pytest.mark.parametrize(
+    ("quote", "text", "left"),
+    [
+        (QUOTE, "pin .QuokkaPMrc and run npm test", "pin … and run npm test"),
+        (QUOTE, "always use quokkapm here, please", ""),
+        ("这里要用短尾袋鼠来安装", "已改用短尾袋鼠，请运行测试", "…，请运行测试"),
+    ],
+)
+def test_a_text_loses_its_rare_words_and_an_excerpt_loses_all(quote, text, left):
+    assert Traces([quote]).without(text) == left
+
+
 def test_the_opening_of_a_prompt_is_an_excerpt_of_it():
     prompt = "thanks for that, it is much better than it was before, but no"
     assert Traces(["no"], [prompt]).touches(prompt[:50])

@@ -47,7 +47,7 @@ class Plan:
     queued: int
     texts: int
     sharing: list[Correction]
-    """Habits that say much the same, and stay."""
+    """Habits whose quote or check has some of the words, and keeps them."""
 
 
 def habits_named(space: Workspace, ids: Sequence[str]) -> Target:
@@ -69,7 +69,9 @@ def plan(space: Workspace, target: Target) -> Plan:
     waiting = db.execute("SELECT turn FROM queue WHERE state != 'provisional'").fetchall()
     queued = {turn for (turn,) in waiting} & {*erasure.turns, *found.turns}
     sharing = _summaries(space, found.sharing)
-    return Plan(_summaries(space, habits), len(queued), len(found.texts), sharing)
+    return Plan(
+        _summaries(space, habits), len(queued), len(found.texts) + len(found.trimmed), sharing
+    )
 
 
 def forget(space: Workspace, target: Target) -> None:

@@ -134,6 +134,7 @@ def _sweep(store: Store, erasure: TextErased, seq: int) -> None:
         if digests or also.corrections or also.turns:
             begin(store, also.replace(digests=tuple(sorted(digests))))
         store.db.executemany("DELETE FROM texts WHERE seq = ? AND field = ?", found.texts)
+        store.db.executemany("UPDATE texts SET body = ? WHERE seq = ? AND field = ?", found.trimmed)
 
 
 def _empty_spool(store: Store) -> None:

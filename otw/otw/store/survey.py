@@ -21,12 +21,14 @@ _PATHS = ("cwd", "root")
 class Found:
     texts: list[tuple[int, str]] = attrs.Factory(list)
     """Each by its event's `seq` and its field."""
+    trimmed: list[tuple[str, int, str]] = attrs.Factory(list)
+    """What is left of the texts of records that stay, each with its `seq` and its field."""
     one_offs: set[str] = attrs.Factory(set)
     turns: set[str] = attrs.Factory(set)
     """With `one_offs`, what the erasure did not name, though it says the same words."""
     digests: set[str] = attrs.Factory(set)
     sharing: set[str] = attrs.Factory(set)
-    """Habits that say much the same, and stay."""
+    """Habits whose quote or check has some of the words, and keeps them."""
 
 
 class _Text(NamedTuple):
@@ -75,17 +77,17 @@ class _Survey:
         for seq, id_, habit, lasting, quote, check in db.execute(query).fetchall():
             if id_ not in self._ids or seq > before:
                 self._staying[seq] = id_, habit, bool(lasting)
-                self._own |= {(quote, "quote"): seq, (check, "check"): seq, (seq, "cues"): seq}
+                self._own |= {(quote, "quote"): seq, (check, "check"): seq}
 
     def run(self) -> Found:
         records = self._records()
         traces = self._traces(records)
         records |= self._sort_out_the_rest(traces)
-        self._found.texts = [
-            (text.seq, text.field)
-            for text in _texts(self._db)
-            if text.seq in records or self._goes(text, traces)
-        ]
+        for text in _texts(self._db):
+            if not (left := "" if text.seq in records else self._left_of(text, traces)):
+                self._found.texts.append((text.seq, text.field))
+            elif left != text.body:
+                self._found.trimmed.append((left, text.seq, text.field))
         return self._found
 
     def _records(self) -> set[int]:
@@ -123,13 +125,14 @@ class _Survey:
         found, one_offs, events = self._found, [], set()
         lasting = []
         for text in _texts(self._db, _RECORDED, _EDITED):
-            if text.field == "quote" and (seq := self._own.get((text.seq, "quote"))):
+            if seq := self._own.get((text.seq, text.field)):
                 id_, habit, lasts = self._staying[seq]
                 if not lasts:
                     one_offs.append((seq, id_, text))
                 elif traces.is_repeated_in(text.body):
                     found.sharing.add(habit)
-                    lasting.append(text.body)
+                    if text.field == "quote":
+                        lasting.append(text.body)
         for quote in lasting:
             traces.allow(quote)
         for seq, id_, text in one_offs:
@@ -146,19 +149,35 @@ class _Survey:
                 found.turns.add(turn)
         return events
 
+    def _left_of(self, text: _Text, traces: Traces) -> str:
+        """A record that stays is recalled by its cues and request, so it loses the least it can."""
+        if (text.seq, text.field) in self._own:
+            return text.body
+        if text.seq in self._staying and text.field == "cues":
+            return _cues_without(text.body, traces)
+        if text.seq in self._staying and text.field in _EXCERPTS:
+            return "" if text.project in self._erasure.projects else traces.without(text.body)
+        return "" if self._goes(text, traces) else text.body
+
     def _goes(self, text: _Text, traces: Traces) -> bool:
         if text.seq >= self._before:
             # A verdict that came since may have copied the prompt before it.
             return text.field in _EXCERPTS and traces.touches(text.body)
-        if seq := self._own.get((text.seq, text.field)):
-            kept = text.field == "quote" or self._staying[seq][1] in self._found.sharing
-            return not kept and traces.is_repeated_in(text.body)
         turn = text.turn
         if text.project in self._erasure.projects or turn in self._turns:
             return True
         if turn in self._queued:
             return turn in self._found.turns
         return (traces.is_repeated_in if text.field in _PATHS else traces.touches)(text.body)
+
+
+def _cues_without(body: str, traces: Traces) -> str:
+    try:
+        cues = json.loads(body)
+        kept = [cue for cue in cues if not traces.is_repeated_in(cue)]
+    except (TypeError, ValueError):
+        return ""
+    return body if kept == cues else json.dumps(kept, ensure_ascii=False)
 
 
 def _texts(db: sqlite3.Connection, *types: str) -> Iterator[_Text]:
