@@ -90,14 +90,35 @@ def test_the_hooks_store_spools_until_the_upgrade(home, monkeypatch):
         assert store.texts(reading.last_seq(store.db)) == {"answer": "meanwhile"}
 
 
-def test_a_newer_otws_hook_loses_no_prompt_and_its_worker_upgrades(box):
-    box.run("add", "answer in haiku")
-    site = install_plugin(box, "host", "unused", "").parent
+def upgrade_otw(box):
+    site = install_plugin(box, "routing", "unused", "").parent
+    box.configure(stages={"routing": "classes"})
     (site / "sitecustomize.py").write_text(
         "from otw.store import migrate, schema\n"
         "migrate.STEPS = {**migrate.STEPS, schema.FORMAT: lambda db: None}\n"
         "schema.FORMAT += 1\n"
     )
+
+
+def test_status_upgrades_an_older_store(box):
+    box.run("add", "answer in haiku")
+    upgrade_otw(box)
+    found = box.json("status")
+    assert (found["store"], found["habits"]) == ("ok", 1)
+
+
+def test_doctor_warns_of_an_older_store_and_upgrades_it_when_asked_to_fix(box):
+    box.run("add", "answer in haiku")
+    upgrade_otw(box)
+    assert "!!  store-outdated" in box.run("doctor")
+    assert query(box.home, "PRAGMA user_version") == [(FORMAT,)]
+    assert "store-outdated" not in box.run("doctor", "--fix")
+    assert query(box.home, "PRAGMA user_version") == [(FORMAT + 1,)]
+
+
+def test_a_newer_otws_hook_loses_no_prompt_and_its_worker_upgrades(box):
+    box.run("add", "answer in haiku")
+    upgrade_otw(box)
     box.prompt("no, use quokkapm here")
     assert query(box.home, "PRAGMA user_version") == [(FORMAT,)]
     box.run("work")

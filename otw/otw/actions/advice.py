@@ -17,7 +17,7 @@ _ADVICE = {
         "The store was written by a newer otw, and is left untouched.",
         "Upgrade otw.",
     ),
-    "store-outdated": ("The store is from an older otw.", "Run `otw rebuild` to upgrade it."),
+    "store-outdated": ("The store is from an older otw.", "Run `otw doctor --fix` to upgrade it."),
     "store-missing": ("There is no store yet.", "Run `otw install`."),
     "store-failed": ("The store could not be used.", "Run `otw rebuild`."),
     "payload-malformed": ("{owner} got a payload that it could not read.", "Upgrade otw."),

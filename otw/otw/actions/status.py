@@ -18,6 +18,7 @@ from otw.results import one, optional
 from otw.store import reading, spool
 from otw.store.db import StoreError, StoreMissing, database_file, fault_code
 from otw.store.log import Store
+from otw.store.migrate import open_store
 from otw.store.replay import rebuild
 from otw.store.rows import from_ms
 
@@ -45,7 +46,7 @@ def status() -> dict[str, Any]:
         },
     }
     try:
-        with Store.open(plugins.home, wait=LOCK_WAIT_SECONDS) as store:
+        with open_store(plugins.home, wait=LOCK_WAIT_SECONDS) as store:
             found["store"] = _try_writing(store)
             _count(store, found)
     except StoreMissing:

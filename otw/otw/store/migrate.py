@@ -20,13 +20,13 @@ A format that only adds an event type or version has a step that does nothing.
 """
 
 
-def open_store(home: str, *, create: bool = False) -> Store:
+def open_store(home: str, *, create: bool = False, wait: float = PATIENT_SECONDS) -> Store:
     """Open the store, after upgrading it if need be."""
     try:
-        return Store.open(home, create=create)
+        return Store.open(home, create=create, wait=wait)
     except StoreOutdated:
         _upgrade(home)
-    return Store.open(home)
+    return Store.open(home, wait=wait)
 
 
 def backups(home: str) -> list[Path]:

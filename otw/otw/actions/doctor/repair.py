@@ -12,9 +12,10 @@ from otw.actions.wording import counted
 from otw.actions.workspace import tilde
 from otw.registry import Plugins
 from otw.store import indexes
-from otw.store.db import StoreDamaged, StoreError, fault_code
+from otw.store.db import StoreDamaged, StoreError, StoreOutdated, fault_code
 from otw.store.locks import lock
 from otw.store.log import Store
+from otw.store.migrate import open_store
 from otw.store.recover import Recovered, recover
 from otw.store.replay import rebuild
 from otw.worker.stopping import stop_worker
@@ -30,6 +31,9 @@ def repair_store(plugins: Plugins, *, valid_config: bool) -> Iterator[Finding]:
             stop_worker(home)  # It would keep the damaged file open.
             if recovered := recover(home):
                 yield from _describe(recovered)
+        elif facts.fault == StoreOutdated.code:
+            _rebuild(home)
+            yield ok("fixed", "Upgraded the store, after a backup.")
         elif needs_rebuild(facts):
             _rebuild(home)
             yield ok("fixed", "Rebuilt the projections from the log.")
@@ -53,7 +57,7 @@ def _make_private(home: str) -> Iterator[Finding]:
 
 
 def _rebuild(home: str) -> None:
-    with Store.open(home) as store:
+    with open_store(home) as store:
         rebuild(store)
     with lock(home, indexes.LOCK):
         indexes.discard(home)

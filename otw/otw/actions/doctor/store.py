@@ -23,6 +23,7 @@ from otw.store.db import (
     StoreDamaged,
     StoreError,
     StoreMissing,
+    StoreOutdated,
     database_file,
     fault_code,
     transaction,
@@ -87,7 +88,7 @@ def _read(store: Store, facts: Facts) -> None:
 def check_store(home: str, facts: Facts) -> Iterator[Finding]:
     if facts.fault:
         meaning, fix = advice(facts.fault)
-        say = warn if facts.fault == "store-locked" else fail
+        say = warn if facts.fault in {"store-locked", StoreOutdated.code} else fail
         yield say(facts.fault, f"{tilde(home)}: {meaning}", fix)
     elif not facts.exists:
         yield ok("sound", f"There is no store yet. The first hook makes one in {tilde(home)}.")
