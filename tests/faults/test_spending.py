@@ -6,6 +6,12 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from otw import config
+from otw.api import Observed, TurnEnded, WindowOpened
+from otw.registry import Plugins
+from otw.store.log import HurriedStore
+from otw.time_limit import time_limit
+from otw.worker.spawn import is_wanted
 from support.plugins import install_plugin
 from support.troubles import (
     QUOTE,
@@ -118,6 +124,21 @@ def test_local_stands_in_and_the_cli_has_the_last_word_when_it_is_back(sandbox):
 
     assert [call["replies"] for call in cli.calls] == [[QUOTE, other]]
     assert [(habit["quote"], habit["count"]) for habit in habits(sandbox)] == [(QUOTE, 1)]
+
+
+def test_turns_that_wait_only_for_a_cli_start_a_worker_once_a_window(sandbox):
+    sandbox.configure(stages={"judge": "auto"})
+    for prompt in ("ok", QUOTE):
+        sandbox.hook("claude", claude_payload(sandbox, prompt=prompt))
+    run_worker(sandbox)
+
+    def wants_worker(event):
+        with HurriedStore.open(home := str(sandbox.home)) as store:
+            plugins = Plugins(home, config.load(home), time_limit)
+            return is_wanted(store, plugins, [Observed(event=event, session="s")])
+
+    assert not wants_worker(TurnEnded())
+    assert wants_worker(WindowOpened(source="startup"))
 
 
 def test_a_judge_that_was_chosen_by_name_has_no_stand_in(sandbox):

@@ -140,9 +140,12 @@ def count(db: sqlite3.Connection) -> int:
     return int(db.execute("SELECT count(*) FROM queue WHERE state != 'provisional'").fetchone()[0])
 
 
-def has_work(db: sqlite3.Connection) -> bool:
+def has_work(db: sqlite3.Connection, *, provisional: bool) -> bool:
+    """With `provisional`, count the turns that only wait for a missing CLI to come back."""
     found = db.execute(
-        "SELECT EXISTS (SELECT 1 FROM queue) OR EXISTS (SELECT 1 FROM transcripts WHERE unread)"
+        "SELECT EXISTS (SELECT 1 FROM queue WHERE ? OR state != 'provisional')"
+        " OR EXISTS (SELECT 1 FROM transcripts WHERE unread)",
+        (provisional,),
     )
     return bool(found.fetchone()[0])
 

@@ -27,7 +27,8 @@ def is_wanted(store: HurriedStore, plugins: Plugins, events: Sequence[Observed])
         return True
     if all(item.event.type in _FREQUENT and not item.transcript for item in events):
         return False
-    if plugins.config.capture and queue.has_work(store.db):
+    opened = any(item.event.type == "window.opened" for item in events)
+    if plugins.config.capture and queue.has_work(store.db, provisional=opened):
         return True
     if activity.unfinished_erasures(store.db):
         return True
