@@ -107,6 +107,8 @@ class Observed(Value):
     session: str
     cwd: str = ""
     """The absolute directory that decides the project. With none, nothing is recalled."""
+    remote: str = ""
+    """In history, the URL of the git remote that `cwd` had, which outlasts a deleted worktree."""
     agent: str = ""
     """The id of the subagent that it happened in."""
     turn: str = ""

@@ -22,10 +22,11 @@ KEY_SEPARATOR = "+"
 
 
 def resolve(
-    store: Store, plugins: Plugins, cwd: str, where: Where, place: str = ""
+    store: Store, plugins: Plugins, cwd: str, where: Where, place: str = "", *, remote: str = ""
 ) -> tuple[places.Place, list[Entry]]:
     """Ask the scope plugin. The entries are to be appended before any that name the project."""
-    project = plugins.chosen("scope").call("otw_scope", optional(usable), cwd=Path(cwd))
+    scope = plugins.chosen("scope")
+    project = scope.call("otw_scope", optional(usable), cwd=Path(cwd), remote=remote)
     if project is None:
         return places.Place(), []
     # Not keyed by the store, since an export must name the same project on another machine.

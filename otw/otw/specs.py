@@ -132,11 +132,12 @@ class OriginSpec(Stage):
 
 class ScopeSpec(Stage):
     @hookspec
-    def otw_scope(self, cwd: Path, context: Context) -> Project | None:
+    def otw_scope(self, cwd: Path, remote: str, context: Context) -> Project | None:
         """Name the project that a directory belongs to. With `None`, nothing is recalled there.
 
         Runs in the hook until it has named a project for a session's directory, and in commands.
-        In imports, history and `otw compare`, `cwd` may not exist.
+        In imports, history and `otw compare`, `cwd` may not exist. `remote` is the URL of the git
+        remote that it had, where history tells, and else empty.
         """
 
 

@@ -47,7 +47,7 @@ class Machine:
         return self.home / name
 
     def scope(self, path, **env):
-        return repo.otw_scope(path, Context(env=self.env | env))
+        return repo.otw_scope(path, "", Context(env=self.env | env))
 
     def see(self, path, **env):
         keys = set(self.scope(path, **env).keys)
@@ -287,7 +287,7 @@ def test_a_config_saved_by_an_editor_reads_the_same(m):
 def test_the_common_case_cannot_start_a_process(m):
     script = (
         "import sys; from otw.api import Context; from otw_plugins.scope.repo import otw_scope;"
-        "otw_scope(sys.argv[1], Context()); sys.exit('subprocess' in sys.modules)"
+        "otw_scope(sys.argv[1], '', Context()); sys.exit('subprocess' in sys.modules)"
     )
     clone = m.clone(m.start("shop"), "clone")
     assert subprocess.run([sys.executable, "-c", script, clone], check=False).returncode == 0

@@ -1,3 +1,4 @@
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -101,6 +102,28 @@ def test_turns_with_no_directory_or_in_a_paused_project_are_skipped_and_counted(
     sandbox.run("pause", "--project")
     seeded = sandbox.json("report", "--seed")["seeded"]
     assert (seeded["homeless"], seeded["paused"], seeded["corrections"]) == (1, 1, 0)
+
+
+def test_a_deleted_worktrees_habit_is_recalled_in_the_clone(sandbox):
+    for command in ("init -q", "remote add origin git@example.com:team/shop.git"):
+        subprocess.run(["git", *command.split()], cwd=sandbox.project, env=sandbox.env, check=True)
+    for name, quote in (("shop", "pnpm here, not npm"), ("blog", "use uv, not pip")):
+        git = {"repository_url": f"https://me:quokka9pass@example.com/team/{name}"}
+        header = {"id": name, "cwd": str(sandbox.folder / "worktrees" / name), "git": git}
+        said = [("user", "add zod"), ("agent", "Done."), ("user", quote)]
+        write(
+            sandbox.folder / f"user/.codex/sessions/rollout-{name}.jsonl",
+            {"type": "session_meta", "payload": header},
+            *(
+                {"type": "event_msg", "payload": {"type": f"{who}_message", "message": text}}
+                for who, text in said
+            ),
+        )
+
+    assert sandbox.json("report", "--seed")["seeded"]["habits"] == 2
+
+    assert [habit["quote"] for habit in sandbox.json("list")] == ["pnpm here, not npm"]
+    assert files_holding(sandbox.home, "quokka9pass") == []
 
 
 def test_approve_holds_what_is_seeded(sandbox):

@@ -66,6 +66,7 @@ class Payload(Struct):
     type: str = ""
     id: str | None = None
     cwd: str | None = None
+    git: Raw = NULL
     source: Raw = NULL
     forked_from_id: str | None = None
     history_base: Position | None = None

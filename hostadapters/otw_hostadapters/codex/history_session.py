@@ -46,6 +46,7 @@ class Session:
         self._name, self._time, self._seen, self._inherited = name, written, seen, inherited
         self._line = Line()
         self._cwd = ""
+        self._remotes: dict[str, str] = {}
         self._opened = self._headless = self._paginated = False
         self._via: Via = "typed"
         self._question = self._answer = ""
@@ -85,6 +86,9 @@ class Session:
             raise NobodyThere
         self._opened, self._headless = True, source in HEADLESS_SOURCES
         self._name, self._cwd = header.id or self._name, header.cwd or ""
+        match decode(header.git):
+            case {"repository_url": str(url)}:
+                self._remotes[self._cwd] = url
         self._time = read_time(self._line.timestamp, self._time)
         if header.history_base is None:
             return ()
@@ -169,7 +173,14 @@ class Session:
     def _observed(self, event: Event, key: str = "") -> Observed:
         self._answer = event.text if isinstance(event, AgentSpoke) else ""
         self._time = read_time(self._line.timestamp, self._time)
-        return Observed(event=event, session=self._name, cwd=self._cwd, key=key, time=self._time)
+        return Observed(
+            event=event,
+            session=self._name,
+            cwd=self._cwd,
+            remote=self._remotes.get(self._cwd, ""),
+            key=key,
+            time=self._time,
+        )
 
 
 def _text(content: Raw) -> str:

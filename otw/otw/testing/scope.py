@@ -67,4 +67,4 @@ class ScopeContract(Contract):
         return project
 
     def _resolve(self, cwd: Path) -> Project | None:
-        return self._call("otw_scope", optional(usable), str(cwd), cwd=cwd)
+        return self._call("otw_scope", optional(usable), str(cwd), cwd=cwd, remote="")

@@ -14,6 +14,7 @@ from otw.api import Project, hookimpl
 from otw_plugins.scope import lineage
 from otw_plugins.scope.gitfiles import find_repository, open_repository
 from otw_plugins.scope.places import directory_project, resolve
+from otw_plugins.scope.remotes import address
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
@@ -24,15 +25,22 @@ if TYPE_CHECKING:
 
 
 @hookimpl
-def otw_scope(cwd: Path, context: Context) -> Project | None:
+def otw_scope(cwd: Path, remote: str, context: Context) -> Project | None:
     path = resolve(cwd)
     if not path:
         return None
     repository = find_repository(path)
     if repository is None or _holds_home(repository.root, context.env):
-        return directory_project(path)
+        return _former_checkout(path, remote) or directory_project(path)
     keys = _keys(repository, context.env, ())
     return Project(root=repository.root, keys=tuple(dict.fromkeys(keys)))
+
+
+def _former_checkout(path: str, remote: str) -> Project | None:
+    """Only for a directory that is gone: one that is still there speaks for itself."""
+    if not remote or os.path.exists(path) or os.path.isabs(place := address(remote, path)):
+        return None
+    return Project(root=path, keys=(f"remote:{place}",))
 
 
 def _holds_home(root: str, env: Mapping[str, str]) -> bool:

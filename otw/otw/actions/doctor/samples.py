@@ -32,7 +32,7 @@ def _origin(plugin: Plugin) -> None:
 
 
 def _scope(plugin: Plugin) -> None:
-    plugin.call("otw_scope", optional(scoping.usable), cwd=Path.cwd())
+    plugin.call("otw_scope", optional(scoping.usable), cwd=Path.cwd(), remote="")
 
 
 def _retriever(plugin: Plugin) -> None:

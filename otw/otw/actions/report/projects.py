@@ -21,9 +21,12 @@ class Projects:
         self._space = space
         self._places: dict[str, Place] = {}
         self._unsaved: dict[str, list[Entry]] = {}
-        for cwd in dict.fromkeys(prompt.cwd for prompt in prompts):
+        remotes: dict[str, str] = {}
+        for prompt in prompts:
+            remotes[prompt.cwd] = prompt.remote or remotes.get(prompt.cwd, "")
+        for cwd, remote in remotes.items():
             if os.path.isabs(cwd) and "\0" not in cwd:
-                found = scoping.resolve(space.store, space.plugins, cwd, NOWHERE)
+                found = scoping.resolve(space.store, space.plugins, cwd, NOWHERE, remote=remote)
                 self._places[cwd], self._unsaved[cwd] = found
         self._names = _names(self._places.values())
 

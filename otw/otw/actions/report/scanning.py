@@ -39,6 +39,7 @@ class Prompt:
     session: str
     cwd: str
     time: datetime
+    remote: str
 
 
 @attrs.define
@@ -123,7 +124,8 @@ class Scanner:
         if self._since and time < self._since:
             self.left_out.older = True
             return None
-        return Prompt(turn, text, host, where_of(host, item).session, storable(item.cwd), time)
+        session = where_of(host, item).session
+        return Prompt(turn, text, host, session, storable(item.cwd), time, item.remote)
 
     def _id(self, host: str, item: Observed, event: PromptSubmitted) -> str:
         """The same in every scan. Which of a turn's copies is read can change, and its session."""
