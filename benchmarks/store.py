@@ -16,10 +16,12 @@ import sys
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from itertools import islice
 from pathlib import Path
 
+import psutil
 import traffic
 
 from otw import config, faults, projections
@@ -35,6 +37,7 @@ from otw.worker.expiry import expire
 EVENTS_A_DAY = 2000
 KEEP_DAYS = 30
 MAX_MEGABYTES = 250
+SAMPLE_SECONDS = 0.1
 FILLER_EVENTS = 5000
 """Enough that a rebuild or a scrub lasts long enough to be killed in the middle."""
 CORRECTION = "No, don't use npm here. Always use pnpm for package number {}."
@@ -53,12 +56,42 @@ def crowd(box: Sandbox, processes: int, hooks: int) -> list[str]:
                 box.stop(text, session=str(process))
         return texts
 
+    alive = working = 0
     with ThreadPoolExecutor(processes) as pool:
-        fired = [text for texts in pool.map(fire, range(processes)) for text in texts]
+        runs = [pool.submit(fire, process) for process in range(processes)]
+        while not all(run.done() for run in runs):
+            workers = _workers(box)
+            # Asked twice, so that one which took over from another is not counted with it.
+            at_work = list(filter(_is_at_work, list(filter(_is_at_work, workers))))
+            alive, working = max(alive, len(workers)), max(working, len(at_work))
+            time.sleep(SAMPLE_SECONDS)
+    fired = [text for run in runs for text in run.result()]
     box.run("work")
     noted = [code for _, code, _ in faults.noted(str(box.home))]
     print(f"{len(fired):,} hooks. Faults noted: {', '.join(noted) or 'none'}")
-    return _broken_promises(box, fired)
+    print(f"Most workers at once: {working} at work, {alive} with those that start and give way.")
+    return _broken_promises(box, fired) + [f"{working} workers were at work"] * (working != 1)
+
+
+def _workers(box: Sandbox) -> list[psutil.Process]:
+    return [
+        process
+        for process in psutil.process_iter(["cmdline"])
+        if "otw.worker" in (process.info["cmdline"] or ()) and _home_of(process) == str(box.home)
+    ]
+
+
+def _home_of(process: psutil.Process) -> str | None:
+    with suppress(psutil.Error):
+        return process.environ().get("OTW_HOME")
+    return None
+
+
+def _is_at_work(worker: psutil.Process) -> bool:
+    """A worker has this file open from when it is let in until its shift ends."""
+    with suppress(psutil.Error):
+        return any(file.path.endswith("worker-pid.lock") for file in worker.open_files())
+    return False
 
 
 def kills(box: Sandbox, total: int) -> list[str]:
