@@ -91,6 +91,12 @@ def test_it_stops_spending_after_three_failures_running(sandbox, calls):
     assert calls() == 3
 
 
+def test_the_advice_to_go_on_never_discards_what_was_paid_for(sandbox, calls):
+    sandbox.env["STEPS"] = "right empty"
+
+    assert "again without --fresh" in sandbox.attempt(*BRANCH, "1", "--fresh").stderr
+
+
 def test_after_ctrl_c_it_goes_on_where_it_stopped_unless_asked_to_start_afresh(sandbox, calls):
     sandbox.env["STEPS"] = "wrong hang right right right"
     command = [*sandbox.command("otw"), *BRANCH, "1"]

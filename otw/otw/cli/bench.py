@@ -14,7 +14,6 @@ from otw.cli.printing import dim, heading, print_json, print_rows, progress, war
 from otw_policies.quoting import printable
 
 INTERRUPTED = 130
-RESUME = "Run the same command again to go on."
 _ARMS = {"off": "recall off", "on": "recall on", "rules": "rules file"}
 _COLUMN = 12
 _FIXES = {
@@ -75,11 +74,12 @@ def bench(
         print_json(found)
     elif found["trials"]:
         _print_results(found)
+    resume = f"Run the same command again{' without --fresh' * fresh} to go on."
     if interrupted:
-        warn(f"interrupted, with {counted(found['remaining'], 'call')} to go. {RESUME}")
+        warn(f"interrupted, with {counted(found['remaining'], 'call')} to go. {resume}")
         raise SystemExit(INTERRUPTED)
     if yes and found["remaining"]:
-        raise Refusal(_describe_errors(found))
+        raise Refusal(f"{_describe_errors(found)}\n{resume}")
     if found["remaining"] and not as_json:
         click.echo("\nNothing was run. Add --yes to make these calls on your account.")
 
@@ -144,4 +144,4 @@ def _describe_errors(found: Mapping[str, Any]) -> str:
     for reason, count in found["errors"].items():
         fix = _FIXES.get(reason, "Run `{host}` to see what stops it.").format(host=found["host"])
         lines.append(f"{counted(count, 'call')} failed ({reason}) and did not count. {fix}")
-    return "\n".join((*lines, RESUME))
+    return "\n".join(lines)
