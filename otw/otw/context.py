@@ -51,7 +51,9 @@ class Context:
 
 
 class Unavailable(Exception):
-    """A judge's "not now". Its turns stay queued, and otw tries again after a growing pause.
+    """A judge's "not now": its turns stay queued, and otw tries again after a growing pause.
+
+    From `otw_run_trial`, it keeps the call from being scored.
 
     `reason` is shown to the user and stored, so it is a fixed phrase such as `logged-out`,
     `rate-limited`, `timed-out` or `bad-answer`, and never a program's output.
