@@ -99,6 +99,8 @@ def test_a_file_that_otw_cannot_use_is_left_alone(user):
         "",
         "{}",
         '{"version": 1, "hooks": {}}\n',
+        '{\n  "version": 1,\n  "hooks": {}\n}\n',
+        f'{{"hooks": {{"stop": [{THEIRS}]}}}}',
         f'{{\r\n\t// mine\r\n\t"version": 1,\r\n\t"hooks": {{"stop": [{THEIRS},]}}\r\n}}\r\n',
     ],
 )

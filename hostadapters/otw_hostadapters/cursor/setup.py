@@ -70,8 +70,7 @@ def otw_uninstall(context: Context) -> list[Finding]:
         if not _remove(settings):
             return [findings.uninstalled(path, changed=False)]
         settings.close(("hooks",))
-        if not settings.document.get(("hooks",)):  # Hooks that came since need it too.
-            settings.withdraw("version")
+        settings.withdraw("version")
         settings.restore()
     except Unchangeable as error:
         return [error.finding]

@@ -4,7 +4,8 @@ The settings alone cannot tell whether an empty `"hooks": {}`, the file or its f
 before. With no receipt, whatever otw's leaving makes empty is removed, except folders and links.
 """
 
-from json import JSONDecodeError
+import hashlib
+import json
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +26,7 @@ class Settings:
         self._was_blank = not self.file.text.strip()
         try:
             self.document = Document(self.file.text + NEW_FILE * self._was_blank)
-        except JSONDecodeError as error:
+        except json.JSONDecodeError as error:
             problem = f"is not valid JSON ({error.msg}, line {error.lineno})"
             raise Unchangeable(path, problem, REPAIR) from None
         except RecursionError:
@@ -59,7 +60,7 @@ class Settings:
         elif _name(pointer) not in self._receipt.get("made", ()) and (
             spelling := self.document.blank(pointer)
         ):
-            self._receipt.setdefault("empty", {})[_name(pointer)] = spelling
+            self._receipt.setdefault("empty", {}).setdefault(_name(pointer), spelling)
 
     def close(self, pointer: Pointer) -> None:
         """Undo `open`, if nothing is left inside."""
@@ -75,13 +76,16 @@ class Settings:
     def supply(self, key: str, value: Any) -> None:
         """Add a top-level value that the host insists on, unless the file has it."""
         if self.document.get((key,)) is None:
+            self._receipt["hooks"] = self._hooks_digest()
             self.open((), dict)
             self.document.add((), value, key=key)
             self._receipt.setdefault("made", []).append(key)
 
     def withdraw(self, key: str) -> None:
-        """Undo `supply`."""
-        if key in self._receipt.get("made", ()) and self.document.get((key,)) is not None:
+        """Undo `supply`, unless hooks have come since, which need the value too."""
+        supplied = key in self._receipt.get("made", ()) and self.document.get((key,)) is not None
+        as_found = self._hooks_digest() == self._receipt.get("hooks")
+        if supplied and (as_found or not self.document.get(("hooks",))):
             self.document.remove((key,))
 
     def save(self) -> None:
@@ -101,6 +105,10 @@ class Settings:
             self.file.delete()
             remove_folders(self._receipt.get("folders", ()))
         self._kept.discard()
+
+    def _hooks_digest(self) -> str:
+        hooks = json.dumps(self.document.get(("hooks",)), sort_keys=True)
+        return hashlib.sha256(hooks.encode()).hexdigest()
 
 
 def setting(path: Path, *pointer: str) -> Any:
