@@ -139,6 +139,25 @@ def test_another_habits_check_goes_on_working_and_is_named(box):
     assert other["quote"] in box.call("make quokka")
 
 
+def test_what_a_habits_request_and_check_were_taken_from_goes_too(box):
+    box.turn("fix the numbat page", answer="I fixed the numbat page.")
+    box.prompt("no, leave the footer alone")
+    box.run("work")
+    check = {"on": "command", "starts": ["wombatfmt"]}
+    imported(box, {"id": "c1", "quote": "never format all files", "check": check})
+    assert box.call("wombatfmt src")
+    correct(box, "no, the numbat icon must always be round", session="later")
+    box.stop("The axolotl is done.", session="later")
+
+    forget(box, id_of(box, "footer"), "c1")
+
+    assert files_containing(box.home, "numbat page") == []
+    assert files_containing(box.home, "wombatfmt") == []
+    assert files_containing(box.home, "axolotl") == ["otw.db"]
+    box.run("work")
+    assert quotes(box) == ["no, the numbat icon must always be round"]
+
+
 def test_forgetting_a_habit_does_not_revive_the_one_it_replaced(box):
     lines = [{"id": "c1", "quote": "use jest"}, {"id": "c2", "quote": "vitest", "replaces": "c1"}]
     box.run("import", "-", "--cwd", ".", stdin="\n".join(map(json.dumps, lines)))

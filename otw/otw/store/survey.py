@@ -14,6 +14,10 @@ BATCH = 2000
 
 _RECORDED, _EDITED = "correction.recorded", "habit.edited"
 _EXCERPTS = ("request", "about")
+_CONVERSATION = (
+    *("prompt.submitted", "prompt.classified", "turn.ended"),
+    *("tool.requested", "call.sent_back"),
+)
 _PATHS = ("cwd", "root")
 
 
@@ -73,6 +77,8 @@ class _Survey:
         """By event, the record that stays: its id, its habit, and whether it is lasting."""
         self._own: dict[tuple[int, str], int] = {}
         """The texts that make those records what they are, each with its record's event."""
+        self._sources = Traces(())
+        """Finds the conversation that the erased records' requests and checks were taken from."""
         query = "SELECT seq, id, habit, lasting, quote_seq, check_seq FROM corrections"
         for seq, id_, habit, lasting, quote, check in db.execute(query).fetchall():
             if id_ not in self._ids or seq > before:
@@ -82,6 +88,12 @@ class _Survey:
     def run(self) -> Found:
         records = self._records()
         traces = self._traces(records)
+        if not self._erasure.projects:  # A project's conversation goes whole.
+            self._sources = Traces(
+                text.body
+                for text in _texts(self._db, _RECORDED, _EDITED)
+                if text.seq in records and text.field in (*_EXCERPTS, "check")
+            )
         records |= self._sort_out_the_rest(traces)
         for text in _texts(self._db):
             if not (left := "" if text.seq in records else self._left_of(text, traces)):
@@ -168,6 +180,8 @@ class _Survey:
             return True
         if turn in self._queued:
             return turn in self._found.turns
+        if text.type in _CONVERSATION and self._sources.is_repeated_in(text.body):
+            return True
         return (traces.is_repeated_in if text.field in _PATHS else traces.touches)(text.body)
 
 
