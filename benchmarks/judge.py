@@ -19,9 +19,9 @@ import click
 from otw.api import FileChange, PromptSubmitted, ToolRequested, Turn, Verdict
 from otw_plugins.judge.local import otw_judge, otw_triage
 from otw_plugins.origin.rules import otw_origin
-from otw_policies.spend import Waiting, next_batch
+from otw_policies.judging.spend import Waiting, next_batch
+from otw_policies.judging.verdicts import settle
 from otw_policies.triage import may_correct
-from otw_policies.verdicts import settle
 
 NATURAL_RATE = 0.1
 PROMPTS = 20_000

@@ -32,9 +32,9 @@ if TYPE_CHECKING:
     from otw_events.judging import CorrectionRecorded, CorrectionWithdrawn, Turn, Verdict
     from otw_events.places import Project
     from otw_events.values import Block, Habit, Kind, Match, Model, Origin, Query, Quote
-    from otw_policies.briefing import INSTRUCTIONS as JUDGE_INSTRUCTIONS
-    from otw_policies.briefing import SCHEMA as JUDGE_SCHEMA
-    from otw_policies.briefing import describe_turns, read_verdicts
+    from otw_policies.judging.briefing import INSTRUCTIONS as JUDGE_INSTRUCTIONS
+    from otw_policies.judging.briefing import SCHEMA as JUDGE_SCHEMA
+    from otw_policies.judging.briefing import describe_turns, read_verdicts
 
 __all__ = [
     "JUDGE_INSTRUCTIONS",
@@ -96,7 +96,7 @@ _HOMES = {
     "otw_events.judging": "CorrectionRecorded CorrectionWithdrawn Turn Verdict",
     "otw_events.places": "Project",
     "otw_events.values": "Block Habit Kind Match Model Origin Query Quote",
-    "otw_policies.briefing": "JUDGE_INSTRUCTIONS JUDGE_SCHEMA describe_turns read_verdicts",
+    "otw_policies.judging.briefing": "JUDGE_INSTRUCTIONS JUDGE_SCHEMA describe_turns read_verdicts",
 }
 
 if not TYPE_CHECKING:  # Or a type checker would accept any name.

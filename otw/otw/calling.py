@@ -17,7 +17,7 @@ from otw.store.rows import entry, to_ms
 from otw_events.checks import Check
 from otw_events.judging import JudgeCalled, JudgeFailed, Turn, Verdict
 from otw_events.values import Kind
-from otw_policies import spend
+from otw_policies.judging import spend
 
 LOCAL = "local"
 NEAREST_HABITS = 12

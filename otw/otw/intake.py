@@ -11,9 +11,9 @@ from otw_events.delivery import PromptClassified, TurnQueued
 from otw_events.host import TurnEnded
 from otw_events.values import Origin
 from otw_policies.language import language
+from otw_policies.privacy.redact import redact
+from otw_policies.privacy.scrubbing import PROMPT_CHARS
 from otw_policies.recall import is_follow_up
-from otw_policies.redact import redact
-from otw_policies.scrubbing import PROMPT_CHARS
 from otw_policies.triage import may_correct
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from otw.projections.activity import HOST_EVENTS
 from otw.store.rows import Where, entry, storable, to_ms
 from otw_events.encode import without_text
 from otw_events.host import PromptSubmitted
-from otw_policies.scrubbing import NAME_CHARS, scrub
+from otw_policies.privacy.scrubbing import NAME_CHARS, scrub
 
 if TYPE_CHECKING:
     from datetime import datetime

@@ -11,9 +11,9 @@ import cattrs
 
 from otw_events.checks import Check
 from otw_events.values import Kind
+from otw_policies.checking.vetting import parse_check
 from otw_policies.dates import parse_time
 from otw_policies.framing import printable
-from otw_policies.vetting import parse_check
 
 
 @attrs.frozen(kw_only=True)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from otw_policies.redact import SECRET
+from otw_policies.privacy.redact import SECRET
 from otw_policies.triage import may_correct
 
 LONGEST_CHARS = 200

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from otw.api import Check, FileChange, Habit, ToolRequested, Turn, Verdict
-from otw_policies.briefing import INSTRUCTIONS, SCHEMA, describe_turns, read_verdicts
+from otw_policies.judging.briefing import INSTRUCTIONS, SCHEMA, describe_turns, read_verdicts
 from support.verdicts import answer, verdict
 
 PNPM = "pnpm here, not npm"

@@ -11,7 +11,7 @@ import pytest
 
 from otw.api import Unavailable
 from otw_hostadapters.running.process import find_program, open_program, shim_command
-from otw_policies.briefing import SCHEMA
+from otw_policies.judging.briefing import SCHEMA
 from support.stand_in import stand_in
 
 PATIENCE_SECONDS = 30

@@ -11,7 +11,7 @@ from otw.api import Check, Context, Turn, Unavailable, Verdict
 from otw_hostadapters.claude import judge as claude_judge
 from otw_hostadapters.codex import judge as codex_judge
 from otw_hostadapters.codex import judge_seal
-from otw_policies.briefing import INSTRUCTIONS
+from otw_policies.judging.briefing import INSTRUCTIONS
 from support.hosts import Claude, Codex
 from support.verdicts import briefed, finding, verdict
 

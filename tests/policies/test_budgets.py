@@ -3,7 +3,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from otw.api import Match, Quote
-from otw_policies import recall, spend
+from otw_policies import recall
+from otw_policies.judging import spend
 
 NOW = datetime(2026, 11, 2, tzinfo=UTC)
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from otw_policies.redact import redact
+from otw_policies.privacy.redact import redact
 
 KEY = "Zq7" + "xK2mB9vT4" * 5
 WORD = "hunter" + "2x"

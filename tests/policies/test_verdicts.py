@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from otw.api import Check, Habit, ToolRequested, Turn, Verdict
-from otw_policies.verdicts import settle, verbatim
+from otw_policies.judging.verdicts import settle, verbatim
 
 REPLY = "Looks fine overall. But don't use   npm in this repo, it's a pnpm workspace!"
 TURN = Turn(

@@ -1,7 +1,7 @@
 import pytest
 
 from otw_events.checks import Check
-from otw_policies.vetting import parse_check, vet_check
+from otw_policies.checking.vetting import parse_check, vet_check
 from support.tool_calls import (
     ROOT,
     command_check,

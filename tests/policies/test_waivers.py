@@ -1,6 +1,6 @@
 import pytest
 
-from otw_policies.waivers import waives
+from otw_policies.checking.waivers import waives
 from support.tool_calls import command_check, file_check, finish_check, tool_check
 
 # Each check, the prompts that waive it, and the prompts that don't.

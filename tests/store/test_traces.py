@@ -1,6 +1,6 @@
 import pytest
 
-from otw_policies.traces import Traces
+from otw_policies.privacy.traces import Traces
 
 QUOTE = "From now on always use quokkapm here, not npm"
 

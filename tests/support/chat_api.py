@@ -3,7 +3,7 @@
 import json
 from itertools import takewhile
 
-from otw_policies.briefing import INSTRUCTIONS
+from otw_policies.judging.briefing import INSTRUCTIONS
 from support.scripted_api import Request, ScriptedApi, new_id, strings
 
 

@@ -9,11 +9,11 @@ from otw.queries.eligible import Eligible
 from otw.recording import Recorder
 from otw.store.rows import GLOBAL, NOWHERE, Where
 from otw_events.judging import CorrectionRecorded, Turn
-from otw_policies.derive import derive_check
-from otw_policies.describe import describe
-from otw_policies.redact import redact
-from otw_policies.relate import relate
-from otw_policies.verdicts import tidy_cues
+from otw_policies.checking.derive import derive_check
+from otw_policies.judging.describe import describe
+from otw_policies.judging.relate import relate
+from otw_policies.judging.verdicts import tidy_cues
+from otw_policies.privacy.redact import redact
 
 EVERYWHERE = Place(GLOBAL)
 QUOTE_CHARS = 4000

@@ -7,9 +7,9 @@ from otw.recording import quote_digest
 from otw.store.rows import Where, entry
 from otw_events.admin import HabitEdited
 from otw_events.checks import Check
-from otw_policies.derive import derive_check
-from otw_policies.scrubbing import scrub_check
-from otw_policies.vetting import vet_check
+from otw_policies.checking.derive import derive_check
+from otw_policies.checking.vetting import vet_check
+from otw_policies.privacy.scrubbing import scrub_check
 
 
 def edit(

@@ -18,10 +18,10 @@ from otw.store.rows import GLOBAL, NOWHERE, Entry, Where, entry, to_ms
 from otw_events.admin import HabitEdited
 from otw_events.judging import CorrectionRecorded
 from otw_policies.importing import Imported, read_corrections
+from otw_policies.judging.verdicts import tidy_cues
+from otw_policies.privacy.redact import redact
+from otw_policies.privacy.scrubbing import scrub_check
 from otw_policies.quoting import stands_alone
-from otw_policies.redact import redact
-from otw_policies.scrubbing import scrub_check
-from otw_policies.verdicts import tidy_cues
 
 BATCH = 1000
 _ID = re.compile(r"\w[\w.:-]{0,63}", re.ASCII)

@@ -16,7 +16,7 @@ from otw.cli.printing import print_habit, print_json
 from otw.queries.records import habit_json
 from otw.store.rows import GLOBAL
 from otw_events.checks import Check
-from otw_policies.vetting import parse_check
+from otw_policies.checking.vetting import parse_check
 
 
 @click.command()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from otw.queries.guards import guards
-from otw_policies.waivers import waives
+from otw_policies.checking.waivers import waives
 
 if TYPE_CHECKING:
     from collections.abc import Sequence

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import attrs
 
 from otw_events.admin import TextErased
-from otw_policies.traces import Traces
+from otw_policies.privacy.traces import Traces
 
 BATCH = 2000
 

@@ -8,7 +8,7 @@ from otw.results import by_name, one, optional
 from otw.testing.contract import AWKWARD_TEXTS, Contract
 from otw_events.host import ToolRequested
 from otw_events.judging import Turn, Verdict
-from otw_policies.verdicts import verbatim
+from otw_policies.judging.verdicts import verbatim
 
 BATCH = 20
 CORRECTION = Turn(

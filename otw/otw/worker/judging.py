@@ -31,8 +31,8 @@ from otw_events.judging import (
     TurnJudged,
     Verdict,
 )
-from otw_policies import spend
-from otw_policies.verdicts import settle
+from otw_policies.judging import spend
+from otw_policies.judging.verdicts import settle
 
 
 @attrs.define

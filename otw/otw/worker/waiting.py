@@ -15,8 +15,8 @@ from otw.store.rows import Entry, Where, entry, from_ms
 from otw_events.delivery import PromptClassified
 from otw_events.host import PromptSubmitted, ToolFinished
 from otw_events.judging import Turn, TurnJudged, TurnTriaged
-from otw_policies.spend import Waiting
-from otw_policies.turns import TurnBuilder
+from otw_policies.judging.spend import Waiting
+from otw_policies.judging.turns import TurnBuilder
 
 T = TypeVar("T")
 

@@ -11,9 +11,9 @@ from otw.actions.report.scanning import Prompt
 from otw.calling import NEAREST_HABITS
 from otw_events.judging import Verdict
 from otw_events.values import Habit
+from otw_policies.judging.relate import relate
+from otw_policies.judging.verdicts import gist
 from otw_policies.quoting import stands_alone
-from otw_policies.relate import relate
-from otw_policies.verdicts import gist
 
 STEM_CHARS = 4
 HABITS_PER_WORD = 50

@@ -18,7 +18,7 @@ from otw.context import Unavailable
 from otw.queries.eligible import Eligible
 from otw.store.rows import Where, entry
 from otw_events.judging import JudgeAnswered, Turn
-from otw_policies.verdicts import settle
+from otw_policies.judging.verdicts import settle
 
 FAILURES_IN_A_ROW = 3
 """After these a judge is given up on, so that a lost login does not use up the day's calls."""

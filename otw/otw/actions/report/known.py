@@ -15,7 +15,7 @@ from otw.store.log import Store
 from otw.store.rows import to_ms
 from otw_events.judging import Turn, Verdict
 from otw_events.reporting import HistoryJudged, Mark, Wording
-from otw_policies.describe import describe
+from otw_policies.judging.describe import describe
 
 SAME_MOMENT_MS = 5000
 """A fork gives a turn another session, but keeps its time."""

@@ -13,8 +13,8 @@ from otw.actions.report.findings import Finding
 from otw.actions.report.summary import MEANINGS, Summary
 from otw.actions.wording import counted
 from otw.store.files import private
+from otw_policies.judging.turns import describe_call
 from otw_policies.quoting import printable, shorten
-from otw_policies.turns import describe_call
 from otw_policies.weeks import halves
 
 AROUND_CHARS = 600

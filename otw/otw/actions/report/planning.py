@@ -13,7 +13,7 @@ from otw.calling import LOCAL, calls_left
 from otw.registry import Plugin
 from otw.worker.waiting import TRIAGE_BATCH, urgency_of
 from otw_events.judging import Turn
-from otw_policies.spend import BATCH_TURNS
+from otw_policies.judging.spend import BATCH_TURNS
 from otw_policies.triage import may_correct
 
 

@@ -16,9 +16,9 @@ from otw.store.rows import storable
 from otw_events.history import Skipped
 from otw_events.host import Observed, PromptSubmitted, TurnEnded
 from otw_events.judging import Turn
-from otw_policies.redact import redact
-from otw_policies.scrubbing import PROMPT_CHARS
-from otw_policies.turns import TurnBuilder
+from otw_policies.judging.turns import TurnBuilder
+from otw_policies.privacy.redact import redact
+from otw_policies.privacy.scrubbing import PROMPT_CHARS
 
 OPEN_SESSIONS = 16
 """Readers yield one session after another, but older files interleave a few."""

@@ -4,10 +4,18 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from otw_policies.mentions import find_mentions, fold, has_any, words_of
-from otw_policies.remarks import RUNNING
-from otw_policies.skipped_steps import skips
-from otw_policies.wishes import chooses, is_open, opens, orders, wants, wants_edited, wants_written
+from otw_policies.checking.mentions import find_mentions, fold, has_any, words_of
+from otw_policies.checking.remarks import RUNNING
+from otw_policies.checking.skipped_steps import skips
+from otw_policies.checking.wishes import (
+    chooses,
+    is_open,
+    opens,
+    orders,
+    wants,
+    wants_edited,
+    wants_written,
+)
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

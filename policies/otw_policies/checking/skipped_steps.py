@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from otw_policies.mentions import find_mentions, has_any, negates, words_of
+from otw_policies.checking.mentions import find_mentions, has_any, negates, words_of
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
-    from otw_policies.mentions import Mention
+    from otw_policies.checking.mentions import Mention
 
 MIN_NAME_CHARS = 3
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from otw_policies import toolchains
-from otw_policies.mentions import find_mentions, fold, has_any, words_of
+from otw_policies.checking import toolchains
+from otw_policies.checking.mentions import find_mentions, fold, has_any, words_of
 
 if TYPE_CHECKING:
     from otw_events.checks import Check
-    from otw_policies.mentions import Mention
+    from otw_policies.checking.mentions import Mention
 
 STEM_CHARS = 5
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from otw_events.host import HostOther, PromptSubmitted, ToolRequested, TurnEnded
-from otw_policies.redact import redact
+from otw_policies.privacy.redact import redact
 
 if TYPE_CHECKING:
     from otw_events.base import Event

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from otw_policies.mentions import find_mentions, has_any, negates, words_of
-from otw_policies.remarks import ARTICLES, ASKING, RUNNING, is_remark, past_a_label
+from otw_policies.checking.mentions import find_mentions, has_any, negates, words_of
+from otw_policies.checking.remarks import ARTICLES, ASKING, RUNNING, is_remark, past_a_label
 
 if TYPE_CHECKING:
-    from otw_policies.mentions import Mention
+    from otw_policies.checking.mentions import Mention
 
 # In a longer prompt, a name with no verb before it is more likely part of a pasted log.
 MAX_TERSE_PROMPT_CHARS = 300

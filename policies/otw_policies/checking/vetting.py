@@ -6,11 +6,11 @@ import re
 from typing import TYPE_CHECKING, Final
 
 from otw_events.checks import Check
-from otw_policies.check_grounds import follows_from, narrow_to_quote
-from otw_policies.checks import changed_files, violates, watches
-from otw_policies.mentions import find_mentions, fold, has_any, words_of
-from otw_policies.shell import split_commands
-from otw_policies.shell_phrases import starts_with
+from otw_policies.checking.check_grounds import follows_from, narrow_to_quote
+from otw_policies.checking.checks import changed_files, violates, watches
+from otw_policies.checking.mentions import find_mentions, fold, has_any, words_of
+from otw_policies.checking.shell import split_commands
+from otw_policies.checking.shell_phrases import starts_with
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence

@@ -6,7 +6,7 @@ judged by a few closed classes of words, so that it holds for any stack's nouns.
 
 from __future__ import annotations
 
-from otw_policies.mentions import words_of
+from otw_policies.checking.mentions import words_of
 
 ARTICLES = frozenset({"a", "an", "in", "plain", "quick", "raw", "some", "the"})
 RUNNING = frozenset("call execute launch need rerun run start try use using via with".split())

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from otw_policies.mentions import Mention, fold, has_any, negates
+from otw_policies.checking.mentions import Mention, fold, has_any, negates
 
 _NEAR = r"[^.,;!?\n。，、]{0,25}?"
 _GUARDS = (

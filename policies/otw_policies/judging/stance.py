@@ -6,8 +6,8 @@ import re
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from otw_policies.rivals import TOOLS
-from otw_policies.stems import stem, words
+from otw_policies.judging.rivals import TOOLS
+from otw_policies.judging.stems import stem, words
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

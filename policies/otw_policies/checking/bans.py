@@ -8,8 +8,8 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from otw_policies import toolchains
-from otw_policies.mentions import Mention, words_of
+from otw_policies.checking import toolchains
+from otw_policies.checking.mentions import Mention, words_of
 
 if TYPE_CHECKING:
     from collections.abc import Sequence

@@ -1,6 +1,6 @@
 """Makes text fit to be stored: valid, bounded and free of secrets."""
 
-from otw_policies.secret_shapes import find_secrets
+from otw_policies.privacy.secret_shapes import find_secrets
 
 SECRET = "[secret]"
 CUT = "\n[…]\n"

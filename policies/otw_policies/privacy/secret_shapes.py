@@ -7,8 +7,15 @@ bounded, or else it is part of a match that is not scanned again.
 import re
 from collections.abc import Iterator
 
-from otw_policies.secret_tokens import find_tokens
-from otw_policies.secret_values import assigned, ends_a_key, flagged, generated, given, spoken
+from otw_policies.privacy.secret_tokens import find_tokens
+from otw_policies.privacy.secret_values import (
+    assigned,
+    ends_a_key,
+    flagged,
+    generated,
+    given,
+    spoken,
+)
 
 _QUOTED = (
     r'\\?"(?P<double>(?:[^"\\\n]|\\[^"\n]|\\"(?=\w)){1,2000}+)\\?"'

@@ -5,8 +5,8 @@ from __future__ import annotations
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple, cast
 
-from otw_policies.stems import stem, words
-from otw_policies.topics import TOPICS
+from otw_policies.judging.stems import stem, words
+from otw_policies.judging.topics import TOPICS
 
 if TYPE_CHECKING:
     from otw_events.values import Kind

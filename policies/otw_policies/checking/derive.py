@@ -10,17 +10,17 @@ import re
 from typing import TYPE_CHECKING
 
 from otw_events.checks import Check
-from otw_policies import toolchains
-from otw_policies.bans import bans_editing, bans_use, command_at, means_whole_program
-from otw_policies.mentions import Mention, has_any
-from otw_policies.shell import split_commands
-from otw_policies.vetting import vet_check
+from otw_policies.checking import toolchains
+from otw_policies.checking.bans import bans_editing, bans_use, command_at, means_whole_program
+from otw_policies.checking.mentions import Mention, has_any
+from otw_policies.checking.shell import split_commands
+from otw_policies.checking.vetting import vet_check
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
     from otw_events.host import ToolRequested
-    from otw_policies.shell import Command
+    from otw_policies.checking.shell import Command
 
 MAX_QUOTE_CHARS = 1000
 

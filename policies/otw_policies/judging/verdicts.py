@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from otw_events.judging import Turn, Verdict
-from otw_policies.redact import redact
-from otw_policies.safeguards import weakens_safeguard
-from otw_policies.vetting import vet_check
+from otw_policies.checking.vetting import vet_check
+from otw_policies.judging.safeguards import weakens_safeguard
+from otw_policies.privacy.redact import redact
 
 MAX_VERDICTS = 8
 MAX_CUES = 16

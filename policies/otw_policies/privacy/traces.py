@@ -8,7 +8,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
-from otw_policies.everyday import EVERYDAY, TOOLS
+from otw_policies.privacy.everyday import EVERYDAY, TOOLS
 
 RUN_WORDS = 4
 """This many words in a row make an excerpt."""

@@ -7,8 +7,8 @@ from otw_events.base import Event
 from otw_events.history import AgentSpoke
 from otw_events.host import PromptSubmitted, ToolRequested, TurnEnded
 from otw_events.judging import Turn
-from otw_policies.redact import redact
-from otw_policies.scrubbing import ANSWER_CHARS, scrub_call
+from otw_policies.privacy.redact import redact
+from otw_policies.privacy.scrubbing import ANSWER_CHARS, scrub_call
 
 MAX_CALLS = 8
 REQUEST_CHARS = 800

@@ -14,7 +14,7 @@ from otw_events.checks import Check, CheckTarget
 from otw_events.host import ToolRequested
 from otw_events.judging import Turn, Verdict
 from otw_events.values import Habit, Kind
-from otw_policies.briefing_text import INSTRUCTIONS
+from otw_policies.judging.briefing_text import INSTRUCTIONS
 
 __all__ = ["INSTRUCTIONS", "SCHEMA", "describe_turns", "read_verdicts"]
 

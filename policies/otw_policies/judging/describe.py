@@ -6,14 +6,14 @@ import re
 from typing import TYPE_CHECKING
 
 from otw_events.judging import Verdict
+from otw_policies.judging.lexicon import topics_of
 from otw_policies.language import language
-from otw_policies.lexicon import topics_of
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from otw_events.values import Kind
-    from otw_policies.lexicon import Topic
+    from otw_policies.judging.lexicon import Topic
 
 MAX_READ = 1000
 MAX_TOPICS = 3

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from otw_policies.secret_values import looks_random
+from otw_policies.privacy.secret_values import looks_random
 
 _ALNUM = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 _WORD = _ALNUM + "_-"
