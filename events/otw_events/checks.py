@@ -29,6 +29,8 @@ class CallSentBack(Event):
 
     habit: str = ""
     stop: bool = False
+    likeness: str = ""
+    """A keyed hash of the call's command and paths, by which a second try at it is known."""
 
 
 class CheckOverridden(Event):

@@ -182,6 +182,14 @@ def test_a_turn_in_which_the_agent_obeys_ends_the_run_of_overrides(sandbox):
     assert override(sandbox, "cd") == ""
 
 
+def test_a_call_made_beside_the_one_that_was_sent_back_is_no_override(sandbox):
+    given(sandbox, PNPM)
+
+    for turn in "abcd":
+        sandbox.prompt(f"add two packages for {turn}")
+        assert [bool(sandbox.call(f"npm install {name}")) for name in "xy"] == [True, False]
+
+
 def test_a_safety_habits_check_is_never_switched_off(sandbox):
     given(sandbox, PNPM | {"kind": "safety"})
 

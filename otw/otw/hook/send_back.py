@@ -38,15 +38,17 @@ def for_habits(
     broken: Sequence[guards.Guard],
     *,
     fresh: bool,
+    call: ToolRequested | None = None,
     ended: TurnEnded | None = None,
 ) -> Reply:
     """`fresh` is false for a copy of an event, which is no sign that the agent insists."""
     broken = unwaived(visit, broken)
     habits = Eligible(visit.store.db, visit.reach)
     firm = {guard.habit for guard in broken if guard.firm}
+    likeness = visit.store.digest(call.command, *(c.path for c in call.changes)) if call else ""
     sent, retired = [], []
     for habit in dict.fromkeys(guard.habit for guard in broken):
-        event = CallSentBack(habit=habit, stop=ended is not None)
+        event = CallSentBack(habit=habit, stop=ended is not None, likeness=likeness)
         once = (habit, event.stop, *_turn(visit))
         # Whoever sent this stop back before, a second time could start a loop.
         if not (ended and ended.continued) and visit.append(event, *once):
@@ -55,7 +57,7 @@ def for_habits(
             if fresh:
                 visit.append(event)
             sent.append(habit)
-        elif fresh and visit.store.has(visit.key(event.type, *once)):
+        elif fresh and _was_sent_back(visit, visit.key(event.type, *once), likeness):
             retired += [habit] * _override(visit, habit, may_retire=habit not in firm)
     quotes = {habit: quote(habits[habit], visit.now) for habit in (*sent, *retired)}
     if not sent:
@@ -83,6 +85,12 @@ _RETIRED = (
 
 def _turn(visit: Visit) -> tuple[str, str]:
     return visit.observed.turn, visit.session.turn
+
+
+def _was_sent_back(visit: Visit, key: str, likeness: str) -> bool:
+    """Another call may have been made beside that one, before the agent saw the quote."""
+    query = "SELECT coalesce(json_extract(data, '$.likeness'), '') FROM events WHERE key = ?"
+    return visit.store.db.execute(query, (key,)).fetchall() == [(likeness,)]
 
 
 def _override(visit: Visit, habit: str, *, may_retire: bool) -> bool:

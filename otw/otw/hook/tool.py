@@ -42,7 +42,7 @@ def _call(visit: Visit, call: ToolRequested, *, fresh: bool) -> Reply:
     broken = [guard for guard in in_force if _breaks(visit, guard, call)]
     reply = Reply()
     if broken and visit.accepts("send_back"):
-        reply = _send_back("for_habits", visit, broken, fresh=fresh)
+        reply = _send_back("for_habits", visit, broken, call=call, fresh=fresh)
     if not reply.send_back:
         _track(visit, in_force, call)
     return reply
