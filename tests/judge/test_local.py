@@ -94,6 +94,7 @@ def test_a_first_prompt_can_state_a_rule(reply):
 def test_a_rule_that_objects_to_nothing_is_stated_in_mid_session_too():
     [verdict] = judge("Thanks! From now on, sign your commits.", answer="The page is ready.")
     assert (verdict.quote, verdict.stated) == ("From now on, sign your commits.", True)
+    assert judge("From now on, store all prices in cents.", answer="Added the banner.")[0].stated
 
 
 @pytest.mark.parametrize(

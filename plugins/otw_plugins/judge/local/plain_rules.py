@@ -67,12 +67,20 @@ _BAN = re.compile(
     rf"{_LEAD}(?:dont|do not) (?:use|add|write|put|leave) "
     r"(?!(?:that|this|it|the|those|these|them|an?|any(?:thing)?|more|code)\b)"
 )
+_ANNOUNCEMENT = re.compile(
+    r"(?:from now on|going forward)\b(?!.*\b(?:not|no|never|dont|stop|instead|rather|again)\b)"
+)
 _FILE = re.compile(r"/|\.(?:css|go|html|java|json|md|py|rb|rs|sh|toml|tsx?|txt|ya?ml)$")
 
 
 def is_closing(sentence: str) -> bool:
     """A stock phrase that only ends the user's turn, as "no, that's all" and "keep going" do."""
     return bool(_CLOSING.fullmatch(_bare(sentence)))
+
+
+def is_announcement(turn: Turn) -> bool:
+    """The reply opens with a rule for the future, and turns nothing down."""
+    return turn.via == "typed" and bool(_ANNOUNCEMENT.match(_bare(turn.reply[:MAX_RULE_CHARS])))
 
 
 def is_once(sentence: str, turn: Turn) -> bool:

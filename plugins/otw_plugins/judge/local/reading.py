@@ -5,7 +5,7 @@ from typing import NamedTuple
 from otw.api import Turn
 from otw_plugins.judge.local.features import features
 from otw_plugins.judge.local.model import Weights, chance, predict
-from otw_plugins.judge.local.plain_rules import is_closing, is_once, is_plain_rule
+from otw_plugins.judge.local.plain_rules import is_announcement, is_closing, is_once, is_plain_rule
 from otw_plugins.judge.local.sentences import sentences, span
 from otw_plugins.judge.local.signals import signals
 from otw_policies.language import language
@@ -53,7 +53,9 @@ def weigh(turn: Turn, texts: list[str], weights: Weights) -> Passage:
         notable = 0
     elif any(is_once(text, turn) for text in texts):
         lasting = 0
-    return Passage(span(turn.reply, texts), notable, lasting, 1 if turn.first else stated)
+    if turn.first or is_announcement(turn):
+        stated = CERTAIN
+    return Passage(span(turn.reply, texts), notable, lasting, stated)
 
 
 def _sounds_standing(text: str) -> bool:
