@@ -9,9 +9,11 @@ import pytest
 from otw import config
 from otw.api import Observed, TurnEnded, WindowOpened
 from otw.registry import Plugins
-from otw.store.log import HurriedStore
+from otw.store.log import HurriedStore, Store
+from otw.store.rows import entry
 from otw.time_limit import time_limit
 from otw.worker.spawn import is_wanted
+from otw_events.judging import JudgeCalled
 from support.plugins import install_plugin
 from support.troubles import (
     QUOTE,
@@ -124,6 +126,22 @@ def test_local_stands_in_and_the_cli_has_the_last_word_when_it_is_back(sandbox):
 
     assert [call["replies"] for call in cli.calls] == [[QUOTE, other]]
     assert [(habit["quote"], habit["count"]) for habit in habits(sandbox)] == [(QUOTE, 1)]
+
+
+def test_judging_again_leaves_half_of_the_days_calls_to_new_turns(sandbox):
+    sandbox.configure(stages={"judge": "auto"}, judgeCallsPerDay=2)
+    for prompt in ("ok", QUOTE):
+        sandbox.hook("claude", claude_payload(sandbox, prompt=prompt))
+    run_worker(sandbox)
+    cli = FakeClaude(sandbox)
+    with Store.open(str(sandbox.home)) as store:
+        store.append(entry(JudgeCalled(judge="claude")))
+    sandbox.hook("claude", claude_payload(sandbox, prompt="ok", session_id="next"))
+
+    run_worker(sandbox)
+    assert cli.calls == []
+    otw(sandbox, "work")
+    assert len(cli.calls) == 1
 
 
 def test_turns_that_wait_only_for_a_cli_start_a_worker_once_a_window(sandbox):

@@ -82,6 +82,8 @@ def _next(
     for item in queued(store):
         if item.turn not in tried and item.state != "new" and not _is_paused(store, item, paused):
             by_host.setdefault(item.host, {})[item.turn] = item
+    # Turns that have a verdict already leave half of the day's calls to those that have none.
+    sparing = 2 * queue.spent(store.db, to_ms(now))[0] >= plugins.config.judge_calls_per_day
     for host, items in by_host.items():
         judge, standing_in = judge_for(plugins, host)
         if judge.name in outcome.failures or resting.get(judge.name, (0, "", 0))[2] > to_ms(now):
@@ -89,7 +91,7 @@ def _next(
         waiting = [
             item.as_waiting()
             for item in items.values()
-            if not (standing_in and item.state == "provisional")
+            if item.state != "provisional" or not (standing_in or (sparing and not everything))
         ]
         free = judge.name == LOCAL
         chosen = spend.next_batch(
