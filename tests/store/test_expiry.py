@@ -79,3 +79,12 @@ def test_every_file_is_the_users_alone_whatever_the_umask(box):
         os.umask(usual)
     assert {"damaged", "diagnostics", "faults", "projections", "spool"} < {p.name for p in modes}
     assert [p for p, mode in modes.items() if mode != (0o700 if p.is_dir() else 0o600)] == []
+
+
+@pytest.mark.skipif("sys.platform == 'win32'", reason="POSIX modes")
+def test_a_home_folder_that_the_user_made_is_closed_to_others_with_the_store(sandbox):
+    sandbox.home.chmod(0o755)
+
+    sandbox.prompt("add zod")
+
+    assert sandbox.home.stat().st_mode & 0o777 == 0o700

@@ -1,6 +1,7 @@
 """Put a new store in place."""
 
 import os
+import stat
 import time
 from contextlib import suppress
 
@@ -14,6 +15,7 @@ LOCK = "placing"
 def create(home: str) -> None:
     """Build the store aside and move it into place, so that racing hooks never see half of one."""
     make_folder(home)
+    _close_to_others(home)
     path = database_file(home)
     draft = f"{path}.{os.getpid()}-{time.monotonic_ns()}.new"
     open(draft, "xb", opener=private).close()
@@ -28,6 +30,13 @@ def create(home: str) -> None:
     finally:
         if os.path.exists(draft):
             os.unlink(draft)
+
+
+def _close_to_others(home: str) -> None:
+    """The user may have made the folder for a config file. A shared or home folder is not ours."""
+    with suppress(OSError):
+        if not (os.stat(home).st_mode & stat.S_ISVTX or os.path.expanduser("~") == home):
+            os.chmod(home, 0o700)
 
 
 def _publish(draft: str, home: str) -> None:
