@@ -39,7 +39,11 @@ def script(page):
     return [line for line in lines if line.startswith("otw ") and not line.startswith(NEEDS_A_HOST)]
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if script(p)], ids=lambda page: page.name)
+# The plugin tutorial's commands need its plugin. tests/platform runs that page from start to end.
+RUNNABLE = [page for page in PAGES if script(page) and page.name != "plugins.md"]
+
+
+@pytest.mark.parametrize("page", RUNNABLE, ids=lambda page: page.name)
 def test_a_pages_commands_run(page, sandbox):
     for line in script(page):
         assert sandbox.attempt(*shlex.split(line, comments=True)[1:]).returncode == 0, line
