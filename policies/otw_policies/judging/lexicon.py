@@ -23,7 +23,7 @@ class Topic(NamedTuple):
 def topics_of(text: str) -> list[Topic]:
     """The most specific comes first."""
     searched = f"{_searchable(text)} {text}"
-    return [topic for topic in _topics() if any(each in searched for each in topic.triggers)]
+    return [topic for topic in _topics() if any(map(searched.__contains__, topic.triggers))]
 
 
 @cache

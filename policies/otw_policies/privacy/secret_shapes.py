@@ -182,7 +182,8 @@ def find_secrets(text: str) -> Iterator[tuple[int, int]]:
     yield from find_tokens(text)
     squeezed = _squeeze(text)
     for hints, pattern, is_secret in _SHAPES:
-        if not any(hint in squeezed for hint in hints):
+        in_other_script = squeezed.isascii() and not hints[0].isascii()
+        if in_other_script or not any(map(squeezed.__contains__, hints)):
             continue
         if any(hint in text for hint in _SECOND_HINTS.get(hints[0], ("",))):
             for match in re.finditer(pattern, text):

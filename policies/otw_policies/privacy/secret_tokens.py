@@ -31,20 +31,25 @@ _TOKENS = (
     ("LS0tLS1CRUdJTi", _BASE64, 40),  # A PEM file in base64, as in a kubeconfig
     ("eyJ", _DOTTED, 30),  # JWT
 )
+_BY_PREFIX = {
+    prefix: (alphabet, fewest)
+    for prefixes, alphabet, fewest in _TOKENS
+    for prefix in prefixes.split()
+}
 
 
 def find_tokens(text: str) -> Iterator[tuple[int, int]]:
-    for prefixes, alphabet, fewest in _TOKENS:
-        for prefix in prefixes.split():
-            start = text.find(prefix)
-            while start >= 0:
-                body = end = start + len(prefix)
-                if _starts_a_word(text, start):
-                    end = _end_of_run(text, body, alphabet)
-                    key = text[body:end].rstrip(".")
-                    if len(key) >= fewest and _is_key(key):
-                        yield start, body + len(key)
-                start = text.find(prefix, end)
+    for prefix in filter(text.__contains__, _BY_PREFIX):
+        alphabet, fewest = _BY_PREFIX[prefix]
+        start = text.find(prefix)
+        while start >= 0:
+            body = end = start + len(prefix)
+            if _starts_a_word(text, start):
+                end = _end_of_run(text, body, alphabet)
+                key = text[body:end].rstrip(".")
+                if len(key) >= fewest and _is_key(key):
+                    yield start, body + len(key)
+            start = text.find(prefix, end)
 
 
 def _starts_a_word(text: str, start: int) -> bool:

@@ -40,8 +40,9 @@ def read(turn: Turn, weights: Weights) -> Reading:
     passages = [weigh(turn, [text], weights) for text in texts]
     # The more sentences there are, the likelier that one looks like a correction by chance.
     best = max(_discounted(passage.notable, len(texts)) for passage in passages)
-    whole = 0 if turn.first else weigh(turn, texts, weights).notable
-    return Reading(max(whole, best), passages)
+    if turn.first or len(texts) == 1:
+        return Reading(best, passages)
+    return Reading(max(best, weigh(turn, texts, weights).notable), passages)
 
 
 def weigh(turn: Turn, texts: list[str], weights: Weights) -> Passage:
