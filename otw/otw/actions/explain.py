@@ -95,20 +95,17 @@ def _silenced(space: Workspace, place: Place, cwd: str) -> str:
 
 def _excluded(space: Workspace, reach: Reach) -> dict[str, int]:
     """Count the records that can never be sent here, each under its first reason."""
-    db, given = space.store.db, reach.parameters
-    here = db.execute(
-        "SELECT CASE WHEN origin != 'human' THEN 'quarantined' WHEN NOT lasting THEN 'one-off'"
-        f" WHEN {reach.replaced} THEN 'replaced' WHEN held THEN 'held'"
-        " WHEN said > :now THEN 'future-dated' ELSE '' END AS reason, count(*)"
-        f" FROM corrections c LEFT JOIN habits h ON h.id = habit WHERE c.project {reach.here}"
-        " GROUP BY reason",
-        given,
+    replaced = f"SELECT id FROM habits h WHERE project {reach.here} AND {reach.replaced}"
+    counts = space.store.db.execute(
+        "SELECT CASE WHEN project = '' THEN 'quarantined'"
+        f" WHEN project NOT {reach.here} THEN 'other-project'"
+        " WHEN origin != 'human' THEN 'quarantined' WHEN NOT lasting THEN 'one-off'"
+        f" WHEN habit IN ({replaced}) THEN 'replaced' WHEN held THEN 'held'"
+        " WHEN said > :now THEN 'future-dated' END AS reason, count(*)"
+        " FROM corrections WHERE reason NOTNULL GROUP BY reason",
+        reach.parameters,
     )
-    counts: dict[str, int] = dict(here)
-    total, lost = db.execute("SELECT count(*), total(project = '') FROM corrections").fetchone()
-    counts["other-project"] = total - int(lost) - sum(counts.values())
-    counts["quarantined"] = counts.get("quarantined", 0) + int(lost)
-    return {reason: count for reason, count in counts.items() if reason and count}
+    return dict(counts)
 
 
 def last_delivery(space: Workspace, place: Place, session: str | None = None) -> Delivery | None:

@@ -32,7 +32,7 @@ CREATE INDEX corrections_with_checks ON corrections (project, said) WHERE checks
 CREATE TABLE habits (
     id TEXT PRIMARY KEY, project TEXT, since INTEGER, rank INTEGER, superseded INTEGER
 ) WITHOUT ROWID;
-CREATE INDEX habits_by_rank ON habits (project, rank);
+CREATE INDEX habits_by_rank ON habits (project, rank, id, since, superseded);
 CREATE TABLE habit_marks (
     habit TEXT PRIMARY KEY, overrides INTEGER DEFAULT 0, undecided INTEGER DEFAULT 0,
     check_off INTEGER DEFAULT 0, retired INTEGER DEFAULT 0, reviewed INTEGER DEFAULT 0
