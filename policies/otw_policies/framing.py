@@ -36,6 +36,8 @@ def printable(text: str, *, lines: bool = False) -> str:
 
 def defuse(text: str) -> str:
     """Turn the bracket that opens anything like a frame's marker into `[`."""
+    if text.isascii() and "<" not in text and "&" not in text:
+        return text
     plain = text
     for opener in (*_OPENERS, *_ENTITIES):
         plain = plain.replace(opener, "<".ljust(len(opener), "\0"))

@@ -54,9 +54,11 @@ def entry(
 
 def storable(text: str) -> str:
     """Replace lone surrogates, which JSON and file names allow and SQLite refuses."""
-    if text.isascii():
-        return text
-    return "".join("\ufffd" if "\ud800" <= c <= "\udfff" else c for c in text)
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return "".join("\ufffd" if "\ud800" <= c <= "\udfff" else c for c in text)
+    return text
 
 
 def to_ms(time: datetime) -> int:
