@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from threading import RLock
 from typing import Any, ClassVar, Final, Self, dataclass_transform
 
 import attrs
@@ -11,6 +12,7 @@ TEXT: Final = {"text": True}
 
 
 _GENERATED = ("__init__", "__attrs_attrs__")
+_GENERATING = RLock()
 
 
 class _OnFirstUse:
@@ -22,9 +24,17 @@ class _OnFirstUse:
 
     def __get__(self, instance: object, owner: type) -> Any:
         cls = self._cls
-        for name in _GENERATED:
-            delattr(cls, name)
-        attrs.frozen(cls, kw_only=True, slots=False, eq=False, repr=False, match_args=False)
+        with _GENERATING:
+            if vars(cls)[self._name] is self:  # Unless another thread was first.
+                attrs.frozen(
+                    cls,
+                    init=True,
+                    kw_only=True,
+                    slots=False,
+                    eq=False,
+                    repr=False,
+                    match_args=False,
+                )
         return getattr(cls if instance is None else instance, self._name)
 
 
