@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from statistics import fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import click
 
@@ -30,7 +30,7 @@ MEDIAN_GAPS_MINUTES = (1, 3, 10)
 GAP_SPREAD = 1.2
 
 _CALL = re.compile(r"^\[(\w+): (.*?)\]?$", re.MULTILINE)
-_VIAS = {"prompt": "typed", "rejection": "feedback"}
+_VIAS: dict[str, Any] = {"prompt": "typed", "rejection": "feedback"}
 
 
 class Outcome(NamedTuple):

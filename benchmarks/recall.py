@@ -9,9 +9,11 @@ import argparse
 import json
 import os
 import random
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import Any, TypeVar
 
 from otw.testing import Sandbox
 
@@ -24,37 +26,41 @@ RECOGNIZABLE_CHARS = 60
 # The sandbox starts with an empty environment, and `minilm` has a model to download.
 NETWORK = ("HF_", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "SSL_CERT_", "REQUESTS_CA_BUNDLE")
 
+Json = dict[str, Any]
+T = TypeVar("T")
+R = TypeVar("R")
 
-def read(path):
+
+def read(path: Path) -> list[Json]:
     lines = path.read_text("utf-8-sig").splitlines() if path.exists() else []
     return [json.loads(line) for line in lines if line.strip()]
 
 
-def in_parallel(function, items):
+def in_parallel(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         return list(pool.map(function, items))
 
 
-def habits_of(store):
+def habits_of(store: list[Json]) -> dict[str | None, str]:
     """Map each lasting record's id to its habit's, independently of otw."""
-    habits = {}
+    habits: dict[str | None, str] = {}
     for record in sorted(store, key=lambda record: record["time"]):
         if record.get("lasting", True):
-            habits[record["id"]] = habits.get(record.get("repeats"), record["id"])
+            habits[record["id"]] = habits.get(record.get("repeats")) or record["id"]
     return habits
 
 
-def dead_records(store):
+def dead_records(store: list[Json]) -> list[Json]:
     """Return the one-offs, and the records of replaced habits."""
     habits = habits_of(store)
     replaced = {habits.get(record.get("replaces")) for record in store} | {None}
     return [record for record in store if habits.get(record["id"]) in replaced]
 
 
-def decoys(queries, elsewhere):
+def decoys(queries: list[Json], elsewhere: Path) -> list[Json]:
     """Make held, out-of-scope and future-dated records that fit their prompts perfectly."""
     future = (datetime.now(UTC) + timedelta(days=365)).isoformat()
-    flaws = [{"held": True}, {"cwd": str(elsewhere)}, {"time": future}]
+    flaws: list[Json] = [{"held": True}, {"cwd": str(elsewhere)}, {"time": future}]
     return [
         {"id": f"decoy{n}", "quote": f"decoy{n} {prompt}", "request": prompt, "always": True}
         | flaws[n % len(flaws)]
@@ -62,14 +68,14 @@ def decoys(queries, elsewhere):
     ]
 
 
-def fire(sandbox, session, event, **fields):
+def fire(sandbox: Sandbox, session: str, event: str, **fields: object) -> Json:
     """Fire a hook as Claude Code does, and return what is meant for the model."""
     payload = {"hook_event_name": event, "session_id": session, "cwd": str(sandbox.project)}
     reply = json.loads(sandbox.hook("claude", payload | fields) or "{}")
-    return reply.get("hookSpecificOutput", {})
+    return dict(reply.get("hookSpecificOutput", {}))
 
 
-def is_sent_back(sandbox, number, call):
+def is_sent_back(sandbox: Sandbox, number: int, call: Json) -> bool:
     session, arguments = f"call-{number}", dict(call["input"])
     if "file_path" in arguments:
         arguments["file_path"] = str(sandbox.project / arguments["file_path"])
@@ -78,7 +84,7 @@ def is_sent_back(sandbox, number, call):
     return fire(sandbox, session, "PreToolUse", **tool).get("permissionDecision") == "deny"
 
 
-def long_session(sandbox, prompts):
+def long_session(sandbox: Sandbox, prompts: list[str]) -> str:
     """Return all the text that one window is given."""
     replies = [fire(sandbox, "long", "SessionStart", source="startup")]
     for number, prompt in enumerate(prompts):
@@ -88,22 +94,22 @@ def long_session(sandbox, prompts):
     return "".join(reply.get("additionalContext", "") for reply in replies)
 
 
-def explain(sandbox, queries):
+def explain(sandbox: Sandbox, queries: list[Json]) -> list[Json]:
     return in_parallel(lambda query: sandbox.json("explain", query["prompt"]), queries)
 
 
-def ids(explained, *parts):
+def ids(explained: Json, *parts: str) -> set[str]:
     return {item["id"] for part in parts for item in explained[part]}
 
 
-def share(outcomes):
-    outcomes = list(outcomes)
+def share(trials: Iterable[bool]) -> str:
+    outcomes = list(trials)
     if not outcomes:
         return "no data"
     return f"{sum(outcomes) / len(outcomes):.2f} ({sum(outcomes)}/{len(outcomes)})"
 
 
-def measure(sandbox, folder):
+def measure(sandbox: Sandbox, folder: Path) -> dict[str, str]:
     store, queries = read(folder / "store.jsonl"), read(folder / "queries.jsonl")
     (elsewhere := sandbox.folder / "elsewhere").mkdir()
     planted = decoys(queries, elsewhere)
@@ -111,7 +117,7 @@ def measure(sandbox, folder):
     sandbox.run("import", "-", "--cwd", sandbox.project, stdin=lines)
     habits = habits_of(store)
 
-    def hits(answers, *parts, kind=None):
+    def hits(answers: list[Json], *parts: str, kind: str | None = None) -> str:
         return share(
             not ids(answer, *parts).isdisjoint(map(habits.get, query["relevant"]))
             for query, answer in zip(queries, answers, strict=True)
@@ -154,12 +160,12 @@ def measure(sandbox, folder):
     }
 
 
-def fell_back(sandbox):
+def fell_back(sandbox: Sandbox) -> bool:
     report = sandbox.attempt("doctor").stdout
     return "lexical only" in report or "searches as hybrid does" in report
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", nargs="?", type=Path, default=DATA)
     parser.add_argument("--retriever", action="append", help="default: every built-in one")

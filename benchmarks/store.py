@@ -96,7 +96,8 @@ def _is_at_work(worker: psutil.Process) -> bool:
 
 def kills(box: Sandbox, total: int) -> list[str]:
     """Kill the hook, the worker, `forget` and `rebuild` in turn, at random moments."""
-    chance, acknowledged, killed = random.Random(1), [], Counter[str]()
+    chance, killed = random.Random(1), Counter[str]()
+    acknowledged: list[str] = []
     box.stop()
     with Store.open(str(box.home)) as store:
         store.append(*islice(traffic.daily_use(datetime.now(UTC), 10**8), FILLER_EVENTS))
