@@ -4,19 +4,17 @@ import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from itertools import chain, islice
-from typing import get_args
 
 from otw.context import Unavailable
 from otw.projections import queue
 from otw.queries.eligible import Eligible
 from otw.recalling import retrieve
 from otw.registry import Plugin, PluginFault, Plugins
-from otw.results import WrongType, by_name, many, one, optional
+from otw.results import by_name, many, one, optional
 from otw.store.log import Store
 from otw.store.rows import entry, to_ms
 from otw_events.checks import Check
 from otw_events.judging import JudgeCalled, JudgeFailed, Turn, Verdict
-from otw_events.values import Kind
 from otw_policies.judging import spend
 
 LOCAL = "local"
@@ -99,6 +97,4 @@ def _verdicts(result: object) -> list[Verdict]:
         optional(one(Check))(verdict.check)
         for habit in (verdict.repeats, verdict.replaces):
             optional(one(str))(habit)
-        if verdict.kind not in get_args(Kind):
-            raise WrongType("Verdict.kind is not one of the kinds")
     return verdicts

@@ -41,6 +41,7 @@ _SHAPE: dict[str, Any] = {key: type(value) for key, value in DEFAULTS.items()} |
     "stages": dict.fromkeys(DEFAULTS["stages"], str),
     "plugins": {"*": dict},
 }
+_NO = ("0", "false", "no", "off")
 _BACKSLASH_FIX = "Write each backslash twice, or use forward slashes."
 _EXPECTED = {
     bool: "true or false, without quotes",
@@ -96,7 +97,19 @@ def home() -> str:
 
 
 def switched_off() -> bool:
-    return os.environ.get("OTW_OFF", "").lower() not in {"", "0", "false", "no"}
+    return _is_set("OTW_OFF")
+
+
+def debugging() -> bool:
+    return _is_set("OTW_DEBUG")
+
+
+def starts_workers() -> bool:
+    return os.environ.get("OTW_WORKER", "").lower() not in _NO
+
+
+def _is_set(variable: str) -> bool:
+    return os.environ.get(variable, "").lower() not in ("", *_NO)
 
 
 def config_file(folder: str) -> str:

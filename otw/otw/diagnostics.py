@@ -1,12 +1,12 @@
 """JSON lines for whoever debugs otw, in two files of bounded size."""
 
-import os
 import traceback
 from contextlib import suppress
 from pathlib import Path
 
 import structlog
 
+from otw import config
 from otw.store.files import private
 
 MAX_BYTES = 512 * 1024
@@ -26,7 +26,7 @@ def log_error(home: str, code: str, owner: str, error: BaseException) -> None:
         "errno": getattr(error, "errno", None),
         "frames": [f"{Path(frame.filename).name}:{frame.lineno} {frame.name}" for frame in frames],
     }
-    if os.environ.get("OTW_DEBUG"):
+    if config.debugging():
         details["message"] = str(error)[:2000]
     path = folder(home) / "otw.log"
     with suppress(OSError):  # The disk may be the very thing that failed.

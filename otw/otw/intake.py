@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from typing import TYPE_CHECKING
 
-from otw.results import WrongType, one
+from otw.results import one
 from otw.store.rows import entry
 from otw_events.delivery import PromptClassified, TurnQueued
 from otw_events.host import TurnEnded
@@ -30,7 +30,7 @@ BEFORE_CHARS = 500
 
 def origin_of(plugins: Plugins, prompt: PromptSubmitted, last: TurnEnded | None) -> Origin:
     """The plugin sees the prompt uncut, so no envelope loses its end. The words are scrubbed."""
-    origin = plugins.chosen("origin").call("otw_origin", usable, prompt=prompt, last=last)
+    origin = plugins.chosen("origin").call("otw_origin", one(Origin), prompt=prompt, last=last)
     return origin.replace(words=redact(origin.words, PROMPT_CHARS))
 
 
@@ -85,10 +85,3 @@ def queue_entries(
         since = session.earlier_request or session.began
         entries.append(entry(TurnQueued(turn=classified.turn, since=since), where, time=now))
     return entries
-
-
-def usable(result: object) -> Origin:
-    origin = one(Origin)(result)
-    if origin.author not in {"human", "machine", "unknown"}:
-        raise WrongType("Origin.author must be human, machine or unknown")
-    return origin

@@ -124,6 +124,10 @@ class Plugin:
         """Raises `PluginFault` if the plugin is missing, or fails to import."""
         return bool(getattr(self._hooks(), hook).get_hookimpls())
 
+    def unknown_hooks(self) -> list[str]:
+        """Those that it marks and its stage lacks: misspelt, or meant for a later otw."""
+        return [name for name, caller in vars(self._hooks()).items() if not caller.has_spec()]
+
     def call(self, hook: str, check: Callable[[Any], T], **arguments: Any) -> T:
         """Call a hook and `check` its result. Raises `PluginFault` or `Unavailable`."""
         caller = getattr(self._hooks(), hook)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar, get_args, get_origin
 
 import attrs
 
@@ -23,9 +23,10 @@ class WrongType(Exception):
 
 
 def one(cls: type[T]) -> Callable[[Any], T]:
-    """An instance of `cls` whose plain fields have their declared types."""
+    """An instance of `cls` whose plain fields have their declared types, or one of their values."""
     plain = attrs.fields(cls) if attrs.has(cls) else ()
     expected = [(field.name, _SCALARS[field.type]) for field in plain if field.type in _SCALARS]
+    fixed = [(field.name, get_args(field.type)) for field in plain if _is_literal(field.type)]
 
     def check(result: Any) -> T:
         if not isinstance(result, cls):
@@ -33,9 +34,16 @@ def one(cls: type[T]) -> Callable[[Any], T]:
         for name, kinds in expected:
             if not isinstance(getattr(result, name), kinds):
                 raise WrongType(f"{cls.__name__}.{name} has the wrong type")
+        for name, values in fixed:  # Such a field is stored as it is, and can never be erased.
+            if getattr(result, name) not in values:
+                raise WrongType(f"{cls.__name__}.{name} must be one of {', '.join(values)}")
         return result
 
     return check
+
+
+def _is_literal(annotation: object) -> bool:
+    return get_origin(annotation) is Literal
 
 
 def optional(check: Callable[[Any], T]) -> Callable[[Any], T | None]:

@@ -156,9 +156,9 @@ class JudgeSpec(Stage):
 
     @hookspec
     def otw_judge_ready(self, context: Context) -> bool:
-        """Optional: return `False` if the judge's program is missing. `auto` then picks `local`.
+        """Optional: return `False` if the judge's program is missing. Asked before each call.
 
-        Asked only of a judge that `auto` would pick: one that is named like a host.
+        `auto` then picks `local`. For a judge that the config names, the turns wait.
         """
 
     @hookspec

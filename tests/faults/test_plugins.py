@@ -155,3 +155,20 @@ def test_a_broken_index_or_transcript_reader_does_not_stop_the_judging(sandbox):
         ("plugin-raised", "projection.retriever.tfidf"),
         ("plugin-wrong-type", "history.many"),
     }
+
+
+def test_a_fixed_word_that_an_adapter_makes_up_never_enters_the_log(sandbox):
+    sandbox.prompt("add zod", via="my private words")
+
+    assert sandbox.faults() == ["host.plain: plugin-wrong-type"]
+    assert "private" not in sandbox.run("log")
+
+
+def test_doctor_names_a_misspelt_hook_and_settings_for_no_plugin(sandbox):
+    install_plugin(sandbox, "judge", "mine", "@hookimpl\ndef otw_triag(turns): return {}")
+    sandbox.configure(judge={"cluade": "haiku"})
+
+    told = sandbox.attempt("doctor").stdout
+
+    assert "otw never calls its otw_triag" in told
+    assert 'Did you mean "judge.claude"?' in told

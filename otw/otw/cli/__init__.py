@@ -83,7 +83,7 @@ def main() -> None:
     try:
         otw(prog_name="otw", windows_expand_args=False)
     except (Refusal, PluginFault, StoreError, sqlite3.Error, OSError) as error:
-        if os.environ.get("OTW_DEBUG"):
+        if config.debugging():
             raise
         sys.exit(f"otw: {printable(_describe(error), lines=True)}")
 

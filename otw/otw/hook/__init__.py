@@ -67,7 +67,7 @@ def _take_stdout() -> int:
         os.set_inheritable(null, True)
     stdout = os.dup(1)
     os.dup2(null, 1)
-    if not os.environ.get("OTW_DEBUG"):
+    if not config.debugging():
         os.dup2(null, 2)
     return stdout
 

@@ -1,6 +1,6 @@
 """The contract of an origin classifier."""
 
-from otw.intake import usable
+from otw.results import one
 from otw.testing.contract import AWKWARD_TEXTS, Contract
 from otw_events.host import PromptSubmitted, TurnEnded
 from otw_events.values import Origin
@@ -58,4 +58,6 @@ class OriginContract(Contract):
     def _classify(
         self, prompt: PromptSubmitted, last: TurnEnded | None = LAST, given: str = ""
     ) -> Origin:
-        return self._call("otw_origin", usable, given or repr(prompt), prompt=prompt, last=last)
+        return self._call(
+            "otw_origin", one(Origin), given or repr(prompt), prompt=prompt, last=last
+        )

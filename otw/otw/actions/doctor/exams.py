@@ -8,7 +8,7 @@ import attrs
 import cattrs.preconf.json
 
 from otw.actions.advice import advice
-from otw.actions.doctor.findings import fail, ok
+from otw.actions.doctor.findings import fail, ok, warn
 from otw.actions.wording import counted
 from otw_events.extending import Finding
 
@@ -26,6 +26,7 @@ class Exam:
     present: bool = True
     """A setup plugin's host, or a judge's program, is on this machine."""
     wired: bool = False
+    unknown_hooks: list[str] = attrs.Factory(list)
 
 
 def examine(owners: Iterable[str]) -> dict[str, Exam]:
@@ -61,5 +62,7 @@ def check_plugins(exams: Mapping[str, Exam]) -> Iterator[Finding]:
         yield ok("trial", f"{counted(sound, 'selected plugin')} loaded and answered.")
     for owner, exam in exams.items():
         yield from faults_of(owner, exam)
+        for hook in exam.unknown_hooks:
+            yield warn(owner, f"otw never calls its {hook}.", "Check the spelling, or upgrade otw.")
         if not owner.startswith(("setup.", "judge.")):
             yield from exam.findings

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
 
-from otw import intake, recalling, scoping
+from otw import recalling, scoping
 from otw.hook.run import host_events
 from otw.registry import Plugin, PluginFault
 from otw.results import by_name, one, optional
 from otw.store import indexes
 from otw_events.host import PromptSubmitted, Reply, ToolRequested
-from otw_events.values import Block, Habit, Model, Query, Quote
+from otw_events.values import Block, Habit, Model, Origin, Query, Quote
 
 _REQUEST = "add a date library to the checkout page"
 _QUOTE = "pnpm here, not npm"
@@ -28,7 +28,7 @@ def _host(plugin: Plugin) -> None:
 
 
 def _origin(plugin: Plugin) -> None:
-    plugin.call("otw_origin", intake.usable, prompt=PromptSubmitted(text=_REQUEST), last=None)
+    plugin.call("otw_origin", one(Origin), prompt=PromptSubmitted(text=_REQUEST), last=None)
 
 
 def _scope(plugin: Plugin) -> None:

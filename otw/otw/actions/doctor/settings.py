@@ -27,6 +27,7 @@ def check_config(home: str) -> Iterator[Finding]:
         yield ok("valid", f"{tilde(path)} is valid.")
     else:
         yield ok("valid", f"There is no {tilde(path)}, so the defaults hold.")
+    yield from _unknown_names(settings)
     for flag, loss in (("capture", "no correction is noticed"), ("recall", "none is quoted back")):
         if not settings.values[flag]:
             yield warn(flag, f"It is off, so {loss}.", f'Remove "{flag}" from config.json.')
@@ -46,10 +47,20 @@ def _missing_stages(settings: config.Config) -> Iterator[Finding]:
             yield fail("stages", f'"stages.{stage}" names a plugin that is not installed.', fix)
 
 
+def _unknown_names(settings: config.Config) -> Iterator[Finding]:
+    """These are no error, since a plugin's settings may outlast it."""
+    for key, stage in (("judge", "judge"), ("models", "host"), ("plugins", "")):
+        known = [name for group, name in installed() if stage in {"", group}]
+        for name in sorted(settings.values[key].keys() - known):
+            close = get_close_matches(name.lower(), known, n=1)
+            fix = f'Did you mean "{key}.{close[0]}"?' if close else "Install it, or take it out."
+            yield warn(key, f'"{key}.{name}" is for a plugin that is not installed.', fix)
+
+
 def check_switches(facts: Facts) -> Iterator[Finding]:
     if config.switched_off():
         yield warn("OTW_OFF", "It is set, so otw is off in hosts started from here.", "Unset it.")
-    if os.environ.get("OTW_WORKER") == "off":
+    if not config.starts_workers():
         yield warn("OTW_WORKER", "It is off, so only `otw work` judges turns.", "Unset it.")
     if "" in facts.pauses:
         yield warn("paused", "otw is paused everywhere.", "Run `otw resume`.")

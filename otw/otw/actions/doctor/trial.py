@@ -79,6 +79,7 @@ def _examine(plugin: Plugin) -> Exam:
         if exam.present or plugin.stage == "judge":
             findings = plugin.call("otw_diagnose", optional(many(Finding)))
             exam.findings = findings or []
+        exam.unknown_hooks = plugin.unknown_hooks()
     except PluginFault as fault:
         exam.fault, exam.detail = fault.code, _detail(fault.__cause__)
     return exam
