@@ -9,7 +9,16 @@ from otw.store.log import Store
 from otw.store.rows import entry
 from otw_events.host import TurnEnded
 from otw_events.judging import CorrectionRecorded
-from support.stores import chat, correct, files_containing, held_open, id_of, query, quotes
+from support.stores import (
+    chat,
+    correct,
+    files_containing,
+    held_open,
+    id_of,
+    query,
+    quotes,
+    wait_until,
+)
 
 
 def write(box, *events):
@@ -88,3 +97,38 @@ def test_a_home_folder_that_the_user_made_is_closed_to_others_with_the_store(san
     sandbox.prompt("add zod")
 
     assert sandbox.home.stat().st_mode & 0o777 == 0o700
+
+
+def test_a_damaged_store_expires_too(box):
+    box.stop()
+    for name, days in {"old": 31, "new": 29}.items():
+        (folder := box.home / "damaged" / name).mkdir(parents=True)
+        (folder / "otw.db").write_text("pangolin")
+        os.utime(folder, ((datetime.now(UTC) - timedelta(days)).timestamp(),) * 2)
+    box.run("work")
+    assert files_containing(box.home, "pangolin") == ["damaged/new/otw.db"]
+
+
+def test_text_expires_while_otw_is_paused(box):
+    write(box, (60, TurnEnded(answer="pangolin")))
+    box.run("pause")
+    del box.env["OTW_WORKER"]
+    box.prompt("add zod")
+    wait_until(lambda: not query(box.home, "SELECT 1 FROM texts WHERE body = 'pangolin'"))
+    assert query(box.home, "SELECT 1 FROM events WHERE type = 'prompt.submitted'") == []
+
+
+def test_a_turn_is_not_judged_once_its_folder_is_excluded(box):
+    correct(box, "no, use quokkapm here")
+    box.configure(exclude=[str(box.project)])
+    box.run("work")
+    assert not (box.folder / "judge-input").exists()
+    assert box.json("status")["queued"] == 0
+
+
+def test_erasure_leaves_the_users_own_folders(box):
+    box.stop()
+    (box.home / "reports").mkdir()
+    (box.home / "reports" / "mine.html").write_text("pangolin")
+    assert box.json("forget", "--all", "--yes")["left"] == [str(box.home / "reports")]
+    assert files_containing(box.home, "pangolin") == ["reports/mine.html"]

@@ -110,7 +110,10 @@ def _answer(plugins: Plugins, host: str, events: Sequence[Observed]) -> Reply:
                 replies.append(import_module("otw.hook.chat").handle(visit, *command))
             elif not visit.paused:
                 replies.append(_handle(visit))
-        wanted = bool(replies) and spawn.is_wanted(store, plugins, events)
+        if replies:
+            wanted = spawn.is_wanted(store, plugins, events)
+        else:  # A pause does not keep text for longer.
+            wanted = store.current and spawn.has_text_to_delete(store, plugins)
     if wanted:
         spawn.start(plugins.home)
     fields = vars(Reply())

@@ -91,3 +91,22 @@ def last_root(db: sqlite3.Connection, session: str, project: str) -> str:
         (session, project),
     ).fetchall()
     return found[0][0] if found else ""
+
+
+def directories(db: sqlite3.Connection, session: str, project: str) -> list[str]:
+    """Where in a project a session has worked, as far as that has not expired."""
+    found = db.execute(
+        "SELECT body FROM places JOIN texts USING (seq) WHERE session = ? AND project = ?",
+        (session, project),
+    )
+    return [directory for (directory,) in found]
+
+
+def known_root(db: sqlite3.Connection, project: str) -> str:
+    """Where a project was last seen, or nothing once that has expired. It reads the whole log."""
+    found = db.execute(
+        "SELECT body FROM events JOIN texts USING (seq) WHERE type = 'place.resolved'"
+        " AND project = ? AND field = 'root' ORDER BY seq DESC LIMIT 1",
+        (project,),
+    ).fetchall()
+    return found[0][0] if found else ""

@@ -24,7 +24,7 @@ from otw.store.rows import NOWHERE, Where, entry
 from otw.store.survey import survey
 from otw_events.admin import TextErased, TextScrubbed
 
-COPIES = (BACKUPS, DAMAGED, "diagnostics", "reports")
+COPIES = (BACKUPS, DAMAGED, "diagnostics")
 """Folders that may hold any text, and that otw can do without."""
 
 PATIENCE_SECONDS = 10.0

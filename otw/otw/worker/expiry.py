@@ -1,12 +1,13 @@
 """Delete text that belongs to no correction, once it has had its `keepDays`."""
 
+import shutil
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
 from otw.projections import activity
 from otw.registry import Plugins
-from otw.store import erase, indexes, migrate
+from otw.store import erase, indexes
 from otw.store.locks import lock
 from otw.store.log import Store
 from otw.store.rows import DAY_MS, entry, to_ms
@@ -45,11 +46,11 @@ def expire(store: Store, plugins: Plugins) -> None:
 
 
 def _expire_files(home: str, cutoff: int) -> None:
-    """Backups hold text, and so do the logs of a run with `OTW_DEBUG`."""
-    for path in (*migrate.backups(home), *Path(home, "diagnostics").glob("*")):
+    """Backups and damaged stores hold text, and so do the logs of a run with `OTW_DEBUG`."""
+    for path in (path for folder in erase.COPIES for path in Path(home, folder).glob("*")):
         with suppress(FileNotFoundError):
             if path.stat().st_mtime * 1000 < cutoff:
-                path.unlink()
+                (shutil.rmtree if path.is_dir() else Path.unlink)(path)
 
 
 def _end(store: Store, after: int, cutoff: int, now: int) -> int:

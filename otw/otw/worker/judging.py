@@ -10,6 +10,7 @@ from otw.calling import (
     LOCAL,
     ask,
     book_call,
+    calls_left,
     failure,
     judge_for,
     require_ready,
@@ -83,7 +84,7 @@ def _next(
         if item.turn not in tried and item.state != "new" and not _is_paused(store, item, paused):
             by_host.setdefault(item.host, {})[item.turn] = item
     # Turns that have a verdict already leave half of the day's calls to those that have none.
-    sparing = 2 * queue.spent(store.db, to_ms(now))[0] >= plugins.config.judge_calls_per_day
+    sparing = 2 * calls_left(store, plugins) <= plugins.config.judge_calls_per_day
     for host, items in by_host.items():
         judge, standing_in = judge_for(plugins, host)
         if judge.name in outcome.failures or resting.get(judge.name, (0, "", 0))[2] > to_ms(now):
@@ -97,7 +98,7 @@ def _next(
         chosen = spend.next_batch(
             waiting, now=now, session=_latest_session(store), everything=everything or free
         )
-        if chosen and (free or not _is_capped(store, plugins, outcome, now)):
+        if chosen and (free or not _is_capped(store, plugins, outcome)):
             return _Batch(judge, [items[turn.turn] for turn in chosen], standing_in)
     return None
 
@@ -106,8 +107,8 @@ def _is_paused(store: Store, item: Queued, paused: set[str]) -> bool:
     return bool(paused) and not paused.isdisjoint(("", *places.keys_of(store.db, item.project)))
 
 
-def _is_capped(store: Store, plugins: Plugins, outcome: Outcome, now: datetime) -> bool:
-    outcome.capped = queue.spent(store.db, to_ms(now))[0] >= plugins.config.judge_calls_per_day
+def _is_capped(store: Store, plugins: Plugins, outcome: Outcome) -> bool:
+    outcome.capped = not calls_left(store, plugins)
     return outcome.capped
 
 
@@ -157,6 +158,9 @@ def _judge(store: Store, plugins: Plugins, batch: _Batch, outcome: Outcome) -> N
 
 
 def _prepare(store: Store, plugins: Plugins, item: Queued) -> Turn | None:
+    if any(map(plugins.config.excludes, places.directories(store.db, item.session, item.project))):
+        store.append(entry(TurnJudged(turn=item.turn, dropped="revoked"), item.where))
+        return None
     rebuilt = rebuild_turn(store, item)
     if dropped := objection(store, item, rebuilt):
         store.append(dropped)

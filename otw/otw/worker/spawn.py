@@ -6,7 +6,7 @@ import os
 import sys
 from typing import TYPE_CHECKING
 
-from otw import faults
+from otw import config, faults
 from otw.entry_points import installed
 from otw.projections import activity, queue
 from otw.store.rows import DAY_MS, to_ms
@@ -30,9 +30,11 @@ def is_wanted(store: HurriedStore, plugins: Plugins, events: Sequence[Observed])
     opened = any(item.event.type == "window.opened" for item in events)
     if plugins.config.capture and queue.has_work(store.db, provisional=opened):
         return True
-    if activity.unfinished_erasures(store.db):
-        return True
-    return _index_is_missing(plugins) or _expiry_is_overdue(store, plugins)
+    return has_text_to_delete(store, plugins) or _index_is_missing(plugins)
+
+
+def has_text_to_delete(store: HurriedStore, plugins: Plugins) -> bool:
+    return bool(activity.unfinished_erasures(store.db)) or _expiry_is_overdue(store, plugins)
 
 
 def _index_is_missing(plugins: Plugins) -> bool:
@@ -55,7 +57,7 @@ def _expiry_is_overdue(store: HurriedStore, plugins: Plugins) -> bool:
 
 def start(home: str) -> None:
     """Start it with no handle of the host's, or the host would wait for it to end."""
-    if os.environ.get("OTW_WORKER") == "off":
+    if not config.starts_workers():
         return
     try:
         detach([sys.executable, "-P", "-m", "otw.worker"], os.environ | {"OTW_HOME": home})
