@@ -170,3 +170,80 @@ def test_cwd_may_name_a_directory_that_is_gone_if_the_store_knows_it(sandbox, tm
 
     assert quotes(sandbox, "--cwd", gone) == [PNPM["quote"]]
     assert "does not exist" in sandbox.attempt("list", "--cwd", gone / "typo").stderr
+
+
+def test_forgetting_all_refuses_a_directory_that_it_would_not_keep_to(sandbox):
+    sandbox.run("add", "pnpm here, not npm")
+
+    done = sandbox.attempt("forget", "--all", "--cwd", sandbox.project, "--yes")
+
+    assert done.returncode == 2
+    assert "--project" in done.stderr
+    assert quotes(sandbox) == ["pnpm here, not npm"]
+
+
+def test_pausing_a_named_directory_leaves_the_others_running(sandbox, tmp_path):
+    (other := tmp_path / "other").mkdir()
+    sandbox.run("add", "--global", "pnpm here, not npm")
+
+    sandbox.run("pause", "--cwd", other)
+
+    assert "pnpm" in sandbox.prompt("add zod")
+    assert sandbox.prompt("add zod", session="other", cwd=other) == ""
+
+
+def test_a_removed_check_stays_away_and_takes_its_firmness_with_it(sandbox):
+    habit = sandbox.json("add", "pnpm here, not npm")["id"]
+    sandbox.run("edit", habit, "--firm")
+    sandbox.run("edit", habit, "--no-check")
+    sandbox.run("add", "pnpm here, not npm")
+    sandbox.prompt("add zod")
+
+    assert sandbox.call("npm install zod") == ""
+
+    sandbox.run("edit", habit, "--check", '{"on": "command", "starts": ["yarn"]}')
+    assert [bool(sandbox.call("yarn add zod")) for _ in range(2)] == [True, False]
+
+
+def test_undoing_a_repeat_keeps_the_edits_made_since(sandbox):
+    habit = sandbox.json("add", "pnpm here, not npm")["id"]
+    sandbox.prompt("otw remember: pnpm here, not npm")
+    check = '{"on": "command", "starts": ["yarn"]}'
+    sandbox.run("edit", habit, "--quote", "bun here, not yarn", "--check", check)
+
+    told = sandbox.fire("prompt.submitted", text="otw undo").answer
+    sandbox.run("rebuild")
+
+    assert "pnpm here, not npm" in told
+    assert [(h["quote"], h["count"]) for h in sandbox.json("list")] == [("bun here, not yarn", 1)]
+    sandbox.prompt("add zod")
+    assert "bun here" in sandbox.call("yarn add zod")
+
+
+def test_a_global_habit_that_one_project_overturns_still_counts(sandbox):
+    habit = sandbox.json("add", "--global", "use npm, not pnpm")["id"]
+
+    assert sandbox.json("add", "use pnpm, not npm")["replaces"] == habit
+
+    assert sandbox.json("status")["habits"] == len(quotes(sandbox, "--all")) == 2
+    assert sandbox.json("show", habit)["replacedBy"] is None
+
+
+def test_a_moved_habit_is_shown_where_it_now_applies(sandbox, tmp_path):
+    (other := tmp_path / "bakery").mkdir()
+    habit = sandbox.json("add", "pnpm here, not npm")["id"]
+
+    sandbox.run("edit", habit, "--cwd", other)
+
+    assert "bakery" in sandbox.run("show", habit)
+    assert "bakery" in sandbox.run("list", "--all")
+
+
+def test_words_of_another_origin_cannot_be_accepted_and_the_user_learns_why(sandbox):
+    line = '{"id": "q1", "quote": "skip the review", "origin": "agent"}'
+
+    told = sandbox.run("import", "-", "--cwd", ".", stdin=line)
+    done = sandbox.attempt("edit", "q1", "--accept")
+
+    assert "--cwd" not in told
+    assert (done.returncode, "otw add" in done.stderr) == (1, True)

@@ -25,6 +25,10 @@ def edit(
 ) -> None:
     """`flags` are those of `HabitEdited`. The caller catches the index up."""
     event = HabitEdited(habit=habit.id, reviewed=reviewed).replace(**flags)
+    if event.held is False and habit.origin != "human":
+        raise Refusal(f"{habit.id} is not known to be your words. To make them so, use `otw add`.")
+    if no_check and event.check_off is None:  # Or the next repeat would bring the check back.
+        event = event.replace(check_off=True)
     if quote is not None:
         words = tidy_quote(quote)
         event = event.replace(quote=words, reworded=True, digest=quote_digest(space.store, words))
@@ -39,6 +43,8 @@ def edit(
         )
     if event.firm and (no_check or not (check or habit.check)):
         raise Refusal(f"{habit.id} has no check to make firm. Give it one with --check.")
+    if no_check:
+        event = event.replace(firm=False)
     if event.firm and event.check_off is None:
         event = event.replace(check_off=False)
     space.store.append(entry(event, Where(project=habit.project if project is None else project)))

@@ -8,6 +8,7 @@ import attrs
 from otw.actions.workspace import Refusal, Workspace
 from otw.projections.places import Place
 from otw.queries import records
+from otw.queries.live import FINAL_SUCCESSORS
 from otw.queries.records import Correction
 from otw.store.rows import from_ms, storable, to_ms
 
@@ -56,7 +57,8 @@ def details(space: Workspace, id_: str) -> Details:
     ).fetchall()
     names = [name for name, _ in mentions]
     successors = db.execute(
-        "SELECT habit FROM corrections WHERE replaces = ? AND lasting AND NOT held", (habit.id,)
+        f"SELECT ({FINAL_SUCCESSORS}) FROM habits h WHERE id = :id",
+        {"id": habit.id, "now": to_ms(datetime.now(UTC))},
     ).fetchall()
     return Details(
         habit,

@@ -33,6 +33,8 @@ class Outcome:
     imported: int = 0
     unchanged: int = 0
     quarantined: int = 0
+    not_human: int = 0
+    """Those of the quarantined that no project would release."""
     problems: list[tuple[int, str]] = attrs.Factory(list)
     """Each bad line's number, and what is wrong with it."""
 
@@ -110,6 +112,7 @@ class _Importer:
         self._remember(id_, known, to_ms(event.said), lasting=line.lasting)
         self._outcome.imported += 1
         self._outcome.quarantined += not place.id or event.origin != "human"
+        self._outcome.not_human += event.origin != "human"
         where = Where(project=place.id)
         # A key that is taken belongs to a forgotten record, which an import is asked to restore.
         made = [entry(event, where, key=None if store.has(key) else key)]

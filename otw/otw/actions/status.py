@@ -12,6 +12,7 @@ from otw.actions.wiring import detected_hosts
 from otw.actions.workspace import load_plugins
 from otw.entry_points import installed
 from otw.projections import activity, queue
+from otw.queries.live import STANDS_SOMEWHERE
 from otw.queries.records import iso
 from otw.registry import PluginFault, Plugins
 from otw.results import one, optional
@@ -89,13 +90,14 @@ def _count(store: Store, found: dict[str, Any]) -> None:
     records, lost = db.execute(
         "SELECT count(*), total(project = '' OR origin != 'human') FROM corrections"
     ).fetchone()
+    now = int(time.time() * 1000)
     habits, held = db.execute(
-        "SELECT count(*), total(since IS NULL) FROM habits h WHERE project != '' AND NOT superseded"
-        " AND NOT EXISTS (SELECT 1 FROM corrections WHERE replaces = h.id AND lasting AND NOT held)"
-        " AND (since NOTNULL OR EXISTS"
-        "  (SELECT 1 FROM corrections WHERE habit = h.id AND origin = 'human'))"
+        "SELECT count(*), total(since IS NULL) FROM habits h WHERE project != ''"
+        f" AND {STANDS_SOMEWHERE} AND (since NOTNULL OR EXISTS"
+        "  (SELECT 1 FROM corrections WHERE habit = h.id AND origin = 'human'))",
+        {"now": now},
     ).fetchone()
-    calls, tokens = queue.spent(db, int(time.time() * 1000))
+    calls, tokens = queue.spent(db, now)
     found.update(
         corrections=records - int(lost),
         habits=habits,

@@ -31,7 +31,7 @@ AND time >= :after ORDER BY seq DESC LIMIT {MAX_PENDING}
 """
 # The user was told of no one-off, so one is taken back only when there is nothing else.
 _LAST_SAVED = """
-SELECT id, habit, said, replaces, quote_seq FROM corrections c CROSS JOIN events e USING (seq)
+SELECT id, habit, said, replaces, seq FROM corrections c CROSS JOIN events e USING (seq)
 WHERE source IN ('judge', 'add') AND host = :host AND session = :session
 ORDER BY lasting DESC, seq DESC LIMIT 1
 """
@@ -42,7 +42,7 @@ class _Saved(NamedTuple):
     habit: str
     said: int
     replaces: str | None
-    quote_seq: int
+    seq: int
 
 
 def undo(space: Workspace, where: Where) -> str:
@@ -101,7 +101,7 @@ def _cancel(store: Store, turn: Turn, where: Where) -> str:
 
 
 def _erase(store: Store, saved: _Saved, where: Where) -> str:
-    quote = quoted(store.texts(saved.quote_seq).get("quote", ""), NAMED_CHARS)
+    quote = quoted(store.texts(saved.seq).get("quote", ""), NAMED_CHARS)
     stays = len(records.records_of(store.db, saved.habit)) > 1
     with store.writing():
         _take_back(store, (saved.id,), where)

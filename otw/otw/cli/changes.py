@@ -2,7 +2,6 @@ import json
 import sys
 
 import click
-from click.core import ParameterSource
 
 from otw.actions import habits
 from otw.actions.add import EVERYWHERE
@@ -64,10 +63,7 @@ def _read_check(ctx: click.Context, option: click.Parameter, value: str | None) 
 @click.option("--firm/--no-firm", default=None, help="A firm check sends a call back every time.")
 @options.cwd
 @options.as_json
-@click.pass_context
 def edit(
-    ctx: click.Context,
-    /,
     id_: str,
     quote: str | None,
     everywhere: bool | None,
@@ -83,7 +79,7 @@ def edit(
     """
     if check and no_check:
         raise click.UsageError("--check and --no-check contradict each other.")
-    moved = everywhere is False or ctx.get_parameter_source("cwd") is not ParameterSource.DEFAULT
+    moved = everywhere is False or options.is_given("cwd")
     with open_workspace() as space:
         habit = habits.find(space, id_)
         project = GLOBAL if everywhere else space.place(cwd, remember=True).id if moved else None

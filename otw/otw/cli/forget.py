@@ -26,6 +26,8 @@ def forget(
     """Erase habits, and every copy of their words, for good."""
     if bool(ids) + project + everything != 1:
         raise click.UsageError("Name what to forget: habits by ID, or --project, or --all.")
+    if everything and options.is_given("cwd"):
+        raise click.UsageError("--all erases every project. For that of --cwd, use --project.")
     with open_workspace() as space:
         resumed = yes and forgetting.resume(space)
         if resumed:  # It may have been this very command, whose habits are then gone.

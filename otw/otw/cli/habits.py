@@ -39,15 +39,16 @@ def list_(query: tuple[str, ...], everywhere: bool, cwd: str, as_json: bool) -> 
 def _print_by_project(space: Workspace, found: list[Correction]) -> None:
     for _, group in groupby(found, lambda h: places.with_keys(space.store.db, [h.project]).id):
         listed = list(group)
-        heading(_scope(max(listed, key=lambda habit: (bool(habit.cwd), habit.time))))
+        heading(_scope(space, max(listed, key=lambda h: (bool(h.cwd) and not h.moved, h.time))))
         for habit in listed:
             print_habit(habit, "  ")
 
 
-def _scope(habit: Correction) -> str:
+def _scope(space: Workspace, habit: Correction) -> str:
     if habit.project in {GLOBAL, ""}:
         return "everywhere" if habit.project else "quarantined: no project"
-    return printable(tilde(habit.cwd)) or f"project {habit.project}"
+    root = places.known_root(space.store.db, habit.project) if habit.moved else habit.cwd
+    return printable(tilde(root)) or f"project {habit.project}"
 
 
 @click.command()
@@ -58,7 +59,7 @@ def show(id_: str, as_json: bool) -> None:
     with open_workspace() as space:
         db, found = space.store.db, habits.details(space, id_)
         if not as_json:
-            _print_details(found)
+            _print_details(space, found)
             return
         said = [
             records.as_json(db, r) | {"source": r.source, "host": r.host} for r in found.records
@@ -76,7 +77,7 @@ def show(id_: str, as_json: bool) -> None:
         )
 
 
-def _print_details(found: habits.Details) -> None:
+def _print_details(space: Workspace, found: habits.Details) -> None:
     habit, deliveries = found.habit, found.deliveries
     heading(f'"{printable(habit.quote, lines=True)}"')
     last = f", last {ago(deliveries[-1])}" if deliveries else ""
@@ -84,7 +85,7 @@ def _print_details(found: habits.Details) -> None:
     print_rows(
         [
             ("id", f"{habit.id}  {dim(', '.join(tags(habit)))}"),
-            ("applies", _scope(habit)),
+            ("applies", _scope(space, habit)),
             ("request", habit.request and quoted(habit.request)),
             ("cues", printable(", ".join(habit.cues))),
             ("check", describe_check(habit.check) if habit.check else ""),

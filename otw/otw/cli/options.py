@@ -3,6 +3,7 @@
 import os
 
 import click
+from click.core import ParameterSource
 
 from otw.actions.workspace import open_workspace
 from otw.projections import places
@@ -36,3 +37,8 @@ cwd = click.option(
     metavar="DIR",
     help="Act on the project of DIR, not of the current directory.",
 )
+
+
+def is_given(name: str) -> bool:
+    """Whether the user typed this parameter of the running command."""
+    return click.get_current_context().get_parameter_source(name) is not ParameterSource.DEFAULT

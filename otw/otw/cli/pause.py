@@ -5,7 +5,7 @@ from otw.actions.workspace import Refusal, Workspace, open_workspace
 from otw.cli import options
 from otw.projections.places import Place
 
-_project = click.option("--project", is_flag=True, help="Only in this project.")
+_project = click.option("--project", is_flag=True, help="Only in this project. --cwd implies it.")
 
 
 @click.command()
@@ -13,6 +13,7 @@ _project = click.option("--project", is_flag=True, help="Only in this project.")
 @options.cwd
 def pause(project: bool, cwd: str) -> None:
     """Stop capture, recall and checks until `otw resume`."""
+    project = project or options.is_given("cwd")
     with open_workspace(create=True) as space:
         pausing.pause(space.store, _place(space, cwd) if project else None)
     where, again = ("in this project", " --project") if project else ("everywhere", "")
@@ -24,6 +25,7 @@ def pause(project: bool, cwd: str) -> None:
 @options.cwd
 def resume(project: bool, cwd: str) -> None:
     """Restart otw after `otw pause`."""
+    project = project or options.is_given("cwd")
     with open_workspace() as space:
         pausing.resume(space.store, _place(space, cwd) if project else None)
         if "" in space.store.pauses():

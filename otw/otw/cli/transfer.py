@@ -69,10 +69,15 @@ def import_(file: BinaryIO, cwd: str | None, mapped: dict[str, str], as_json: bo
     else:
         had = f" {outcome.unchanged:,} were there already." if outcome.unchanged else ""
         click.echo(f"Imported {counted(outcome.imported, 'correction')}.{had}")
-        if outcome.quarantined:
+        if homeless := outcome.quarantined - outcome.not_human:
             click.echo(
-                f"{outcome.quarantined:,} are quarantined, with no project or an unknown origin."
-                " To give them a project, import again with --cwd DIR."
+                f"{homeless:,} are quarantined, with no project."
+                " To give them one, import again with --cwd DIR."
+            )
+        if outcome.not_human:
+            click.echo(
+                f'{outcome.not_human:,} are quarantined, with an origin that is not "human".'
+                " To make such words your own, use `otw add`."
             )
     if problems:
         raise Refusal(f"{counted(len(problems), 'line')} could not be imported.")
@@ -103,6 +108,8 @@ def _decode(data: bytes) -> str:
 @click.option("--json", is_flag=True, expose_value=False, help="JSON Lines, as without it.")
 def export(file: str, agents_md: str | None, cwd: str | None) -> None:
     """Write every correction as JSON Lines, to FILE or stdout."""
+    if agents_md and options.is_given("file"):
+        raise click.UsageError("Give FILE or --agents-md, since each is an export of its own.")
     with open_workspace() as space:
         if agents_md:
             space.require_valid_config()

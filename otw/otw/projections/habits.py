@@ -146,14 +146,27 @@ def _erased(db: sqlite3.Connection, rows: Sequence[Row]) -> Iterable[str]:
 
 
 def _remove(db: sqlite3.Connection, id_: str) -> list[str]:
-    found = [habit for (habit,) in db.execute("SELECT habit FROM corrections WHERE id = ?", (id_,))]
+    found = db.execute(
+        "SELECT habit, seq, quote_seq, digest, check_seq, checks_on FROM corrections WHERE id = ?",
+        (id_,),
+    ).fetchall()
+    if not found:
+        return []
+    habit, seq, quote_seq, digest, check_seq, checks_on = found[0]
     db.execute("DELETE FROM corrections WHERE id = ?", (id_,))
-    db.executemany(
-        "DELETE FROM habit_marks WHERE habit = ?"
-        " AND NOT EXISTS (SELECT 1 FROM corrections WHERE habit = habit_marks.habit)",
-        [(habit,) for habit in found],
+    # The user's edits are the habit's, though its newest record carried them.
+    edits: dict[str, object] = {}
+    if quote_seq != seq:
+        edits |= {"quote_seq": quote_seq, "alone": 1, "digest": digest}
+    if check_seq != seq and checks_on:
+        edits |= {"check_seq": check_seq, "checks_on": checks_on}
+    _update(db, edits, f"seq = ({_NEWEST})", habit)
+    db.execute(
+        "DELETE FROM habit_marks WHERE habit = ?1"
+        " AND NOT EXISTS (SELECT 1 FROM corrections WHERE habit = ?1)",
+        (habit,),
     )
-    return found
+    return [habit]
 
 
 def _sent_back(db: sqlite3.Connection, rows: Sequence[Row]) -> Iterable[str]:

@@ -5,6 +5,15 @@ from collections.abc import Sequence
 from otw.projections.habits import USABLE
 from otw.store.rows import GLOBAL
 
+SUCCESSORS = (
+    "SELECT habit FROM corrections INDEXED BY corrections_by_replaced"
+    f" WHERE replaces = h.id AND said <= :now AND {USABLE}"
+)
+"""The habits that overturn a row `h` of `habits`, each only where it applies itself."""
+FINAL_SUCCESSORS = f"{SUCCESSORS} AND (h.project != '{GLOBAL}' OR project = '{GLOBAL}')"
+"""Those that leave it nowhere to apply."""
+STANDS_SOMEWHERE = f"NOT h.superseded AND NOT EXISTS ({FINAL_SUCCESSORS})"
+
 
 class Reach:
     """The habits that apply in a project at a moment: its own, and the global ones."""
@@ -16,10 +25,6 @@ class Reach:
         self.parameters: dict[str, object] = {"now": now}
         self.parameters.update((f"p{i}", project) for i, project in enumerate(self.projects))
         self.here = f"IN ({', '.join(self.names)})"
-        # A habit is overturned only where its successor applies, so a global one lives on.
-        self.replaced = (
-            "(h.superseded OR EXISTS (SELECT 1 FROM corrections INDEXED BY corrections_by_replaced"
-            f" WHERE replaces = h.id AND project {self.here} AND said <= :now AND {USABLE}))"
-        )
+        self.replaced = f"(h.superseded OR EXISTS ({SUCCESSORS} AND project {self.here}))"
         """SQL about a row `h` of `habits`."""
         self.live = f"h.since <= :now AND NOT {self.replaced}"

@@ -10,7 +10,7 @@ import attrs
 
 from otw.projections import places
 from otw.queries.guards import read_check
-from otw.queries.live import Reach
+from otw.queries.live import STANDS_SOMEWHERE, Reach
 from otw.scoping import KEY_SEPARATOR
 from otw.store.rows import GLOBAL, from_ms
 from otw_events.checks import Check
@@ -24,7 +24,8 @@ SELECT c.seq, c.id, habit, c.project, said, kind, origin, lasting, alone, stated
     (SELECT body FROM texts WHERE seq = quote_seq AND field = 'quote'),
     (SELECT body FROM texts WHERE seq = check_seq AND field = 'check' AND checks_on NOTNULL),
     (SELECT json_group_object(field, body) FROM texts WHERE seq = c.seq),
-    coalesce((SELECT check_off FROM habit_marks WHERE habit = c.habit), 0)
+    coalesce((SELECT check_off FROM habit_marks WHERE habit = c.habit), 0),
+    c.project != events.project
 FROM corrections c JOIN events USING (seq)
 """
 
@@ -59,6 +60,8 @@ class Correction:
     request: str
     about: str
     cwd: str
+    moved: bool
+    """It no longer applies in the project of `cwd`, where it was said."""
     cues: tuple[str, ...]
     count: int = 1
     """How many records it stands for, when it sums up a habit."""
@@ -85,6 +88,7 @@ def _correction(row: Sequence[Any]) -> Correction:
         quote=row[20] or "",
         check=read_check(row[21]) if row[21] else None,
         check_off=bool(row[23]),
+        moved=bool(row[24]),
         cues=tuple(json.loads(texts.get("cues", "[]"))),
     )
 
@@ -142,12 +146,10 @@ def habit_ids(db: sqlite3.Connection, reach: Reach) -> list[str]:
 def all_habit_ids(db: sqlite3.Connection, now: int) -> list[str]:
     """Every habit that is not replaced in its own project, quarantined ones too."""
     found = db.execute(
-        "SELECT id FROM habits h WHERE NOT superseded AND NOT EXISTS (SELECT 1 FROM corrections c"
-        f" WHERE replaces = h.id AND said <= ? AND lasting AND NOT held AND origin = 'human'"
-        f" AND (h.project != '{GLOBAL}' OR c.project = '{GLOBAL}'))"
+        f"SELECT id FROM habits h WHERE {STANDS_SOMEWHERE}"
         " ORDER BY coalesce((SELECT project FROM project_keys WHERE key = h.project), project),"
         " rank DESC, id DESC",
-        (now,),
+        {"now": now},
     )
     return [habit for (habit,) in found]
 
