@@ -2,6 +2,8 @@
 
 import inspect
 import json
+import re
+from pathlib import Path
 from types import NoneType, UnionType
 from typing import Literal, Union, get_args, get_origin
 
@@ -41,7 +43,7 @@ RUNS = {
     "uninstall": [["claude"]],
 }
 # Their keys are data, such as the names of kinds, and no fields.
-MAPS = {"excluded", "failures", "hosts", "kinds", "projects", "skipped"}
+MAPS = {"excluded", "failures", "hosts", "kinds", "projects", "skipped", "tasks"}
 # What they hold hangs on the local judge's verdicts. `list` shows the same fields.
 OPAQUE = {"json report .corrections[].check", "json report .rules[].check"}
 BOOKKEEPING = {
@@ -56,6 +58,7 @@ LOG_FIELDS = ("seq", "type", "time")
 
 def surface(sandbox):
     sections = (_names(api), _names(testing), _hooks(), _commands(), _config(), _json(sandbox))
+    sections += (_variables(),)
     return sorted({line for section in sections for line in section})
 
 
@@ -178,6 +181,14 @@ def _config():
     return (f"config {line.lstrip('.')}" for line in _shape("", config.DEFAULTS) if line[0] == ".")
 
 
+def _variables():
+    """Those that the manual names, as long as the source still reads them."""
+    root = Path(__file__).parents[2]
+    source = "".join(path.read_text("utf-8") for path in (root / "otw").rglob("*.py"))
+    named = re.findall(r"`(OTW_[A-Z]+)", (root / "docs" / "settings.md").read_text("utf-8"))
+    return (f"variable {name}" for name in named if f'"{name}"' in source)
+
+
 def _json(sandbox):
     _use_for_a_while(sandbox)
     for name, command in sorted(_every_command().items(), key=lambda item: _turn_of(item[0])):
@@ -200,6 +211,7 @@ def _use_for_a_while(sandbox):
     sandbox.turn("install a package", "npm install zod", session="monday")
     sandbox.prompt(HABIT["quote"], session="monday")
     sandbox.run("work")
+    sandbox.hook("plain", b"not json")
     sandbox.turn("install a date package", "npm install dayjs", session="tuesday")
 
 
@@ -219,7 +231,7 @@ def _shape(path, value):
         yield path
         return
     kind = "number" if type(value) in {int, float} else _spell(type(value))
-    yield f"{path.strip()}: {kind}"
+    yield path.strip() if value is None else f"{path.strip()}: {kind}"
     if isinstance(value, list):
         for item in value:
             yield from _shape(f"{path}[]", item)
