@@ -14,6 +14,7 @@ from otw_policies.privacy.secret_values import (
     flagged,
     generated,
     given,
+    passed,
     spoken,
 )
 
@@ -69,6 +70,12 @@ _SHAPES = (
         given,
     ),
     (("@",), r"https?://(?P<token>[\w-]{20,300}+)@", generated),
+    (
+        ("jdbc:oracle:", "sqlplus", "impdp", "expdp"),
+        rf"(?:jdbc:oracle:\w{{3,4}}:|(?:sqlplus|impdp|expdp){_SAME_COMMAND} )"
+        r"[\w$#]{1,60}+/(?P<password>[^\s\"'@/]{1,200}+)@",
+        given,
+    ),
     (("@tcp(",), r"\w:(?P<password>[^\s:]{1,200}?)@tcp\(", given),
     (
         ("authorization:", "authorization=", "authorization,"),
@@ -97,6 +104,18 @@ _SHAPES = (
         rf"(?::=|=>|: ?str(?:ing)? ?=|=(?!=)|:(?!:))[ \t]{{0,40}}+){_VALUE}",
         assigned,
     ),
+    (
+        ("password(", "secret(", "apikey(", "token(", "secretkey("),
+        r"(?:\b(?:set|with)[A-Za-z_]{0,20}?|\.)(?P<name>(?i:password|secret(?:_?key)?|api_?key|token))"
+        rf"(?P<sign>\()(?:{_QUOTED})\)",
+        passed,
+    ),
+    (
+        ("password,", "secret,", "token,", "key,"),
+        r"(?i)\([\"'][\w.-]{0,60}?(?P<name>password|secret(?:[_.]?key)?|api[_.-]?key|token)"
+        rf"[\"'](?P<sign>, ?)(?:{_QUOTED})\)",
+        passed,
+    ),
     (("xox",), r"(?P<slack>xox[abprs]-\d{6,20}-[\w-]++)", given),
     (("key=", "key:"), r"_KEY[\"']? ?[=:] ?[\"']?(?P<token>[\w+/=.-]{20,}+)", generated),
     (
@@ -115,6 +134,8 @@ _SHAPES = (
         rf"(?:pass(?:word|wd|phrase)?|token|api-?key|(?<=client-)secret)[ =]{_ARGUMENT}",
         flagged,
     ),
+    (("storepass", "keypass"), rf" -(?:src|dest)?(?:store|key)pass {_ARGUMENT}", flagged),
+    (("cargologin",), r"cargo login (?P<token>\w{20,}+)", generated),
     (("mysql", "mariadb"), rf"(?:mysql|mariadb){_SAME_COMMAND} -p(?!\d+:\d){_ARGUMENT}", given),
     (
         ("sshpass", "login", "mongo"),
@@ -169,6 +190,7 @@ _SECOND_HINTS = {
     "@": ("://",),
     "--": ("-pass", "-token", "-api-key", "-apikey", "-secret"),
     "key=": ("_KEY",),
+    "password,": ('("', "('"),
     "password": tuple("0123456789"),
     "mysql": (" -p",),
     "sshpass": (" -p",),

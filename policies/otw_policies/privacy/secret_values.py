@@ -125,6 +125,11 @@ def assigned(match: Match[str]) -> bool:
     return value.isascii() and (len(value) >= MIN_PASSWORD or match["sign"] == "=")
 
 
+def passed(match: Match[str]) -> bool:
+    """Judge a string that a setter is given. In such calls it is as often a label or a name."""
+    return assigned(match) and looks_random(_value(match))
+
+
 def _is_token(match: Match[str]) -> bool:
     """Ask more of a token than of a password, since parsers and models have tokens too."""
     value = _value(match)
