@@ -83,3 +83,20 @@ def test_with_nothing_saved_a_correction_that_waits_for_a_batch_is_cancelled(box
     assert QUOTE in chat(box, "otw undo")
     box.run("work")
     assert quotes(box) == []
+
+
+def test_the_notice_that_offers_undo_is_about_the_saved_habit(box):
+    correct(box, QUOTE)
+    box.run("work")
+    notice = box.fire("prompt.submitted", text="the build fails with E0502").notice
+    assert "otw undo" in notice
+    assert QUOTE in chat(box, "otw undo")
+    assert quotes(box) == []
+
+
+def test_a_rule_that_came_with_that_notice_is_still_undone_first(box):
+    correct(box, QUOTE)
+    box.run("work")
+    assert "otw undo" in box.fire("prompt.submitted", text="never push to main").notice
+    assert "never push to main" in chat(box, "otw undo")
+    assert quotes(box) == [QUOTE]

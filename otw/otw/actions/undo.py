@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from otw.actions.wording import quoted
 from otw.actions.workspace import Refusal, Workspace
-from otw.calling import LOCAL
+from otw.calling import LOCAL, ask
+from otw.context import Unavailable
 from otw.queries import records
 from otw.registry import PluginFault
 from otw.results import by_name, one
@@ -35,6 +36,10 @@ SELECT id, habit, said, replaces, seq FROM corrections c CROSS JOIN events e USI
 WHERE source IN ('judge', 'add') AND host = :host AND session = :session
 ORDER BY lasting DESC, seq DESC LIMIT 1
 """
+_ANNOUNCED = """
+SELECT coalesce(max(e.seq), 0) FROM events e, json_each(e.data, '$.about') told
+WHERE e.seq > ?1 AND e.type = 'notice.shown' AND told.value = ?1
+"""
 
 
 class _Saved(NamedTuple):
@@ -52,7 +57,7 @@ def undo(space: Workspace, where: Where) -> str:
         raise Refusal("the store is busy, so nothing was undone. Try again in a moment.")
     saved = store.db.execute(_LAST_SAVED, where._asdict()).fetchall()
     last = _Saved(*saved[0]) if saved else None
-    if turn := _pending(space, where, last.said if last else 0):
+    if turn := _pending(space, where, last):
         told = _cancel(store, turn, where)
     elif last:
         told = _erase(store, last, where)
@@ -73,14 +78,27 @@ def _scrub_now(store: Store) -> bool:
     return False
 
 
-def _pending(space: Workspace, where: Where, after: int) -> Turn | None:
+def _pending(space: Workspace, where: Where, last: _Saved | None) -> Turn | None:
     """The newest reply that waits for a verdict, and could be a correction."""
-    for row in space.store.db.execute(_PENDING, where._asdict() | {"after": after}).fetchall():
+    db, after = space.store.db, last.said if last else 0
+    (announced,) = db.execute(_ANNOUNCED, (last and last.seq,)).fetchone()
+    for row in db.execute(_PENDING, where._asdict() | {"after": after}).fetchall():
         item = Queued(*row)
-        rebuilt = rebuild_turn(space.store, item)
-        if rebuilt and (item.state == "now" or _could_correct(space, rebuilt.turn)):
+        if not (rebuilt := rebuild_turn(space.store, item)):
+            continue
+        if item.seq < announced:  # The user has since been offered to undo the saved one.
+            if _states_a_rule(space, rebuilt.turn):
+                return rebuilt.turn
+        elif item.state == "now" or _could_correct(space, rebuilt.turn):
             return rebuilt.turn
     return None
+
+
+def _states_a_rule(space: Workspace, turn: Turn) -> bool:
+    with suppress(Unavailable):
+        verdicts = ask(space.plugins, space.plugins.get("judge", LOCAL), [turn])[turn.id]
+        return any(verdict.lasting for verdict in verdicts)
+    return True
 
 
 def _could_correct(space: Workspace, turn: Turn) -> bool:
