@@ -242,3 +242,15 @@ def test_an_empty_check_is_none_and_an_invisible_quote_is_no_quote(sandbox):
 
     assert 'line 2 has no "quote"' in done.stderr
     assert quotes(sandbox) == ["indent with tabs"]
+
+
+@pytest.mark.parametrize("change", [("--quote", "never edit schema.rb by hand"), ("--global",)])
+def test_an_export_from_before_an_edit_imports_as_unchanged(sandbox, change):
+    habit = sandbox.json("add", "never edit schema.rb")["id"]
+    exported = sandbox.run("export")
+    sandbox.run("edit", habit, *change)
+    edited = sandbox.json("list")
+
+    sandbox.run("import", "-", stdin=exported)
+
+    assert sandbox.json("list") == edited

@@ -44,6 +44,14 @@ class _Known(NamedTuple):
     project: str
     digest: str
     key: str | None
+    before_edits: tuple[str, str] = ("", "")
+    """The `digest` and `project` that it was recorded with."""
+
+    def is_same(self, words: str, place: Place) -> bool:
+        """An export holds it as it then was, which is before or after any edit."""
+        digest, project = self.before_edits
+        here = not {self.project, project or self.project}.isdisjoint((place.id, *place.ids))
+        return here and words in (self.digest, digest)
 
 
 def import_corrections(
@@ -81,11 +89,13 @@ class _Importer:
         self._said: dict[str, int] = {}
         self._worded: dict[tuple[str, str], str] = {}
         query = (
-            "SELECT id, said, lasting, habit, c.project, digest, key"
-            " FROM corrections c JOIN events USING (seq)"
+            "SELECT id, said, lasting, habit, c.project, digest, key,"
+            " json_extract(data, '$.digest'), e.project"
+            " FROM corrections c JOIN events e USING (seq)"
         )
-        for id_, said, lasting, *rest in space.store.db.execute(query):
-            self._remember(id_, _Known(*rest), said, lasting=lasting)
+        for id_, said, lasting, *now, words, project in space.store.db.execute(query):
+            known = _Known(*now)._replace(before_edits=(words, project))
+            self._remember(id_, known, said, lasting=lasting)
 
     def take(self, line: Imported) -> list[Entry]:
         store, place = self._space.store, self._place_of(line)
@@ -98,9 +108,7 @@ class _Importer:
             self._renamed[place.id, line.id] = id_ = candidate
             if (known := self._known.get(id_)) is None:
                 break
-            if known.key == key or (
-                known.digest == words and known.project in (place.id, *place.ids)
-            ):
+            if known.key == key or known.is_same(words, place):
                 self._outcome.unchanged += 1
                 return []
             if known.digest == words and place.id and not known.project:
