@@ -81,3 +81,10 @@ def test_a_long_text_to_remember_is_still_a_command():
     text = "keep it short. " * 500
 
     assert chat_command(f"otw remember: {text}") == ("remember", text.strip())
+
+
+def test_with_an_invalid_config_a_command_is_refused_and_not_sent_to_the_model(sandbox):
+    (sandbox.home / "config.json").write_text('{"capture": fales}')
+    sandbox.prompt("add zod")
+
+    assert "config.json" in sandbox.fire("prompt.submitted", text="otw remember: be brief").answer

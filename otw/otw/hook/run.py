@@ -153,6 +153,8 @@ def _refuse(home: str, host: str, observed: Observed) -> Reply:
     can_tell = "notice" in observed.accepts
     with HurriedStore.open(home, create=True, wait=LOCK_WAIT_SECONDS) as store:
         first = can_tell and _note_once(store, where_of(host, observed)._replace(agent=""))
+    if _chat_command(observed):
+        return Reply(answer=CONFIG_NOTICE)
     return Reply(notice=CONFIG_NOTICE if first else "")
 
 
