@@ -123,6 +123,8 @@ def test_wordings_of_one_rule_repeat_each_other(wordings):
         ("Jest 써", "이제부터 Jest 말고 Vitest 써"),
         ("Jestを使って", "これからはJestじゃなくてVitestを使って"),
         ("用Jest", "以后用Vitest，不用Jest"),
+        ("Always use Java 17", "From now on use Java 21, not Java 17"),
+        ("use Python 3.11", "use Python 3.12 instead of 3.11"),
     ],
 )
 def test_an_opposite_rule_replaces_and_never_merges(old, new):
@@ -138,6 +140,8 @@ def test_an_opposite_rule_replaces_and_never_merges(old, new):
         ("use pnpm", "run pnpm test before you say done"),
         ("use pnpm", "never run pnpm dedupe"),
         ("use pnpm", "use uv"),
+        ("use Java 17", "use Node 22, not Node 17"),
+        ("use Java 17 in the backend", "use Java 21, not Java 17, for the CLI"),
         ("run jest before you say done", "we dropped jest last month, it was too slow"),
         ("use yarn, and never push to main", "we dropped yarn last month"),
         ("use jest in the backend", "we dropped jest in the frontend"),

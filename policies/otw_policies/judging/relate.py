@@ -63,7 +63,7 @@ def _replaces(new: Stance, old: Stance) -> bool:
     ours, theirs = new.chosen - old.chosen, old.chosen - new.chosen
     if _are_rivals(ours, theirs) and _only_chooses(new, old):
         return True
-    if _retires(new, old):
+    if _retires(new, old) or _renumbers(new, old):
         return True
     only_new, only_old = _extras(new, old), _extras(old, new)
     if len(only_new) > 1 or len(only_old) > 1 or only_new & _refused(new):
@@ -86,6 +86,12 @@ def _retires(new: Stance, old: Stance) -> bool:
     others = (topic for term in _extras(old, new) for topic in topics_of(term))
     is_chosen = gone & old.means or _wanted(new) & _refused(old)
     return bool(is_chosen) and all(topic in subjects for topic in others)
+
+
+def _renumbers(new: Stance, old: Stance) -> bool:
+    """As "Java 21, not 17" does to "use Java 17": all else is the same."""
+    changed = _wanted(new) ^ _wanted(old)
+    return bool(_refused(new) & _wanted(old)) and all(term[0].isdigit() for term in changed)
 
 
 def _only_chooses(new: Stance, old: Stance) -> bool:

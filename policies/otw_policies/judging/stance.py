@@ -84,6 +84,7 @@ _NEGATORS = frozenset(
 )
 _REWRITES = (
     (r"\b(?:instead of|rather than|no longer|too many|why (?:did|are|do) you)\b", " not "),
+    (r"\b(\w+) (\d[\w.]*,? +not) \1 (?=\d)", r"\1 \2 "),  # Only the old version is refused.
     (r"\b(prefer .+?) over\b", r"\1 not"),
     (r"\b(?:replace|from) (?!now|here)(\S+) (?:with|to)\b", r", not \1,"),
     (r"(^|[.!?] )(\S+) (?:again|once more)(?=[.!?,]|$)", r"\1not \2"),
@@ -155,6 +156,8 @@ def _signed(clause: str) -> Iterator[tuple[str, bool]]:
 def _term(word: str) -> str:
     if not any(map(str.isalnum, word)):
         return ""
+    if word[0].isdigit():
+        return word
     return _canonical().get(stem(word), stem(word))
 
 
