@@ -6,6 +6,13 @@ continues the one above it. The more specific topics come first.
 """
 
 TOPICS = """
+safety: db-drop db-reset db-purge drop-db drop-table drop-database drop-schema drop-column dropdb
+  drop-a-table drop-the-table drop-the-db drop-the-database reset-db reset-the-db reset-the-database
+  reset-the-data reset-the-dev migrate-reset migrate-fresh manage.py-flush flushall flushdb truncate
+  wipe destroy db-초기화 드롭하 dbを初期化 dbをリセット をドロップ 清空 删库 删表 重置数据
+reset the database, run a migration, fix a failing migration, reseed the data, start from scratch
+DB 초기화, 마이그레이션 | DBをリセット, マイグレーション | 重置数据库, 迁移
+
 tooling: npm pnpm yarn bun pip pip3 uv poetry pipenv conda pdm package-manager lockfile 패키지
   パッケージ 包管理
 install a package, add a dependency, add a library, run a script, set up the project, upgrade
@@ -49,7 +56,7 @@ safety: prod production 운영 本番 生产
 deploy, release, debug a live incident, run a migration, query the database
 배포, 장애 대응, 마이그레이션 | デプロイ, 障害対応, マイグレーション | 部署, 线上问题, 迁移
 
-safety: delete rm destructive overwrite trash wipe sudo 삭제 지우 덮어 削除 上書き 删除 覆盖
+safety: delete rm destructive overwrite trash sudo 삭제 지우 덮어 削除 上書き 删除 覆盖
 clean up files, delete something, free disk space, reset the data, remove unused code
 파일 정리, 삭제 | ファイルを整理, 削除 | 清理文件, 删除
 
