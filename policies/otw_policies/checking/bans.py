@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 MAX_COMMAND_WORDS = 4
 MAX_CONTRAST_WORDS = 3
 
+# Programs that are also English, and count only before a subcommand.
+_VERBS = frozenset({"go", "just", "make"})
 _REFUSAL = (
     r"(?:\b(?:never(?:,? ever)?|(?:don't|dont|do not)(?: ever)?|stop|avoid|not|no(?: more)?|quit"
     r"|instead of|rather than)|不要|别|不用|禁止|不许|不准|不是|严禁)再?"
@@ -33,6 +35,8 @@ _LEAD_IN = (
     r"(?:(?:a|an|the|my|any|raw|bare|plain|new|(?:anything|files) (?:in|under)) )*"
     r"(?:[^\s,]+(?:, [^\s,]+)*,? or )?$"
 )
+_LAST_JOINT = r",? n?or (?:run |use )?| ?(?:或者?|和|이?나|[やと]|または) ?"
+_JOINT = rf"({_LAST_JOINT}|,? and |, ?|、)"
 _USE_BEFORE = rf"{_REFUSAL} ?{_USE}? ?{_LEAD_IN}"
 _USE_AFTER = (
     r" ?(?:[은는을를はを] ?)?(?:절대 |絶対に?|もう)?(?:말고|대신|금지"
@@ -61,14 +65,16 @@ def bans_use(before: str, after: str) -> bool:
     """As in "never run X" and "Y, not X"."""
     if re.match(_USE_AFTER, after):
         return _holds_always(before, after)
-    if not re.search(_USE_BEFORE, before) or re.match(r" (?:is|was|works)\b", after):
+    if not re.search(_USE_BEFORE, _as_last(before, after)):
+        return False
+    if re.match(r" (?:is|was|works)\b", after):
         return False
     return _holds_always(before, after) and not _contrasts_ideas(before)
 
 
 def bans_editing(before: str, after: str) -> bool:
     """As in "never edit X"."""
-    refused = re.search(_EDIT_BEFORE, before) or re.match(_EDIT_AFTER, after)
+    refused = re.search(_EDIT_BEFORE, _as_last(before, after)) or re.match(_EDIT_AFTER, after)
     return bool(refused) and _holds_always(before, after)
 
 
@@ -85,8 +91,7 @@ def command_at(
         return [] if span.split()[0] in toolchains.KEYWORDS else span.split()
     run = re.match(r"(?a)[-\w./:=@]*[-\w](?: (?:[-\w./:=@]*[-\w]|[./~](?![^\s,])))*", text)
     first, *rest = run[0].split()[:MAX_COMMAND_WORDS] if run else [""]
-    # "make" and "go" are programs only before a subcommand.
-    known = programs | {"make", "go", "just"} if rest and _is_argument(rest[0]) else programs
+    known = programs | _VERBS if rest and _is_argument(rest[0]) else programs
     words = [first.lower() if first.lower() in known else first]
     if words[0] not in known and not re.fullmatch(r"\./\S+|\S+\.sh", first):
         return []
@@ -95,7 +100,19 @@ def command_at(
         if not (_is_argument(word) or (ends_clause and not _is_prose(word))):
             break
         words.append(word)
-    return words
+    is_english = words[0] in _VERBS and _reads_as_english(before, rest[len(words) - 1 :])
+    return [] if is_english else words
+
+
+def banned_commands(
+    before: str, text: str, programs: frozenset[str], quoted: Sequence[str]
+) -> list[list[str]]:
+    """The command that opens the text, or the whole list that does, if it is banned there."""
+    first = command_at(before, text, programs, quoted)
+    if not first:
+        return []
+    readings = (_listed(before, text, programs, quoted), ([first], text[len(" ".join(first)) :]))
+    return next((found for found, after in readings if found and bans_use(before, after)), [])
 
 
 def means_whole_program(program: str, text: str) -> bool:
@@ -105,9 +122,49 @@ def means_whole_program(program: str, text: str) -> bool:
     return not re.search(rf"\b{re.escape(program)} (?!{_CLOSING})[a-z]", text)
 
 
+def _listed(
+    before: str, text: str, programs: frozenset[str], quoted: Sequence[str]
+) -> tuple[list[list[str]], str]:
+    """The commands of a list such as "A, B or C" that opens the text, and what follows it."""
+    parts = re.split(_JOINT, text)
+    commands: list[list[str]] = []
+    listed: tuple[list[list[str]], str] = ([], text)
+    for at in range(0, len(parts), 2):
+        item = parts[at]
+        words = command_at(before, item, programs, quoted)
+        length = len(" ".join(words))
+        if commands and commands[-1][1:] and item.rstrip(".!") in toolchains.SUBCOMMANDS:
+            words, length = [commands[-1][0], item.rstrip(".!")], len(item.rstrip(".!"))
+        if not words:
+            break
+        commands.append(words)
+        after, joint = "".join(parts[at:])[length:], parts[at - 1] if at else ""
+        # A comma or "and" may open a new clause: "never A, B is fine" and "not A, B".
+        closed = re.match(r"[.!\n]|$", after) and ("and" in joint or commands[2:])
+        if closed or re.fullmatch(_LAST_JOINT, joint):
+            listed = (commands.copy(), after)
+        if length < len(item):
+            break
+    return listed
+
+
 def _is_argument(word: str) -> bool:
     known = word in toolchains.SUBCOMMANDS or word in toolchains.PROGRAMS
-    return known or word in (".", "/", "~") or re.match(r"--?[a-zA-Z]", word) is not None
+    return known or word in (".", "/", "~") or bool(re.match(r"--?[a-zA-Z]|[a-z]+:[a-z]", word))
+
+
+def _reads_as_english(before: str, following: Sequence[str]) -> bool:
+    """Unless it is said to be run, a verb's place or a further noun makes "make test" prose."""
+    if re.search(r"(?i)(?:\b(?:run|running|use|using|call|calling)|[用行跑]) ?$", before):
+        return False
+    as_verb = re.search(r"(?i)\b(?:never|ever|don'?t|do not|to) $", before)
+    return bool(as_verb or (following and not _is_prose(following[0])))
+
+
+def _as_last(before: str, after: str) -> str:
+    """Read the middle of "A, B or C" as the end of "A or B"."""
+    in_list = before.endswith(", ") and re.match(r"(?:, [^\s,]+)*,? or ", after)
+    return f"{before[:-2]} or " if in_list else before
 
 
 def _is_prose(word: str) -> bool:

@@ -87,10 +87,11 @@ def _sparing(check: Check, text: str) -> Check:
 
 def _recommends(text: str, name: str) -> bool:
     mentions = list(find_mentions(text, name))
-    return any(map(_is_offered, mentions)) and not any(each.refused for each in mentions)
+    return any(map(is_offered, mentions)) and not any(each.refused for each in mentions)
 
 
-def _is_offered(mention: Mention) -> bool:
+def is_offered(mention: Mention) -> bool:
+    """As in "use X" and "X, not Y"."""
     reserved = re.search(r"\bask\b|\b(i|i'll|me|ci|uv|poetry) run $", mention.before)
     if mention.discussed or reserved or " again" in mention.after:
         return False

@@ -11,7 +11,13 @@ from typing import TYPE_CHECKING
 
 from otw_events.checks import Check
 from otw_policies.checking import toolchains
-from otw_policies.checking.bans import bans_editing, bans_use, command_at, means_whole_program
+from otw_policies.checking.bans import (
+    banned_commands,
+    bans_editing,
+    bans_use,
+    command_at,
+    means_whole_program,
+)
 from otw_policies.checking.mentions import Mention, has_any
 from otw_policies.checking.shell import split_commands
 from otw_policies.checking.vetting import vet_check
@@ -72,8 +78,7 @@ def _candidates(quote: str, calls: Sequence[ToolRequested]) -> Iterator[Check]:
     yield from _finishing(text, programs, quoted)
     for token in re.finditer(_TOKEN, text):
         before, rest = text[: token.start()].lower(), text[token.start() :]
-        words = command_at(before, rest, programs, quoted)
-        if words and bans_use(before, rest[len(" ".join(words)) :]):
+        for words in banned_commands(before, rest, programs, quoted):
             yield from _for_command(words, text.lower(), ran)
         spelled = (each for each in (*quoted, *_SPACED_CODE) if rest.startswith(each))
         name = next(spelled, token[0] if token[0] in toolchains.CODE else token[0].rstrip(".:!"))

@@ -9,6 +9,7 @@ from otw_events.checks import Check
 from otw_policies.checking.check_grounds import follows_from, narrow_to_quote
 from otw_policies.checking.checks import changed_files, violates, watches
 from otw_policies.checking.mentions import find_mentions, fold, has_any, words_of
+from otw_policies.checking.offered_forms import spare_offered_forms
 from otw_policies.checking.shell import split_commands
 from otw_policies.checking.shell_phrases import starts_with
 
@@ -72,6 +73,7 @@ def vet_check(
         return None
     text = fold(quote)
     narrowed = narrow_to_quote(check, text)
+    narrowed = narrowed and spare_offered_forms(narrowed, quote)
     if narrowed is None:
         return None
     caught = any(
