@@ -1,6 +1,6 @@
 import pytest
 
-from otw_policies.checking.waivers import waives
+from otw_policies.checking.waivers import waives, withdraws
 from support.tool_calls import command_check, file_check, finish_check, tool_check
 
 # Each check, the prompts that waive it, and the prompts that don't.
@@ -99,6 +99,15 @@ CASES = [
             "terraform destroy the sandbox stack, nothing is using it",
             "terraform apply 해줘",
             "terraform apply を実行して",
+            "I need you to run terraform apply",
+            "go to infra and run terraform apply",
+            "wait for the plan, then run terraform apply",
+            "can you just run terraform apply?",
+            "in staging run terraform apply",
+            "deploy to staging with terraform apply",
+            "it's safe to run terraform apply now",
+            "帮我跑一下 terraform apply",
+            "我想让你执行 terraform apply",
         ],
         [
             "use terraform to add a bucket",
@@ -107,6 +116,24 @@ CASES = [
             "add a bucket, terraform apply comes later",
             "add terraform apply to the README",
             "let me run terraform apply",
+            "it's too risky to run terraform apply, just plan",
+            "we need approval to run terraform apply, so just plan",
+            "wait for my OK, then run terraform apply",
+            "once I approve, run terraform apply",
+            "tell me when I can run terraform apply",
+            "tell me if terraform apply is ok",
+            "get it ready so I can run terraform apply",
+            "I'll review it and run terraform apply",
+            "I'll review it, then run terraform apply",
+            "show me how to run terraform apply",
+            "remind me to run terraform apply later",
+            "write a script to run terraform apply",
+            "make the pipeline run terraform apply",
+            "我来跑 terraform apply，你只改代码",
+            "我刚跑了 terraform apply，看一下输出",
+            "terraform apply 하는 방법 설명해줘",
+            "terraform apply 는 내가 실행해 볼게",
+            "terraform apply を実行するスクリプトを書いて",
         ],
     ),
     (
@@ -173,6 +200,9 @@ CASES = [
             "in schema.rb, change the version to 3",
             "schema.rb 직접 수정해줘",
             "直接修改 db/schema.rb",
+            "db/schema.rb 에서 버전 바꿔줘",
+            "db/schema.rb にカラムを追加して",
+            "把 db/schema.rb 的版本改成 3",
         ],
         [
             "look at db/schema.rb and add a column",
@@ -181,6 +211,14 @@ CASES = [
             "why did schema.rb change?",
             "add a vendor dropdown",
             "schema.rb は編集しないで",
+            "db/schema.rb 참고해서 모델 만들어줘",
+            "db/schema.rb 읽고 모델 추가해줘",
+            "db/schema.rb 확인해줘",
+            "db/schema.rb を見てモデルを作って",
+            "db/schema.rb を参考にモデルを追加して",
+            "用 db/schema.rb 生成模型",
+            "I'll edit db/schema.rb, you do the model",
+            "show me how to edit db/schema.rb",
         ],
     ),
     (
@@ -192,6 +230,11 @@ CASES = [
         command_check("python manage.py flush", "rails db:reset", "git reset --hard", "git add ."),
         ["run manage.py flush", "wipe it with db:reset", "do a hard reset", "git add . and commit"],
         ["reset the fixtures", "git add .env.example"],
+    ),
+    (
+        command_check("git stash", unless="list"),
+        ["run git stash"],
+        ["run git stash list"],
     ),
     (
         command_check("docker"),
@@ -266,3 +309,29 @@ def test_negations_complaints_and_questions_waive_nothing(check, prompt):
 def test_a_command_in_a_pasted_log_is_not_a_request():
     log = "CI is red:\n" + "collecting wheels\n" * 30 + "pip install -r requirements.txt\n"
     assert not waives(command_check("pip install"), log)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "ends"),
+    [
+        ("wait, don't run terraform apply", True),
+        ("hold off on terraform apply", True),
+        ("actually don't apply", True),
+        ("wait, don't!", True),
+        ("that's the wrong account, don't run it", True),
+        ("잠깐, 하지 마", True),
+        ("やっぱりやめて", True),
+        ("等等，先别跑", True),
+        ("also fix the README", False),
+        ("wait, don't touch the README", False),
+        ("no, the blue one", False),
+        ("README 는 건드리지 마", False),
+        ("and run terraform apply in staging too", False),
+    ],
+)
+def test_a_later_refusal_withdraws_a_request(prompt, ends):
+    assert withdraws(command_check("terraform apply"), prompt) == ends
+
+
+def test_asking_for_a_step_withdraws_the_leave_to_skip_it():
+    assert withdraws(finish_check("pytest"), "actually, do run the tests")

@@ -60,6 +60,7 @@ _REQUESTS = (
     *("can you", "could you", "would you", "will you", "can u", "please", "줄래", "주실"),
     *("くれ", "もらえ", "帮我", "请"),
 )
+_LEAVE = ("you're allowed", "you're clear", "you're free", "you're good")
 _BLAME = (
     *("you ran", "you used", "you keep", "you kept", "you added", "you did", "you just", "you've"),
     *("you put", "you left", "you edited", "you changed", "you skipped", "you always", "you still"),
@@ -102,7 +103,9 @@ class Mention:
     def discussed(self) -> bool:
         """It is asked about or complained of. "Can you run X?" is a request."""
         clause = f"{self.before} {self.after}"
-        if has_any(clause.replace("why not", ""), _BLAME) or self.before.strip() == "you":
+        for request in ("why not", "can you", "could you", *_LEAVE):
+            clause = clause.replace(request, "")
+        if has_any(clause, _BLAME) or self.before.strip() == "you":
             return True
         opening = words_of(self.before)[:1]
         asks = self.question or bool(_QUESTION_WORDS.intersection(opening))

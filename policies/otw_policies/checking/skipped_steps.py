@@ -41,7 +41,7 @@ _SKIPS_REFUSED = (
 
 def skips(text: str, steps: Iterable[str]) -> bool:
     """`text` is a folded prompt, and each step a command or an option."""
-    names = {name for step in steps for name in _step_names(step.lower())}
+    names = {name for step in steps for name in step_names(step.lower())}
     return any(_is_skipped(each) for name in names for each in find_mentions(text, name)) or any(
         not (each.refused or each.discussed)
         for name in names
@@ -49,7 +49,7 @@ def skips(text: str, steps: Iterable[str]) -> bool:
     )
 
 
-def _step_names(step: str) -> Iterator[str]:
+def step_names(step: str) -> Iterator[str]:
     yield step
     # "Skip the test" is about one test, and not about running the suite.
     if len(last := step.rpartition(" ")[2].lstrip("-")) >= MIN_NAME_CHARS and last != "test":

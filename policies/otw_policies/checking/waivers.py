@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 from otw_policies.checking.mentions import find_mentions, fold, has_any, words_of
 from otw_policies.checking.remarks import RUNNING
-from otw_policies.checking.skipped_steps import skips
+from otw_policies.checking.skipped_steps import skips, step_names
 from otw_policies.checking.wishes import (
+    calls_off,
     chooses,
     is_open,
     opens,
@@ -60,12 +61,39 @@ def waives(check: Check, prompt: str) -> bool:
     return any(wants_edited(text, name) for name in _path_names(check))
 
 
+def withdraws(check: Check, prompt: str) -> bool:
+    """The prompt ends an earlier waiver: it names the thing and doesn't want it, or says "stop"."""
+    text = fold(prompt)
+    verbs = (phrase.lower().rpartition(" ")[2] for phrase in check.starts)
+    programs = (phrase.lower().partition(" ")[0] for phrase in check.starts)
+    return not waives(check, prompt) and (
+        calls_off(text)
+        or any(any(find_mentions(text, name)) for name in _names(check))
+        or any(each.refused for name in (*verbs, *programs) for each in find_mentions(text, name))
+    )
+
+
+def _names(check: Check) -> Iterator[str]:
+    yield from (phrase.lower() for phrase in check.starts)
+    yield from (name.lower().rpartition("__")[2] for name in check.names)
+    for step in check.unless + check.first:
+        yield from step_names(step.lower())
+    for part in check.contains:
+        yield from (*_spoken_as(part), *_OPTION_NAMES.get(part, ()))
+    if check.on == "file" and not check.contains:
+        yield from _path_names(check)
+
+
 def _asks_for_command(text: str, check: Check) -> bool:
     starts = [phrase.lower() for phrase in check.starts]
     if check.contains:
         return any(_asks_for_part(text, part.lower().strip(), starts) for part in check.contains)
-    if check.unless or check.first:
+    # An option in `unless` is a required step. A subcommand or a path is a form let through.
+    forms = [each for each in check.unless if each.islower() and not each.startswith("-")]
+    if check.first or len(forms) < len(check.unless):
         return skips(text, check.unless + check.first)
+    if any(any(find_mentions(text, form)) for form in forms):
+        return skips(text, forms)
     return any(_asks_to_run(text, phrase) for phrase in starts)
 
 
@@ -80,7 +108,7 @@ def _asks_to_run(text: str, phrase: str) -> bool:
     if option:
         return head.rpartition(" ")[2] in text and _asks_for_part(text, f"--{option}", [head])
     if " " in rest or ":" in rest:
-        return wants(text, rest)
+        return wants(text, rest, RUNNING)
     return any(orders(text, verb) for verb in _GIT_VERBS.get(phrase, ()))
 
 

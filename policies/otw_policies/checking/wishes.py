@@ -4,8 +4,17 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from otw_policies.checking.cjk_requests import asks_to_edit, asks_to_use, is_cjk
 from otw_policies.checking.mentions import find_mentions, has_any, negates, words_of
-from otw_policies.checking.remarks import ARTICLES, ASKING, RUNNING, is_remark, past_a_label
+from otw_policies.checking.remarks import (
+    ASKING,
+    MODIFIERS,
+    RUNNING,
+    is_left_to_the_agent,
+    is_request,
+    is_statement,
+    words_before,
+)
 
 if TYPE_CHECKING:
     from otw_policies.checking.mentions import Mention
@@ -13,7 +22,6 @@ if TYPE_CHECKING:
 # In a longer prompt, a name with no verb before it is more likely part of a pasted log.
 MAX_TERSE_PROMPT_CHARS = 300
 MAX_VERB_DISTANCE = 4
-FIRST_CJK = "\u3040"
 
 _EDITING = frozenset(
     "add adjust append bump change correct create decrease delete disable edit enable fix "
@@ -33,39 +41,18 @@ _PATH_AS_TOPIC = frozenset(
 )
 _DOCUMENTS = (" readme", " docs", " documentation", " quickstart")
 
-_ALLOWING = (
-    *(
-        " fine",
-        " ok",
-        " allowed",
-        " good enough",
-        " i want",
-        "해도 돼",
-        "써도",
-        "괜찮",
-        "てもいい",
-        "ていい",
-        "でいい",
-    ),
-    *("没问题", "也行", "就行", "也可以"),
+_ALLOWING = (" fine", " ok", " allowed", " good enough", " i want")
+_CALLING_OFF = (
+    *("don't run it", "don't run that", "don't do it", "don't do that", "cancel that"),
+    *("scratch that", "changed my mind"),
 )
-_DOING_BEFORE = ("用", "运行", "执行", "跑", "加", "直接", "修改", "编辑", "改", "创建", "写")
-_DOING_AFTER = (
-    *(
-        "돌려",
-        "실행해",
-        "해줘",
-        "해 줘",
-        "해봐",
-        "해주",
-        "써",
-        "사용해",
-        "넣어",
-        "추가해",
-        "수정해",
-    ),
-    *("고쳐", "만들어", "설치해", "붙여", "바꿔", "して", "使って", "入れて", "付けて", "つけて"),
-    *("書いて", "作って", "直して", "お願い", "一下", "ください"),
+_STOPPING = frozenset(
+    "abort cancel don't dont hold never nevermind no nope not stop wait 잠깐 잠깐만 멈춰 그만 취소 "
+    "마 하지마 待って やめて やっぱりやめて 中止 ストップ 実行しないで 等等 等一下 停 算了 取消 "
+    "别跑 别跑了 先别跑 不要".split()
+)
+_BESIDE_STOPPING = _FILLERS.union(
+    "actually do mind off on that yet 아니 하지 돌리지 실행하지 ちょっと やっぱり".split()
 )
 _UNDOING_ANYWHERE = (
     *("지워", "삭제", "제거", "빼", "찾아", "消して", "削除", "探して", "删", "去掉"),
@@ -74,7 +61,7 @@ _UNDOING_ANYWHERE = (
 
 
 def wants(text: str, name: str, verbs: frozenset[str] = ASKING) -> bool:
-    """A command or code is wanted unless its clause says otherwise. A plain word needs a verb."""
+    """A command or code is wanted where the agent is asked for it. A plain word needs a verb."""
     terse = len(text) <= MAX_TERSE_PROMPT_CHARS
     return any(
         _is_wanted(mention, verbs, plain=name.isalpha(), terse=terse)
@@ -105,7 +92,7 @@ def chooses(text: str, program: str) -> bool:
 def wants_written(text: str, code: str) -> bool:
     """Also as in "write a script that uses X", which would ask for no command to be run."""
     return wants(text, code) or any(
-        is_open(each)
+        not (each.refused or each.discussed)
         and each.before.lstrip().startswith(("write ", "add ", "create "))
         and each.before.endswith((" that uses ", " that calls "))
         for each in find_mentions(text, code)
@@ -116,9 +103,17 @@ def wants_edited(text: str, path: str) -> bool:
     return any(map(_is_edited, filter(is_open, find_mentions(text, path))))
 
 
+def calls_off(text: str) -> bool:
+    """It takes a request back without naming it, as "wait, don't" does."""
+    words = set(words_of(text.translate(dict.fromkeys(map(ord, "，、。！"), " "))))
+    only_stops = bool(words & _STOPPING) and words <= _STOPPING | _BESIDE_STOPPING
+    return only_stops or has_any(text, _CALLING_OFF)
+
+
 def is_open(mention: Mention) -> bool:
-    """It is neither turned down, nor asked about, nor complained of."""
-    return not (mention.refused or mention.discussed or mention.listed_in_refusal)
+    """It is not turned down, asked about, complained of, or kept for someone else."""
+    closed = mention.refused or mention.discussed or mention.listed_in_refusal
+    return not closed and is_left_to_the_agent(mention)
 
 
 def opens(mention: Mention) -> bool:
@@ -127,19 +122,15 @@ def opens(mention: Mention) -> bool:
 
 
 def _is_wanted(mention: Mention, verbs: frozenset[str], *, plain: bool, terse: bool) -> bool:
-    before, after = past_a_label(mention.before), words_of(mention.after)
-    clause = mention.before + mention.after
-    if not is_open(mention) or has_any(clause, _UNDOING_ANYWHERE):
+    if not is_open(mention) or has_any(mention.before + mention.after, _UNDOING_ANYWHERE):
         return False
-    if has_any(mention.after, _ALLOWING) and "not" not in after:
+    if _is_allowed(mention):
         return True
-    if any(char >= FIRST_CJK and char.isalpha() for char in clause):
-        by_means = mention.after.lstrip().startswith(("で", "로 ", "으로 "))
-        doing = has_any(mention.before, _DOING_BEFORE) or has_any(mention.after, _DOING_AFTER)
-        return doing or (by_means and mention.after.rstrip().endswith(("て", "줘", "봐")))
-    if is_remark(before, after) or has_any(mention.after, _DOCUMENTS):
+    if is_cjk(mention):
+        return asks_to_use(mention)
+    if not is_request(mention, verbs) or has_any(mention.after, _DOCUMENTS):
         return False
-    leading = [word for word in before if word not in ARTICLES]
+    leading = [word for word in words_before(mention) if word not in MODIFIERS]
     if plain:
         return bool(verbs.intersection(leading[-1:])) or (
             terse and opens(mention) and not mention.after.startswith(":")
@@ -147,7 +138,14 @@ def _is_wanted(mention: Mention, verbs: frozenset[str], *, plain: bool, terse: b
     return terse or not ASKING.isdisjoint(leading[-MAX_VERB_DISTANCE:])
 
 
+def _is_allowed(mention: Mention) -> bool:
+    after = mention.after
+    return has_any(after, _ALLOWING) and "not" not in words_of(after) and is_statement(mention)
+
+
 def _is_edited(mention: Mention) -> bool:
+    if is_cjk(mention):
+        return asks_to_edit(mention) or _is_allowed(mention)
     # The last word can be the start of the path.
     before = words_of(mention.before.rpartition(" ")[0])
     if before in (["in"], ["open"]) or (not before and mention.after.startswith(" needs ")):
@@ -156,8 +154,4 @@ def _is_edited(mention: Mention) -> bool:
         return False
     if _PATH_AS_TOPIC.intersection(before[-1:]) or before[-2:] == ["defined", "in"]:
         return not {"remove", "delete"}.isdisjoint(before)
-    return (
-        not _EDITING.isdisjoint(before)
-        or has_any(mention.before, _DOING_BEFORE)
-        or has_any(mention.after, _DOING_AFTER + _ALLOWING)
-    )
+    return not _EDITING.isdisjoint(before) or _is_allowed(mention)
