@@ -95,6 +95,35 @@ def test_a_check_stays_quiet_when_the_prompt_asks_for_that_very_thing(sandbox, c
     assert sandbox.call("npm install")
 
 
+@pytest.mark.parametrize("capture", [True, False])
+def test_a_later_refusal_in_the_turn_ends_a_waiver(sandbox, capture):
+    given(sandbox, PNPM)
+    sandbox.configure(capture=capture)
+
+    for prompt in ("run npm install", "no, stop", "ok, run npm install", "also fix the README"):
+        sandbox.prompt(prompt, turn="t1")
+    assert sandbox.call("npm install", turn="t1") == ""
+
+    sandbox.prompt("wait, don't run npm install", turn="t1")
+    assert sandbox.call("npm install", turn="t1")
+
+
+def test_new_words_replace_the_check_that_came_from_the_old_ones(sandbox):
+    habit = sandbox.json("add", "never run cargo update")["id"]
+
+    sandbox.run("edit", habit, "--quote", "never run cargo publish")
+
+    assert sandbox.call("cargo update") == ""
+    assert sandbox.call("cargo publish")
+
+
+def test_new_words_keep_the_check_that_the_user_gave(sandbox):
+    habit = sandbox.json("add", "pnpm here, not npm")["id"]
+    sandbox.run("edit", habit, "--check", json.dumps(NPM))
+
+    assert sandbox.json("edit", habit, "--quote", "pnpm here, not yarn")["check"] == NPM
+
+
 @pytest.mark.parametrize("setting", ["checks", "recall"])
 def test_checks_can_be_turned_off(sandbox, setting):
     given(sandbox, PNPM)

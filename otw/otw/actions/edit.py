@@ -8,7 +8,7 @@ from otw.store.rows import Where, entry
 from otw_events.admin import HabitEdited
 from otw_events.checks import Check
 from otw_policies.checking.derive import derive_check
-from otw_policies.checking.vetting import vet_check
+from otw_policies.checking.rewording import outlives
 from otw_policies.privacy.scrubbing import scrub_check
 
 
@@ -32,7 +32,7 @@ def edit(
     if quote is not None:
         words = tidy_quote(quote)
         event = event.replace(quote=words, reworded=True, digest=quote_digest(space.store, words))
-        if not (check or no_check) and not _keeps_check(habit, words):
+        if not (check or no_check) and not _keeps_check(space, habit, words):
             check = derive_check(words)
             no_check = check is None
     if check or no_check:
@@ -50,9 +50,14 @@ def edit(
     space.store.append(entry(event, Where(project=habit.project if project is None else project)))
 
 
-def _keeps_check(habit: Correction, words: str) -> bool:
+def _keeps_check(space: Workspace, habit: Correction, words: str) -> bool:
     """A check that came from the old words goes with them. One that the user gave stays."""
     if habit.check is None:
         return False
-    before, after = (vet_check(habit.check, text, (), root="") for text in (habit.quote, words))
-    return after is not None or (before is None and derive_check(words) is None)
+    from_an_edit = space.store.db.execute(
+        "SELECT 1 FROM corrections JOIN events ON events.seq = check_seq"
+        " WHERE habit = ? AND checks_on NOTNULL AND events.type = ?",
+        (habit.id, HabitEdited.type),
+    ).fetchone()
+    given = from_an_edit is not None and habit.check != derive_check(habit.quote)
+    return given or outlives(habit.check, habit.quote, words)
