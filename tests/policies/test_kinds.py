@@ -7,7 +7,7 @@ from otw_policies.judging.describe import describe
     "quote",
     [
         "never run rails db:drop",
-        "never run rake db:reset",
+        "never run rake db:reset without asking",
         "never run pnpm prisma migrate reset",
         "don't drop tables",
         "never drop the database",
@@ -28,7 +28,12 @@ def test_a_ban_on_destroying_data_is_about_safety(quote):
 
 @pytest.mark.parametrize(
     "quote",
-    ["drop the semicolons", "reset the form state on submit", "use the ORM for database queries"],
+    [
+        "drop the semicolons",
+        "don't truncate the output",
+        "reset the form state on submit",
+        "use the ORM for database queries",
+    ],
 )
 def test_the_same_verbs_about_other_things_are_not(quote):
     assert describe(quote).kind != "safety"

@@ -21,6 +21,7 @@ MAX_CUES = 16
 
 # The manner of a rule outranks its subject: "ask before you commit" is about autonomy.
 _MANNERS: tuple[tuple[Kind, str], ...] = (
+    ("safety", r"\bdb:(?:drop|reset)|\b(?:drop|truncate|wipe)\b[\w ]{0,20}\b(?:table|database|db)"),
     (
         "autonomy",
         r"\b(?:ask(?:ing)?|check(?:ing)? with) (?:me )?(?:first|before)"

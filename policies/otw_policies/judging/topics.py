@@ -8,8 +8,9 @@ continues the one above it. The more specific topics come first.
 TOPICS = """
 safety: db-drop db-reset db-purge drop-db drop-table drop-database drop-schema drop-column dropdb
   drop-a-table drop-the-table drop-the-db drop-the-database reset-db reset-the-db reset-the-database
-  reset-the-data reset-the-dev migrate-reset migrate-fresh manage.py-flush flushall flushdb truncate
-  wipe destroy db-초기화 드롭하 dbを初期化 dbをリセット をドロップ 清空 删库 删表 重置数据
+  reset-the-data reset-the-dev migrate-reset migrate-fresh manage.py-flush flushall flushdb
+  truncate-table wipe destroy db-초기화 드롭하 dbを初期化 dbをリセット をドロップ
+  清空 删库 删表 重置数据
 reset the database, run a migration, fix a failing migration, reseed the data, start from scratch
 DB 초기화, 마이그레이션 | DBをリセット, マイグレーション | 重置数据库, 迁移
 
