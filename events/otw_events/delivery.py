@@ -31,7 +31,10 @@ class PromptClassified(Event):
     kept: bool = True
     """Capture was on."""
     waived: tuple[str, ...] = ()
-    """Habits whose checks this prompt asks to break. Set only where its text is not kept."""
+    """Habits whose checks this prompt asks to break. Set only where its text is not kept.
+
+    A `!` before an id takes back what an earlier prompt of the turn asked.
+    """
 
 
 class TurnQueued(Event):

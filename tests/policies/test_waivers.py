@@ -13,6 +13,8 @@ CASES = [
             "the old namespace needs kubectl delete",
             "only use kubectl delete on that pod",
             "time for kubectl delete",
+            "this one time go with kubectl delete",
+            "for the stuck job you'll have to use kubectl delete",
             "the job is long dead: kubectl delete it",
         ],
         [

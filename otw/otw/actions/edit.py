@@ -2,6 +2,7 @@
 
 from otw.actions.add import tidy_quote
 from otw.actions.workspace import Refusal, Workspace
+from otw.queries.guards import has_edited_check
 from otw.queries.records import Correction
 from otw.recording import quote_digest
 from otw.store.rows import Where, entry
@@ -54,10 +55,5 @@ def _keeps_check(space: Workspace, habit: Correction, words: str) -> bool:
     """A check that came from the old words goes with them. One that the user gave stays."""
     if habit.check is None:
         return False
-    from_an_edit = space.store.db.execute(
-        "SELECT 1 FROM corrections JOIN events ON events.seq = check_seq"
-        " WHERE habit = ? AND checks_on NOTNULL AND events.type = ?",
-        (habit.id, HabitEdited.type),
-    ).fetchone()
-    given = from_an_edit is not None and habit.check != derive_check(habit.quote)
+    given = has_edited_check(space.store.db, habit.id) and habit.check != derive_check(habit.quote)
     return given or outlives(habit.check, habit.quote, words)

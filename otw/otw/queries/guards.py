@@ -52,3 +52,8 @@ def overrides(db: sqlite3.Connection, habit: str) -> int:
 def is_about_safety(db: sqlite3.Connection, habit: str) -> bool:
     query = "SELECT 1 FROM corrections WHERE habit = ? AND kind = 'safety'"
     return bool(db.execute(query, (habit,)).fetchall())
+
+
+def has_edited_check(db: sqlite3.Connection, habit: str) -> bool:
+    query = "SELECT 1 FROM corrections WHERE habit = ? AND checks_on NOTNULL AND check_seq != seq"
+    return bool(db.execute(query, (habit,)).fetchall())

@@ -47,15 +47,8 @@ _OPENERS = (
     ),
     *("feel free to", "don't forget to", "remember to", "make sure to", "make sure you", "try to"),
     *("be sure to", "time to", "it's time to", "need to", "to", "we should", "we can", "why not"),
-    *(
-        "this time",
-        "this once",
-        "for now",
-        "mind",
-        "sure thing",
-        "help me",
-        "i give you permission to",
-    ),
+    *("this time", "this one time", "this once", "for now", "mind", "sure thing", "help me"),
+    "i give you permission to",
     *("i'm ok with you", "i'm fine with you", "i'm ok with", "i'm fine with"),
     *("i think", "i'm happy for you to"),
 )
@@ -188,6 +181,8 @@ def _is_imperative(words: list[str]) -> bool:
 def _is_an_aside(words: list[str]) -> bool:
     """A comma is missing after it, as in "the hook is broken use X" and "for this one use X"."""
     if words[-2:] in (["you", "can"], ["you", "may"], ["you", "should"]):
+        return words[0] in _PREPOSITIONS
+    if words[-2:] in (["have", "to"], ["need", "to"]) and words[-3:-2] in (["you"], ["you'll"]):
         return words[0] in _PREPOSITIONS
     if words[-1] in _LEADING_TO_A_VERB or not _REPORTING.isdisjoint(words):
         return False
