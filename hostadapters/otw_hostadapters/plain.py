@@ -9,7 +9,9 @@ from __future__ import annotations
 
 import json
 from datetime import datetime
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, get_args, get_origin
+
+import attrs
 
 from otw.api import (
     FileChange,
@@ -55,9 +57,17 @@ def otw_parse(payload: Mapping[str, Any]) -> Sequence[Observed]:
             fields["changes"] = tuple(FileChange(**change) for change in fields["changes"])
         if "scheduled" in fields:
             fields["scheduled"] = tuple(fields["scheduled"])
+        _require_known_words(cls, fields)
         return [Observed(event=cls(**fields), time=time, accepts=accepts, **where)]
     except (KeyError, TypeError) as error:
         raise ValueError("not a normalized event") from error
+
+
+def _require_known_words(cls: type[Event], fields: Mapping[str, Any]) -> None:
+    for name, field in attrs.fields_dict(cls).items():
+        fixed = name in fields and get_origin(field.type) is Literal
+        if fixed and fields[name] not in get_args(field.type):
+            raise ValueError(f"{name} is not one of its fixed words")
 
 
 @hookimpl

@@ -158,9 +158,23 @@ def test_a_broken_index_or_transcript_reader_does_not_stop_the_judging(sandbox):
 
 
 def test_a_fixed_word_that_an_adapter_makes_up_never_enters_the_log(sandbox):
-    sandbox.prompt("add zod", via="my private words")
+    adapter = """
+        from otw.api import Observed, PromptSubmitted
 
-    assert sandbox.faults() == ["host.plain: plugin-wrong-type"]
+        @hookimpl
+        def otw_parse(payload):
+            return [Observed(event=PromptSubmitted(text="add zod", via="private"), session="s")]
+
+        @hookimpl
+        def otw_format(reply):
+            return ""
+    """
+    install_plugin(sandbox, "host", "mine", textwrap.dedent(adapter))
+
+    sandbox.hook("mine", {})
+    sandbox.prompt("add zod", via="private")
+
+    assert sandbox.faults() == ["host.mine: plugin-wrong-type", "host.plain: payload-malformed"]
     assert "private" not in sandbox.run("log")
 
 

@@ -88,7 +88,7 @@ MISTAKES = [
     ("origin", "return Origin(author='human')", "headless", "a script's first prompt"),
     ("origin", "return Origin(author='human', words=prompt.text)", "own_block", "as a repeat"),
     ("origin", "return Origin(author='human', words=prompt.text.lower())", "invents", "changed"),
-    ("origin", "return Origin(author='robot')", "automated", "human, machine or unknown"),
+    ("origin", "return Origin(author='robot')", "automated", "one of human, machine, unknown"),
     ("origin", "return Origin(author='machine')", "real_hook", "from the judge"),
     ("routing", f"pass{RULE}'Use opus.'", "names_a_model", "names none of `models`"),
     ("routing", f"pass{RULE}models['mid'].name", "only_some", "['small']: KeyError"),
