@@ -63,7 +63,7 @@ def otw_parse(payload: Mapping[str, Any]) -> Sequence[Observed]:
         raise ValueError("not a normalized event") from error
 
 
-def _require_known_words(cls: type[Event], fields: Mapping[str, Any]) -> None:
+def _require_known_words(cls: type[Any], fields: Mapping[str, Any]) -> None:
     for name, field in attrs.fields_dict(cls).items():
         fixed = name in fields and get_origin(field.type) is Literal
         if fixed and fields[name] not in get_args(field.type):
