@@ -191,3 +191,10 @@ def test_recent_faults_are_explained_and_then_cleared(sandbox):
     assert "OTW_DEADLINE" in doctor(sandbox)["recent faults", "timed-out"]["fix"]
     doctor(sandbox, "--fix")
     assert status(sandbox)["faults"] == []
+
+
+def test_a_judge_that_cannot_be_sealed_says_what_it_needs(sandbox):
+    sandbox.configure(stages={"judge": "auto"})
+    sandbox.run("install", "copilot")
+
+    assert "COPILOT_GITHUB_TOKEN" in doctor(sandbox)["judge", "copilot judge"]["message"]

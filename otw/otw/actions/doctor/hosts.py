@@ -62,6 +62,8 @@ def check_judges(
         if exam.present:
             yield from exam.findings
             yield from _back_off(name, facts)
+        elif auto and (reasons := [each for each in exam.findings if each.status == "ok"]):
+            yield from reasons  # Its program may be there, and lack something else.
         elif auto:
             message = f"`{name}` is not on the PATH, so the local judge stands in."
             fix = "Put it on the PATH, and it will judge those turns again."
