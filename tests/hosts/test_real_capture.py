@@ -51,7 +51,7 @@ def test_words_typed_into_a_permission_dialog_are_kept(machine, claude, terminal
     on_agent(claude, "add zod", tools=[claude.shell("touch zod")])
     on_agent(claude, QUOTE, text="Understood.")
     terminal.submit("add zod")
-    terminal.see(DIALOG)
+    terminal.see_dialog(DIALOG)
     if key:
         terminal.press(key, until=r"❯ \d\. No")
     terminal.press("Tab", until=f"{choice}, and tell Claude")
@@ -81,7 +81,7 @@ def test_a_message_queued_while_the_agent_works_is_kept_once(machine, claude, te
 def test_words_after_an_interrupt_are_kept(machine, claude, terminal):
     on_agent(claude, "add zod", tools=[claude.shell("touch zod")])
     terminal.submit("add zod")
-    terminal.see(DIALOG)
+    terminal.see_dialog(DIALOG)
     terminal.press("Escape", until="Interrupted")
     eventually(lambda: "interrupted" in machine.otw("log"))
     terminal.submit(QUOTE)
@@ -102,7 +102,7 @@ def test_a_typed_answer_to_the_agents_question_is_kept(machine, claude, terminal
     )
     on_agent(claude, QUOTE, text="Understood.")
     terminal.submit("add zod")
-    terminal.see("Which one?")
+    terminal.see_dialog("Which one?")
     terminal.press("3", until="❯ 3")
     terminal.submit(QUOTE)
     terminal.see("Understood.")

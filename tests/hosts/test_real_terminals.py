@@ -28,7 +28,7 @@ def test_gemini_keeps_a_commands_arguments_and_an_answer_and_not_the_expansion(m
 
     with open_terminal(gemini, machine.project, ready="Type your message") as terminal:
         terminal.submit("/audit the cart")
-        terminal.see("Enter to submit")
+        terminal.see_dialog("Enter to submit")
         terminal.submit("pnpm, never npm")
         terminal.see("All noted")
     assert prompts(machine) == [("command", "the cart"), ("answer", "pnpm, never npm")]
@@ -46,7 +46,7 @@ def test_opencode_sends_a_stop_back_keeps_an_answer_and_shows_a_commands_reply(m
 
     with open_terminal(opencode, machine.project, ready="Ask anything") as terminal:
         terminal.submit("add a cart")
-        terminal.see("Type your own answer")
+        terminal.see_dialog("Type your own answer")
         terminal.tmux("send-keys", "2")
         terminal.submit("pnpm, never npm")
         terminal.see("Tested now")
@@ -65,7 +65,7 @@ def test_opencode_keeps_feedback_on_a_subagents_call(machine):
 
     with open_terminal(opencode, machine.project, ready="Ask anything") as terminal:
         terminal.submit("delegate this")
-        terminal.see("Permission required")
+        terminal.see_dialog("Permission required")
         terminal.press("Escape", until="what to do differently")
         terminal.submit("no, never touch that")
         eventually(lambda: machine.logged("turn.ended"), terminal.screen)
@@ -86,13 +86,13 @@ def test_copilot_keeps_the_words_that_only_its_transcript_holds(machine):
 
     with open_terminal(copilot, machine.project, ready="commands") as terminal:
         terminal.submit("add zod")
-        terminal.see("tell Copilot")
+        terminal.see_dialog("tell Copilot")
         terminal.tmux("send-keys", "3")
         terminal.submit("no, pnpm here, not npm")
         eventually(lambda: "not npm" in copilot.api.requests[-1].newest, terminal.screen)
         terminal.submit("and always use tabs")
         steered.set()
-        terminal.see("Copilot needs information")
+        terminal.see_dialog("Copilot needs information")
         terminal.submit("never yarn")
         terminal.see("All noted")
         eventually(lambda: machine.logged("transcript.noted"))

@@ -12,6 +12,7 @@ from support.machine import POLL_SECONDS, eventually
 
 PRESSES = 5
 LOOKS = 20
+DIALOG_SETTLES_SECONDS = 1
 
 
 class Terminal:
@@ -27,6 +28,11 @@ class Terminal:
 
     def see(self, text):
         eventually(lambda: text in self.screen(), lambda: f"No {text!r} on:\n{self.screen()}")
+
+    def see_dialog(self, text):
+        """An answer in its first moments is taken for an accident, and thrown away unseen."""
+        self.see(text)
+        time.sleep(DIALOG_SETTLES_SECONDS)
 
     def press(self, key, until):
         """Press a key until the screen matches. A dialog ignores keys for its first moments."""
