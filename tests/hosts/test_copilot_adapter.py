@@ -74,6 +74,15 @@ def test_the_answer_is_the_main_agents_last_in_this_turn(parse, tmp_path):
     assert parse("agentStop", transcriptPath=str(tmp_path)).event.answer == ""
 
 
+def test_an_answer_that_reaches_the_transcript_after_the_stop_is_waited_for(
+    parse, tmp_path, monkeypatch
+):
+    path = transcript(tmp_path, line("steering"))
+    monkeypatch.setattr("time.sleep", lambda _: transcript(tmp_path, line("answer")))
+
+    assert parse("agentStop", transcriptPath=str(path)).event.answer == "Understood."
+
+
 def test_the_transcript_gives_only_the_words_that_no_hook_carried(tmp_path):
     typed = line("steering", data={"content": "add zod", "delivery": "idle"})
     path = transcript(tmp_path, typed, line("rejection"), line("answer"), line("steering"))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 from typing import TYPE_CHECKING, Any
 
 from otw_hostadapters.homes import host_folder
@@ -10,10 +11,15 @@ from otw_hostadapters.payloads import embedded, table, text
 from otw_hostadapters.tails import tail
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping
+    from collections.abc import Callable, Iterator, Mapping
 
 RECENT_BYTES = 256 * 1024
 SESSIONS = "session-state"
+LAG_SECONDS = 0.4
+"""The transcript is written in batches, so a hook can be ahead of it."""
+POLL_SECONDS = 0.02
+
+_MESSAGES = (b'"assistant.message"', b'"user.message"')
 
 
 def copilot_folder(env: Mapping[str, str]) -> str:
@@ -32,7 +38,8 @@ def mcp_servers(env: Mapping[str, str]) -> Iterator[str]:
 
 def last_answer(transcript: str) -> str:
     """Give what the main agent last said, unless the user has spoken since."""
-    for kind, data in _newest_first(transcript, b'"assistant.message"', b'"user.message"'):
+    _wait_while(lambda: _is_in_mid_turn(transcript))
+    for kind, data in _newest_first(transcript, *_MESSAGES):
         if kind == "user.message":
             break
         if kind == "assistant.message" and (answer := text(data, "content")):
@@ -42,11 +49,27 @@ def last_answer(transcript: str) -> str:
 
 def is_stop_reason(prompt: str, transcript: str) -> bool:
     """Any hook's reason for sending a stop back arrives as if it had been typed."""
+    _wait_while(lambda: _is_stopping(transcript))
     for kind, data in _newest_first(transcript, b'"agentStop"'):
         if kind == "hook.end":
             reason = text(table(data, "output"), "reason").strip()
             return bool(reason) and reason == prompt.strip()
     return False
+
+
+def _is_in_mid_turn(transcript: str) -> bool:
+    kind, data = next(_newest_first(transcript, *_MESSAGES), ("", {}))
+    return kind == "user.message" or bool(data.get("toolRequests"))
+
+
+def _is_stopping(transcript: str) -> bool:
+    return next(_newest_first(transcript, b'"agentStop"'), ("", {}))[0] == "hook.start"
+
+
+def _wait_while(behind: Callable[[], bool]) -> None:
+    deadline = time.monotonic() + LAG_SECONDS
+    while behind() and time.monotonic() < deadline:
+        time.sleep(POLL_SECONDS)
 
 
 def _newest_first(transcript: str, *marks: bytes) -> Iterator[tuple[str, Mapping[str, Any]]]:
