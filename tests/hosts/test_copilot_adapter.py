@@ -30,7 +30,7 @@ def line(name, **changes):
 
 @pytest.mark.parametrize(
     ("name", "source"),
-    [("sessionStart-new", "startup"), ("sessionStart-resume", "resume"), ("preCompact", "compact")],
+    [("sessionStart-resume", "resume"), ("preCompact", "compact")],
 )
 def test_a_window_opens_and_its_brief_waits_for_an_event_that_keeps_it(parse, name, source):
     assert (parse(name).event, parse(name).accepts) == (WindowOpened(source=source), ())
@@ -63,6 +63,10 @@ def test_a_subagent_belongs_to_its_parents_session_and_does_not_end_the_turn(par
     assert isinstance(stop.event, HostOther)
 
 
+def test_a_new_sessions_start_cannot_undo_the_brief_of_a_prompt_that_overtook_it(parse):
+    assert parse("sessionStart-new").event == HostOther(name="sessionStart")
+
+
 def test_the_answer_is_the_main_agents_last_in_this_turn(parse, tmp_path):
     def answer(*lines):
         return parse("agentStop", transcriptPath=str(transcript(tmp_path, *lines))).event.answer
@@ -77,8 +81,9 @@ def test_the_answer_is_the_main_agents_last_in_this_turn(parse, tmp_path):
 def test_an_answer_that_reaches_the_transcript_after_the_stop_is_waited_for(
     parse, tmp_path, monkeypatch
 ):
-    path = transcript(tmp_path, line("steering"))
-    monkeypatch.setattr("time.sleep", lambda _: transcript(tmp_path, line("answer")))
+    path = transcript(tmp_path, line("answer", data={"content": "The last turn's answer."}))
+    stopping = {"type": "hook.start", "data": {"hookType": "agentStop"}}
+    monkeypatch.setattr("time.sleep", lambda _: transcript(tmp_path, line("answer"), stopping))
 
     assert parse("agentStop", transcriptPath=str(path)).event.answer == "Understood."
 

@@ -30,9 +30,9 @@ def otw_parse(payload: Mapping[str, Any], context: Context) -> list[Observed]:
         cwd=directory(text(payload, "cwd")),
     )
     match event:
-        case "sessionStart":
-            resumed = payload.get("source") == "resume"
-            return [seen.replace(event=WindowOpened(source="resume" if resumed else "startup"))]
+        # A new session opens no window: its hook runs beside the first prompt's, and may end later.
+        case "sessionStart" if payload.get("source") == "resume":
+            return [seen.replace(event=WindowOpened(source="resume"))]
         case "preCompact":
             return [seen.replace(event=WindowOpened(source="compact"))]
         case "userPromptSubmitted":

@@ -19,8 +19,6 @@ LAG_SECONDS = 0.4
 """The transcript is written in batches, so a hook can be ahead of it."""
 POLL_SECONDS = 0.02
 
-_MESSAGES = (b'"assistant.message"', b'"user.message"')
-
 
 def copilot_folder(env: Mapping[str, str]) -> str:
     return host_folder(env, "COPILOT_HOME", ".copilot")
@@ -38,8 +36,8 @@ def mcp_servers(env: Mapping[str, str]) -> Iterator[str]:
 
 def last_answer(transcript: str) -> str:
     """Give what the main agent last said, unless the user has spoken since."""
-    _wait_while(lambda: _is_in_mid_turn(transcript))
-    for kind, data in _newest_first(transcript, *_MESSAGES):
+    _wait_while(lambda: not _is_stopping(transcript))
+    for kind, data in _newest_first(transcript, b'"assistant.message"', b'"user.message"'):
         if kind == "user.message":
             break
         if kind == "assistant.message" and (answer := text(data, "content")):
@@ -57,13 +55,10 @@ def is_stop_reason(prompt: str, transcript: str) -> bool:
     return False
 
 
-def _is_in_mid_turn(transcript: str) -> bool:
-    kind, data = next(_newest_first(transcript, *_MESSAGES), ("", {}))
-    return kind == "user.message" or bool(data.get("toolRequests"))
-
-
 def _is_stopping(transcript: str) -> bool:
-    return next(_newest_first(transcript, b'"agentStop"'), ("", {}))[0] == "hook.start"
+    """It has got as far as the start of a stop's hooks, and not to their end."""
+    kinds = (kind for kind, _ in _newest_first(transcript, b'"agentStop"'))
+    return next((kind for kind in kinds if kind.startswith("hook.")), "") == "hook.start"
 
 
 def _wait_while(behind: Callable[[], bool]) -> None:
