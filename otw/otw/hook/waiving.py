@@ -20,7 +20,7 @@ ENDED = "!"
 def waived_by(visit: Visit, words: str) -> list[str]:
     """The habits whose checks these words waive, and those whose waivers they end, marked."""
     in_force = guards(visit.store.db, visit.reach)
-    waived = {guard.habit for guard in in_force if _is_waived(guard, [words])}
+    waived = {guard.habit for guard in in_force if not guard.firm and waives(guard.check, words)}
     earlier = (guard for guard in in_force if guard.habit in visit.session.waived)
     ended = {guard.habit for guard in earlier if withdraws(guard.check, words)}
     return sorted(waived | {ENDED + habit for habit in ended - waived})
