@@ -8,7 +8,6 @@ from typing import Any
 
 import attrs
 
-from otw.actions.pause import is_paused
 from otw.actions.workspace import Workspace
 from otw.hook.window import MARGIN
 from otw.projections import sessions
@@ -69,7 +68,7 @@ def explain(space: Workspace, cwd: str, prompt: str) -> Explanation:
             prompt=prompt,
             matches=matches,
             spoken=language(prompt),
-            excess=lambda text: len(text) + MARGIN - USUAL_LIMIT,
+            excess=usual_excess,
         )
         left = len(habits) - len(recalled.standing) - len(recalled.reminders)
         excluded |= {"no-room-or-match": left} if left else {}
@@ -82,12 +81,17 @@ def explain(space: Workspace, cwd: str, prompt: str) -> Explanation:
     )
 
 
+def usual_excess(text: str) -> int:
+    """How far a block is too long, where no host gives its own limit."""
+    return len(text) + MARGIN - USUAL_LIMIT
+
+
 def _silenced(space: Workspace, place: Place, cwd: str) -> str:
     reasons = {
         "config-invalid": space.config_problem,
         "recall-off": not space.config.recall,
         "directory-excluded": space.config.excludes(cwd),
-        "paused": is_paused(space.store, place),
+        "paused": space.store.is_paused(place.ids),
         "no-project": not place.id,
     }
     return next((reason for reason, holds in reasons.items() if holds), "")

@@ -14,7 +14,3 @@ def resume(store: Store, place: Place | None = None) -> None:
     """Lift the project's own pause or, with none, the one that holds everywhere."""
     lifted = store.pauses().intersection(place.ids if place else [""])
     store.append(*(entry(PauseChanged(paused=False), Where(project=id_)) for id_ in lifted))
-
-
-def is_paused(store: Store, place: Place) -> bool:
-    return not store.pauses().isdisjoint(("", *place.ids))

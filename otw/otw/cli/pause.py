@@ -30,7 +30,7 @@ def resume(project: bool, cwd: str) -> None:
         pausing.resume(space.store, _place(space, cwd) if project else None)
         if "" in space.store.pauses():
             click.echo("otw is still paused everywhere. `otw resume` restarts it.")
-        elif pausing.is_paused(space.store, space.place(cwd)):
+        elif space.store.is_paused(space.place(cwd).ids):
             click.echo("otw is running, but not in this project: `otw resume --project`.")
         else:
             click.echo("otw is running.")

@@ -42,7 +42,7 @@ class Visit:
 
     @property
     def paused(self) -> bool:
-        return not self.store.pauses().isdisjoint(("", *self.place.ids))
+        return self.store.is_paused(self.place.ids)
 
     def observe(self, event: Event) -> tuple[Event, str | None]:
         """Append the host's event. Return it as kept, and its key unless it is a copy."""

@@ -99,6 +99,10 @@ class Store:
         latest = {project: json.loads(data)["paused"] for project, data in changes}
         return {project for project, paused in latest.items() if paused}
 
+    def is_paused(self, projects: tuple[str, ...]) -> bool:
+        """Whether otw is paused everywhere, or under any of a project's ids."""
+        return not self.pauses().isdisjoint(("", *projects))
+
     @contextmanager
     def writing(self) -> Iterator[None]:
         """Make reads and appends one transaction. Call no plugin inside it."""

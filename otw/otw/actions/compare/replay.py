@@ -4,9 +4,8 @@ from otw import intake, projections
 from otw.actions.compare.choices import STAGES
 from otw.actions.compare.plugins import MemoryPlugins, connect_in_memory
 from otw.actions.compare.scope import SPLIT, Rescoper
-from otw.actions.explain import USUAL_LIMIT
+from otw.actions.explain import usual_excess
 from otw.config import Config
-from otw.hook.window import MARGIN
 from otw.projections import places, sessions
 from otw.queries.eligible import Eligible
 from otw.queries.live import Reach
@@ -81,7 +80,7 @@ class Replay:
             prompt=prompt,
             matches=retrieve(self.plugins, habits, prompt, before) if prompt else [],
             spoken=spoken or session.language,
-            excess=lambda text: len(text) + MARGIN - USUAL_LIMIT,
+            excess=usual_excess,
         )
         delivered = BlockDelivered(
             standing=tuple(recalled.standing),

@@ -43,7 +43,7 @@ class Projects:
         return with_keys(store.db, [place.id], place.root) if place.id else place
 
     def may_keep_text(self, prompt: Prompt) -> bool:
-        paused = self._space.store.pauses().intersection(("", *self.of(prompt).ids))
+        paused = self._space.store.is_paused(self.of(prompt).ids)
         return self._space.config.capture and not (paused or config.switched_off())
 
 
