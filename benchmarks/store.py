@@ -24,9 +24,10 @@ from pathlib import Path
 import psutil
 import traffic
 
-from otw import config, faults, projections
+from otw import config, projections
+from otw.projections import queue
 from otw.registry import Plugins
-from otw.store import erase, reading
+from otw.store import erase, reading, spool
 from otw.store.log import Store
 from otw.store.recover import problems
 from otw.store.replay import rebuild
@@ -38,6 +39,7 @@ EVENTS_A_DAY = 2000
 KEEP_DAYS = 30
 MAX_MEGABYTES = 250
 SAMPLE_SECONDS = 0.1
+PATIENCE_SECONDS = 300
 FILLER_EVENTS = 5000
 """Enough that a rebuild or a scrub lasts long enough to be killed in the middle."""
 CORRECTION = "No, don't use npm here. Always use pnpm for package number {}."
@@ -56,21 +58,38 @@ def crowd(box: Sandbox, processes: int, hooks: int) -> list[str]:
                 box.stop(text, session=str(process))
         return texts
 
-    alive = working = 0
+    counts = []
     with ThreadPoolExecutor(processes) as pool:
         runs = [pool.submit(fire, process) for process in range(processes)]
         while not all(run.done() for run in runs):
-            workers = _workers(box)
-            # Asked twice, so that one which took over from another is not counted with it.
-            at_work = list(filter(_is_at_work, list(filter(_is_at_work, workers))))
-            alive, working = max(alive, len(workers)), max(working, len(at_work))
-            time.sleep(SAMPLE_SECONDS)
+            counts.append(_count_workers(box))
     fired = [text for run in runs for text in run.result()]
-    box.run("work")
-    noted = [code for _, code, _ in faults.noted(str(box.home))]
-    print(f"{len(fired):,} hooks. Faults noted: {', '.join(noted) or 'none'}")
+    # A worker outlives its hook, and may not even have begun when the last hook answers.
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while (_has_work(box) or _workers(box)) and time.monotonic() < deadline:
+        counts.append(_count_workers(box))
+    working, alive = map(max, zip((0, 0), *counts, strict=True))
+    print(f"{len(fired):,} hooks. Faults noted: {', '.join(box.faults()) or 'none'}")
     print(f"Most workers at once: {working} at work, {alive} with those that start and give way.")
-    return _broken_promises(box, fired) + [f"{working} workers were at work"] * (working != 1)
+    # Samples can miss a short shift, so it is the empty queue that shows that there was one.
+    broken = ["the workers left work undone"] * _has_work(box)
+    broken += [f"{working} workers were at work"] * (working > 1)
+    return broken + _broken_promises(box, fired)
+
+
+def _has_work(box: Sandbox) -> bool:
+    spooled = spool.paths(str(box.home))  # First, since work moves from there to the queue.
+    with Store.open(str(box.home)) as store:
+        return bool(spooled) or queue.has_work(store.db, provisional=False)
+
+
+def _count_workers(box: Sandbox) -> tuple[int, int]:
+    """After a short wait: how many are at work, and how many are alive."""
+    time.sleep(SAMPLE_SECONDS)
+    workers = _workers(box)
+    # Asked twice, so that one which took over from another is not counted with it.
+    at_work = list(filter(_is_at_work, list(filter(_is_at_work, workers))))
+    return len(at_work), len(workers)
 
 
 def _workers(box: Sandbox) -> list[psutil.Process]:

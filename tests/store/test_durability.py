@@ -57,6 +57,8 @@ def test_hooks_during_each_phase_of_an_erasure_answer_and_lose_nothing(box):
     assert sorted(prompts(box)) == sorted(f"add library {phase}" for phase in replies)
 
 
-@pytest.mark.parametrize("measure", ["crowd --processes 8 --hooks 2", "kills --kills 4"])
+@pytest.mark.parametrize(
+    "measure", ["crowd --processes 1 --hooks 2", "crowd --processes 8 --hooks 2", "kills --kills 4"]
+)
 def test_no_event_is_lost_or_doubled(measure):
     subprocess.run([sys.executable, BENCHMARK, *measure.split()], check=True)
