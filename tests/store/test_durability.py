@@ -26,6 +26,23 @@ def test_a_hook_that_meets_a_long_lock_answers_and_loses_nothing(box):
     assert prompts(box) == ["add a date library", "and a test"]
 
 
+def test_the_hook_after_a_long_lock_knows_what_happened_during_it(box):
+    box.run("add", HABIT)
+    with held_open(box, "BEGIN IMMEDIATE"):
+        box.prompt("add a date library")
+    assert HABIT in box.call("npm install dayjs")
+    assert box.call("npm install dayjs") == ""
+
+
+def test_a_reply_to_a_turn_that_was_played_during_a_long_lock_is_judged(box):
+    box.stop(session="earlier")
+    with held_open(box, "BEGIN IMMEDIATE"):
+        box.turn("add zod", answer="I installed zod with npm.")
+    box.prompt("no, don't use npm here")
+    box.run("work")
+    assert [habit["request"] for habit in box.json("list")] == ["add zod"]
+
+
 def test_hooks_during_each_phase_of_a_rebuild_answer_and_lose_nothing(box):
     box.run("add", HABIT)
     fired = []

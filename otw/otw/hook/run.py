@@ -16,6 +16,7 @@ from otw.projections import notices
 from otw.projections.activity import HOST_EVENTS
 from otw.registry import PluginFault, Plugins
 from otw.results import WrongType, many, one
+from otw.store import spool
 from otw.store.db import StoreError, fault_code
 from otw.store.files import make_folder
 from otw.store.log import HurriedStore
@@ -103,6 +104,8 @@ def _answer(plugins: Plugins, host: str, events: Sequence[Observed]) -> Reply:
     with HurriedStore.open(plugins.home, create=True, wait=LOCK_WAIT_SECONDS) as store:
         if not store.current:
             projections.create(store.db, temporary=True)
+        if spool.paths(plugins.home):
+            store.drain()  # Or the session would be read as it stood before those events.
         for observed in events:
             visit = Visit(store, plugins, host, observed)
             plugins.now = visit.now
