@@ -149,6 +149,11 @@ CASES = [
         ["add a link to the main menu and push", "don't push to main", "push the main menu fix"],
     ),
     (
+        command_check("git push", contains=[" main ", ":main "]),
+        ["push it to main this once", "git push origin main"],
+        ["rebase on main and push", "never push to main", "push it"],
+    ),
+    (
         command_check("git push"),
         ["commit and push", "ok push it"],
         ["commit this", "add push notifications", "push notifications are late", "don't push"],

@@ -19,6 +19,7 @@ from otw_policies.checking.bans import (
     means_whole_program,
 )
 from otw_policies.checking.mentions import Mention, has_any
+from otw_policies.checking.pushes import push_checks
 from otw_policies.checking.shell import split_commands
 from otw_policies.checking.vetting import vet_check
 
@@ -32,10 +33,6 @@ MAX_QUOTE_CHARS = 1000
 
 _TOKEN = r"(?a)[-\w@<.*/~][-\w@./*:=~!]*(?:\(\)|>)?"
 _SPACED_CODE = tuple(name for name in toolchains.CODE if " " in name)
-_FORCE_PUSH = (
-    r"(?i)force[- ]?push(?:ing|es)?|강제 ?푸[시쉬]|(?:強制|フォース)プッシュ|强制推送|强推"
-)
-_NO_FORCE_PUSH = Check(on="command", starts=("git push --force", "git push -f"))
 _FINISHING = (
     r"before (?:you )?(?:say|tell|claim|call|finish|report|declar|hand|stop|you're done|are done)"
     r"|after (?:every|each|any) (?:change|edit)|(?:끝났다|완료|다 됐다|끝내).{0,10}전에"
@@ -83,9 +80,7 @@ def _candidates(quote: str, calls: Sequence[ToolRequested]) -> Iterator[Check]:
         spelled = (each for each in (*quoted, *_SPACED_CODE) if rest.startswith(each))
         name = next(spelled, token[0] if token[0] in toolchains.CODE else token[0].rstrip(".:!"))
         yield from _for_name(name, before, rest[len(name) :], ran)
-    for match in re.finditer(_FORCE_PUSH, text):
-        if bans_use(text[: match.start()].lower(), text[match.end() :]):
-            yield _NO_FORCE_PUSH
+    yield from push_checks(text)
 
 
 def _for_command(words: list[str], text: str, ran: Sequence[Command]) -> Iterator[Check]:
