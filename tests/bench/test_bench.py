@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from otw.actions.bench import running, suite
-from support.machine import eventually
+from support.waiting import eventually
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the stand-in is a POSIX script")
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from support.machine import eventually
 from support.troubles import QUOTE, converse, doctor, quotes, run_worker, status
+from support.waiting import eventually
 
 FAILURES = {
     "hangs": ("hang()", "timed-out"),

@@ -6,8 +6,8 @@ import os
 import pytest
 
 from otw_launch import __file__ as launcher
-from support.machine import eventually
 from support.troubles import QUOTE, claude_payload, converse, otw, quotes, script, spawn, workers
+from support.waiting import eventually
 
 SHADOWS = (
     *("json.py", "sqlite3.py", "pluggy.py", "attrs.py", "click.py", "shutil.py", "psutil.py"),

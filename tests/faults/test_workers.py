@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from otw.worker.stopping import stop_worker
-from support.machine import HOSTS, Machine, eventually
+from support.machine import HOSTS, Machine
 from support.plugins import install_plugin
 from support.troubles import (
     QUOTE,
@@ -27,6 +27,7 @@ from support.troubles import (
     workers,
 )
 from support.verdicts import finding, verdict
+from support.waiting import eventually
 
 
 def start_worker(sandbox, **options):
@@ -137,9 +138,9 @@ def test_a_python_that_was_built_without_setsid_still_detaches_the_worker(sandbo
     """
     install_plugin(sandbox, "origin", "old", built_for_an_old_libc)
     start_worker(sandbox)
+    eventually(lambda: hanging.children)
     [worker] = workers(sandbox)
     assert os.getpgid(worker.pid) == worker.pid
-    eventually(lambda: hanging.children)
 
 
 @posix_only

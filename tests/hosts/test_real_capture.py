@@ -5,10 +5,10 @@ import threading
 
 import pytest
 
-from support.machine import eventually
 from support.payloads import captured
 from support.terminal import claude_terminal
 from support.verdicts import briefed, finding, verdict
+from support.waiting import eventually
 
 QUOTE = "quokkapm here, not npm"
 DIALOG = "Do you want to proceed?"

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from support.machine import eventually
 from support.verdicts import briefed, finding, verdict
+from support.waiting import eventually
 
 QUOTE = "quokkapm here, not npm"
 ROUTING = "<otw-routing>"

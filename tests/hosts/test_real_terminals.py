@@ -3,9 +3,9 @@
 import json
 import threading
 
-from support.machine import eventually
 from support.more_hosts import save_json
 from support.terminal import open_terminal
+from support.waiting import eventually
 
 TESTS = "run the tests before you say done"
 FINISH = {"on": "finish", "paths": ["*.py"], "unless": ["pytest"]}

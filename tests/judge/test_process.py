@@ -3,7 +3,6 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import psutil
@@ -13,12 +12,12 @@ from otw.api import Unavailable
 from otw_hostadapters.running.process import find_program, open_program, shim_command
 from otw_policies.judging.briefing import SCHEMA
 from support.stand_in import stand_in
+from support.waiting import PATIENCE_SECONDS, eventually
 
-PATIENCE_SECONDS = 30
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals or process groups")
 
 SPAWNS = """
-nap = [sys.executable, "-S", "-c", "import time; time.sleep(60)"]
+nap = [sys.executable, "-S", "-c", "import time; time.sleep(300)"]
 pids = [os.getpid(), subprocess.Popen(nap).pid]
 if "detach" in sys.argv:
     pids.append(subprocess.Popen(nap, start_new_session=True).pid)
@@ -26,20 +25,13 @@ with open(os.environ["NOTE"] + ".part", "w") as note:
     json.dump({"pids": pids, "cwd": os.getcwd()}, note)
 os.replace(note.name, os.environ["NOTE"])
 """
-HANGS = SPAWNS + "time.sleep(60)"
+HANGS = SPAWNS + "time.sleep(300)"
 CALLER = """
 import os
 from otw_hostadapters.running.process import open_program
-with open_program("cli", os.environ, 60) as cli:
+with open_program("cli", os.environ, 300) as cli:
     cli.run(["detach"])
 """
-
-
-def eventually(condition):
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def running(pid):

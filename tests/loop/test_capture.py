@@ -1,10 +1,10 @@
 import json
-import time
 
 import pytest
 
 from support.payloads import captured
 from support.stories import correct, events, git, given, quotes, repository
+from support.waiting import eventually
 
 PNPM = "pnpm here, not npm"
 
@@ -26,11 +26,7 @@ def test_the_hook_starts_a_worker_that_needs_no_command(sandbox):
 
     sandbox.prompt(PNPM)
 
-    for _ in range(300):
-        if quotes(sandbox):
-            break
-        time.sleep(0.2)
-    assert quotes(sandbox) == [PNPM]
+    assert eventually(lambda: quotes(sandbox)) == [PNPM]
 
 
 def test_the_user_is_told_once_that_a_correction_was_saved(sandbox):

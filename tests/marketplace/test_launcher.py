@@ -11,8 +11,8 @@ import pytest
 
 from otw.store.locks import lock
 from support.installing import CHECKOUT
-from support.machine import eventually
 from support.marketplace import VERSION, bare_path
+from support.waiting import eventually
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the stand-ins are POSIX scripts")
 

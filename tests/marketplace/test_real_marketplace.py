@@ -5,9 +5,10 @@ import sys
 
 import pytest
 
-from support import machine as machines
-from support.machine import HOSTS, Machine, eventually
+from support import waiting
+from support.machine import HOSTS, Machine
 from support.marketplace import VERSION, bare_path, clone, offline_pip
+from support.waiting import eventually
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the PATH here is made of links")
 
@@ -19,7 +20,7 @@ SET_UP_SECONDS = 600
 
 @pytest.fixture
 def machine(tmp_path, monkeypatch):
-    monkeypatch.setattr(machines, "PATIENCE_SECONDS", SET_UP_SECONDS)
+    monkeypatch.setattr(waiting, "PATIENCE_SECONDS", SET_UP_SECONDS)
     with Machine(tmp_path) as machine:
         yield machine
 

@@ -17,8 +17,8 @@ from support.stores import (
     id_of,
     query,
     quotes,
-    wait_until,
 )
+from support.waiting import eventually
 
 
 def write(box, *events):
@@ -114,7 +114,7 @@ def test_text_expires_while_otw_is_paused(box):
     box.run("pause")
     del box.env["OTW_WORKER"]
     box.prompt("add zod")
-    wait_until(lambda: not query(box.home, "SELECT 1 FROM texts WHERE body = 'pangolin'"))
+    eventually(lambda: not query(box.home, "SELECT 1 FROM texts WHERE body = 'pangolin'"))
     assert query(box.home, "SELECT 1 FROM events WHERE type = 'prompt.submitted'") == []
 
 

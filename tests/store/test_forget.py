@@ -17,8 +17,8 @@ from support.stores import (
     id_of,
     query,
     quotes,
-    wait_until,
 )
+from support.waiting import eventually
 
 QUOTE = "no, use quokkapm here and never the old script"
 OTHER = "no, never push here without the tests"
@@ -228,7 +228,7 @@ def test_a_reader_in_the_way_delays_success_and_a_crash_loses_no_erasure(box, th
     arguments = ("forget", "--yes", id_of(box, "quokkapm"))
     with held_open(box, "BEGIN", "SELECT * FROM texts"):
         process = subprocess.Popen([*box.command("otw"), *arguments], env=box.env)
-        wait_until(lambda: not query(box.home, "SELECT 1 FROM texts WHERE body LIKE '%quokka%'"))
+        eventually(lambda: not query(box.home, "SELECT 1 FROM texts WHERE body LIKE '%quokka%'"))
         assert "quokkapm" not in box.prompt("add a date library")
         assert process.poll() is None
         if then != "waits":

@@ -1,7 +1,6 @@
 """A user's machine: one home, one store, a repository, and whichever real hosts a test adds."""
 
 import json
-import time
 from contextlib import ExitStack
 
 from otw.store.locks import lock
@@ -9,16 +8,6 @@ from support.hosts import Claude, Codex
 from support.more_hosts import MORE_HOSTS
 
 HOSTS = {"claude": Claude, "codex": Codex}
-PATIENCE_SECONDS = 60
-POLL_SECONDS = 0.1
-
-
-def eventually(condition, describe=lambda: "It never happened."):
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while not (result := condition()):
-        assert time.monotonic() < deadline, describe()
-        time.sleep(POLL_SECONDS)
-    return result
 
 
 class Machine(ExitStack):

@@ -7,8 +7,7 @@ import time
 from contextlib import closing, contextmanager
 
 from support.plugins import install_plugin
-
-PATIENCE_SECONDS = 120
+from support.waiting import eventually
 
 # It finds a correction in each line that starts with "no," or "once,", and waits while told to.
 JUDGE = """
@@ -49,7 +48,7 @@ def verdict_in_flight(sandbox):
     waits.touch()
     with subprocess.Popen(worker_command(sandbox), env=sandbox.env) as worker:
         try:
-            wait_until(heard.exists)
+            eventually(heard.exists)
             yield
         finally:
             waits.unlink()
@@ -58,13 +57,6 @@ def verdict_in_flight(sandbox):
 
 def worker_command(sandbox):
     return [sandbox.command("otw")[0], "-P", "-m", "otw.worker"]
-
-
-def wait_until(holds):
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while not holds():
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)
 
 
 def correct(sandbox, words, **where):

@@ -8,7 +8,7 @@ import time
 from contextlib import contextmanager
 
 from support.hosts import require
-from support.machine import POLL_SECONDS, eventually
+from support.waiting import POLL_SECONDS, eventually
 
 PRESSES = 5
 LOOKS = 20
