@@ -1,9 +1,11 @@
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 import pytest
 
+from otw.hook.run import LOCK_WAIT_SECONDS
 from otw.store import erase, replay
 from otw.store.log import Store
 from support.stores import held_open, query
@@ -24,6 +26,17 @@ def test_a_hook_that_meets_a_long_lock_answers_and_loses_nothing(box):
         assert HABIT in box.call("npm install dayjs")
         box.prompt("and a test")
     assert prompts(box) == ["add a date library", "and a test"]
+
+
+def test_a_hook_outwaits_a_lock_that_keeps_even_readers_out(box):
+    """The last connection to close takes such a lock, and on a slow disk it lasts."""
+    box.run("add", HABIT)
+    with ThreadPoolExecutor() as pool:
+        with held_open(box, "PRAGMA locking_mode = EXCLUSIVE", "BEGIN EXCLUSIVE"):
+            reply = pool.submit(box.prompt, "add a date library")
+            wait([reply], timeout=5 * LOCK_WAIT_SECONDS)
+        assert HABIT in reply.result()
+    assert prompts(box) == ["add a date library"]
 
 
 def test_the_hook_after_a_long_lock_knows_what_happened_during_it(box):

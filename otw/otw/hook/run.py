@@ -9,6 +9,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from otw import config, faults, projections
+from otw.hook import deadline
 from otw.hook import payload as payloads
 from otw.hook.visit import Visit
 from otw.observing import where_of
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
     from otw.store.log import Store
 
 LOCK_WAIT_SECONDS = 0.4
+OPENING_SHARE_OF_DEADLINE = 0.6
 PROBE_ANSWER = "otw-probe-ok"
 CONFIG_NOTICE = "otw is off, because its config.json is invalid. Run `otw doctor` to see why."
 
@@ -99,9 +101,16 @@ def host_events(result: object) -> list[Observed]:
     return observed
 
 
+def _open(home: str) -> HurriedStore:
+    """A write that cannot wait is spooled. Opening waits longer: spooling needs the store's key."""
+    store = HurriedStore.open(home, create=True, wait=OPENING_SHARE_OF_DEADLINE * deadline())
+    store.db.execute(f"PRAGMA busy_timeout = {LOCK_WAIT_SECONDS * 1000:.0f}")
+    return store
+
+
 def _answer(plugins: Plugins, host: str, events: Sequence[Observed]) -> Reply:
     replies = []
-    with HurriedStore.open(plugins.home, create=True, wait=LOCK_WAIT_SECONDS) as store:
+    with _open(plugins.home) as store:
         if not store.current:
             projections.create(store.db, temporary=True)
         if spool.paths(plugins.home):
@@ -154,7 +163,7 @@ def _handle(visit: Visit) -> Reply:
 def _refuse(home: str, host: str, observed: Observed) -> Reply:
     """With an invalid config, record only the fault, and tell the user once per session."""
     can_tell = "notice" in observed.accepts
-    with HurriedStore.open(home, create=True, wait=LOCK_WAIT_SECONDS) as store:
+    with _open(home) as store:
         first = can_tell and _note_once(store, where_of(host, observed)._replace(agent=""))
     if _chat_command(observed):
         return Reply(answer=CONFIG_NOTICE)
