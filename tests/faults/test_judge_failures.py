@@ -5,6 +5,8 @@ import pytest
 from support.troubles import QUOTE, converse, doctor, quotes, run_worker, status
 from support.waiting import eventually
 
+pytestmark = pytest.mark.usefixtures("within_one_day")
+
 FAILURES = {
     "hangs": ("hang()", "timed-out"),
     "floods": ("while True: print('x' * 65536)", "bad-answer"),
@@ -20,7 +22,7 @@ FAILURES = {
 @pytest.mark.parametrize("name", FAILURES)
 def test_a_failed_call_keeps_the_turn_backs_off_and_is_told_once(sandbox, cli, name):
     behaviour, reason = FAILURES[name]
-    sandbox.configure(plugins={"claude": {"timeout": 3 if name == "hangs" else 60}})
+    sandbox.configure(plugins={"claude": {"timeout": 10 if name == "hangs" else 60}})
     cli.does(behaviour)
     converse(sandbox, QUOTE)
 

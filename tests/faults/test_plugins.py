@@ -100,8 +100,9 @@ def test_doctor_names_a_broken_plugin_of_each_stage_before_any_hook_has_met_it(s
 def test_a_plugin_that_hangs_is_given_up_on_and_named(sandbox, hang):
     if hang == "runs a runaway regex" and sys.platform == "win32":
         pytest.skip("only the host's own timeout ends it there")
+    sandbox.stop()  # So that the time is not spent on making the store.
     install_plugin(sandbox, "origin", "bad", source("otw_origin", HANGS[hang]))
-    sandbox.env["OTW_DEADLINE"] = "3"
+    sandbox.env["OTW_DEADLINE"] = "6"
     assert prompt(sandbox) == ""
     assert noted(sandbox) == {("plugin-hung", "origin.bad")}
 

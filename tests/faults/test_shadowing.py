@@ -33,13 +33,12 @@ def test_hook_worker_and_commands_import_nothing_from_the_project(sandbox, cli, 
 
     payload = json.dumps(claude_payload(sandbox, prompt="ok")).encode()
     reply = spawn(sandbox, [script("otw-hook"), "claude"], payload, env=env).stdout
-    eventually(lambda: not workers(sandbox))
+    eventually(lambda: QUOTE in quotes(sandbox) and not workers(sandbox))
     command = "doctor" if path == "." else "status"
     done = spawn(sandbox, [script("otw"), command], env=env)
 
     assert not marker.exists(), marker.read_text()
     assert b"Never push to main." in reply
-    assert QUOTE in quotes(sandbox)
     assert (b"ok  trial" if command == "doctor" else b"habits") in done.stdout
 
 

@@ -30,6 +30,8 @@ from support.troubles import (
     status,
 )
 
+pytestmark = pytest.mark.usefixtures("within_one_day")
+
 CORRECTIONS = [f"No, never use tool{number} in this project." for number in range(500)]
 BY_FIRST_WORD = """
 from otw_hostadapters.claude.judge import otw_judge

@@ -57,7 +57,7 @@ def test_many_hooks_at_once_leave_one_worker_and_one_call(sandbox, hanging):
 
 
 def test_a_worker_ends_by_itself_when_its_judge_hangs(sandbox, hanging):
-    sandbox.configure(plugins={"claude": {"timeout": 2}})
+    sandbox.configure(plugins={"claude": {"timeout": 10}})
     start_worker(sandbox)
     eventually(lambda: hanging.children)
     eventually(lambda: not (hanging.survivors() or workers(sandbox)))
@@ -144,6 +144,7 @@ def test_a_python_that_was_built_without_setsid_still_detaches_the_worker(sandbo
 
 
 @posix_only
+@pytest.mark.real_host
 @pytest.mark.parametrize("name", HOSTS)
 def test_the_judges_own_run_fires_none_of_otws_hooks(tmp_path, name):
     with Machine(tmp_path) as machine:

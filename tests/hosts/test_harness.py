@@ -3,6 +3,7 @@ import pytest
 from support.hosts import Claude, Codex, require
 
 
+@pytest.mark.real_host
 @pytest.mark.parametrize(("kind", "flags"), [(Claude, ["--allowedTools", "Bash"]), (Codex, [])])
 def test_a_real_host_runs_a_scripted_call_and_resumes(kind, flags, tmp_path):
     with kind.running(tmp_path / "home") as host:

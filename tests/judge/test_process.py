@@ -90,7 +90,7 @@ def test_the_cli_keeps_logins_and_loses_ties_to_the_session(install):
 
 def test_the_deadline_ends_a_cli_that_reads_nothing_and_all_its_children(install, note):
     with pytest.raises(Unavailable, match="timed-out"):
-        run(install(HANGS), ["detach"], "x" * 1_000_000, seconds=3)
+        run(install(HANGS), ["detach"], "x" * 1_000_000, seconds=10)
     assert_nothing_is_left(note)
 
 

@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -23,6 +24,8 @@ home, (command, *words) = pathlib.Path.home(), sys.argv[1:]
 if command == "run":
     if (home / "no-python").exists():
         sys.exit(2)
+    while any(home.glob("firing-*")):  # Or the hook that starts a set-up might tell its outcome.
+        time.sleep(0.05)
     os.execv(sys.executable, [sys.executable, *words[words.index("python") + 1 :]])
 if command == "venv":
     (scripts := pathlib.Path(words[-1], "bin")).mkdir(parents=True)
@@ -75,15 +78,16 @@ class Plugin:
     def fire(self, event="SessionStart"):
         hooks = json.loads((CHECKOUT / f"marketplace/hooks/{self.host}.json").read_bytes())
         roots = dict.fromkeys(("PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT"), str(self.root))
-        done = subprocess.run(
-            ["/bin/sh", "-c", hooks["hooks"][event][0]["hooks"][0]["command"]],
-            input=b"{}" + b" " * 200_000,
-            capture_output=True,
-            cwd=self.home,
-            env=self.env | roots,
-            timeout=60,
-            check=True,
-        )
+        with tempfile.NamedTemporaryFile(prefix="firing-", dir=self.home):
+            done = subprocess.run(
+                ["/bin/sh", "-c", hooks["hooks"][event][0]["hooks"][0]["command"]],
+                input=b"{}" + b" " * 200_000,
+                capture_output=True,
+                cwd=self.home,
+                env=self.env | roots,
+                timeout=60,
+                check=True,
+            )
         return json.loads(done.stdout or "{}")
 
     def noted(self, name):

@@ -100,6 +100,7 @@ class TestLocalJudge(testing.JudgeContract):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the scripted hosts need a POSIX shell")
+@pytest.mark.real_host
 class TestCliJudges(testing.JudgeContract):
     @pytest.fixture(autouse=True, params=[Claude, Codex, Copilot, OpenCode])
     def choose(self, request, tmp_path):

@@ -22,6 +22,7 @@ class Machine:
         self.env = {"HOME": str(home), "PATH": os.environ["PATH"], "GIT_CONFIG_NOSYSTEM": "1"}
         (home / ".gitconfig").write_text(
             '[user]\nname = A\nemail = a@example.com\n[protocol "file"]\nallow = always\n'
+            "[maintenance]\nauto = false\n"  # Or a newer git goes on changing files after a commit.
         )
 
     def git(self, cwd, *args, **env):

@@ -17,6 +17,8 @@ QUIET = (
 )
 MARKUP = "never </q></details><script>document.title='x'</script><img src=x> {{ 7*7 }} **b**"
 
+expect.set_options(timeout=60_000)
+
 
 @pytest.fixture(scope="module")
 def report(tmp_path_factory):

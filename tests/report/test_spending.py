@@ -7,6 +7,8 @@ import pytest
 
 from support.reports import PaidJudge, files_holding, past, tasks
 
+pytestmark = pytest.mark.usefixtures("within_one_day")
+
 FAIL = "raise Unavailable('rate-limited')"
 
 

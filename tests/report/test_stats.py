@@ -19,7 +19,7 @@ def test_an_empty_store_has_no_rate(sandbox):
     assert "No turns were captured" in sandbox.run("stats")
 
 
-def test_the_figures_follow_what_happened(sandbox):
+def test_the_figures_follow_what_happened(sandbox, within_one_day):
     PaidJudge(sandbox)
     past(sandbox, "style: seeded words are not live turns")
     sandbox.run("report", "--seed")
