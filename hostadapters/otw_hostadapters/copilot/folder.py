@@ -11,7 +11,7 @@ from otw_hostadapters.payloads import embedded, table, text
 from otw_hostadapters.tails import tail
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator, Mapping
+    from collections.abc import Iterator, Mapping
 
 RECENT_BYTES = 256 * 1024
 SESSIONS = "session-state"
@@ -36,8 +36,8 @@ def mcp_servers(env: Mapping[str, str]) -> Iterator[str]:
 
 def last_answer(transcript: str) -> str:
     """Give what the main agent last said, unless the user has spoken since."""
-    _wait_while(lambda: not _is_stopping(transcript))
-    for kind, data in _newest_first(transcript, b'"assistant.message"', b'"user.message"'):
+    lines = _recent_lines(transcript, stopping=True)
+    for kind, data in _newest_first(lines, b'"assistant.message"', b'"user.message"'):
         if kind == "user.message":
             break
         if kind == "assistant.message" and (answer := text(data, "content")):
@@ -47,28 +47,32 @@ def last_answer(transcript: str) -> str:
 
 def is_stop_reason(prompt: str, transcript: str) -> bool:
     """Any hook's reason for sending a stop back arrives as if it had been typed."""
-    _wait_while(lambda: _is_stopping(transcript))
-    for kind, data in _newest_first(transcript, b'"agentStop"'):
+    lines = _recent_lines(transcript, stopping=False)
+    for kind, data in _newest_first(lines, b'"agentStop"'):
         if kind == "hook.end":
             reason = text(table(data, "output"), "reason").strip()
             return bool(reason) and reason == prompt.strip()
     return False
 
 
-def _is_stopping(transcript: str) -> bool:
+def _is_stopping(lines: list[bytes]) -> bool:
     """It has got as far as the start of a stop's hooks, and not to their end."""
-    kinds = (kind for kind, _ in _newest_first(transcript, b'"agentStop"'))
+    kinds = (kind for kind, _ in _newest_first(lines, b'"agentStop"'))
     return next((kind for kind in kinds if kind.startswith("hook.")), "") == "hook.start"
 
 
-def _wait_while(behind: Callable[[], bool]) -> None:
+def _recent_lines(transcript: str, *, stopping: bool) -> list[bytes]:
+    """Read its end, once that agrees with the hook on whether the agent is stopping."""
     deadline = time.monotonic() + LAG_SECONDS
-    while behind() and time.monotonic() < deadline:
+    while True:
+        lines = tail(transcript, RECENT_BYTES).split(b"\n")
+        if _is_stopping(lines) == stopping or time.monotonic() >= deadline:
+            return lines
         time.sleep(POLL_SECONDS)
 
 
-def _newest_first(transcript: str, *marks: bytes) -> Iterator[tuple[str, Mapping[str, Any]]]:
-    for line in reversed(tail(transcript, RECENT_BYTES).split(b"\n")):
+def _newest_first(lines: list[bytes], *marks: bytes) -> Iterator[tuple[str, Mapping[str, Any]]]:
+    for line in reversed(lines):
         record = embedded(line) if any(mark in line for mark in marks) else None
         if isinstance(record, dict) and not record.get("agentId"):
             yield text(record, "type"), table(record, "data")
