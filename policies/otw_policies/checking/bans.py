@@ -173,7 +173,7 @@ def _is_prose(word: str) -> bool:
 
 def _holds_always(before: str, after: str) -> bool:
     after = after.lower()
-    mention = Mention(f"{before}_{after}", len(before), len(before) + 1)
+    mention = Mention.between(before, after)
     reports = r"\bwhy |\b(?:did|does|is) not|\b(?:there's|there is|have|has|got|found|says) no $"
     if mention.question or re.search(reports, mention.before):
         return False

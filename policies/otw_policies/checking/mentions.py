@@ -83,6 +83,11 @@ class Mention:
         self.after = _head(rest, _CLAUSE_ENDS)
         self.question = following.startswith(("?", "？"), len(self.after))
 
+    @classmethod
+    def between(cls, before: str, after: str) -> Mention:
+        """The place between two texts, where what is named does not matter."""
+        return cls(f"{before}_{after}", len(before), len(before) + 1)
+
     @property
     def refused(self) -> bool:
         """As in "never X", "Y instead of X" and "X is banned"."""

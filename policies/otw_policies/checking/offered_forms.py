@@ -50,7 +50,7 @@ def _offered(quote: str, phrase: str) -> Iterator[list[str]]:
     text = quote.replace("`", "").replace(" (", ", ")
     for form in re.finditer(_PREFIX + re.escape(program) + _ARGUMENTS, text, re.ASCII):
         before, after = fold(text[: form.start()]), fold(text[form.end() :])
-        mention = Mention(f"{before}_{after}", len(before), len(before) + 1)
+        mention = Mention.between(before, after)
         offered = not mention.refused and (is_offered(mention) or re.match(_ALLOWED, after))
         # A program alone, such as .venv/bin/pip, is offered for all of its subcommands.
         line = f"{form[0]} {subcommand}" if form[0].endswith(f"/{program}") else form[0]
