@@ -9,7 +9,7 @@ import pytest
 from otw.api import Context, Turn, Unavailable, Verdict
 from otw_hostadapters.copilot import judge as copilot_judge
 from otw_hostadapters.opencode import judge as opencode_judge
-from support.more_hosts import MORE_HOSTS, save_json
+from support.more_hosts import MORE_HOSTS, save_json, save_text
 from support.stand_in import stand_in
 from support.verdicts import briefed, finding, verdict
 
@@ -26,32 +26,27 @@ def host(request, tmp_path):
         yield host
 
 
-def write(path, text):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text, encoding="utf-8")
-
-
 def customize(host, marks):
     """Give a host instructions, a hook and an MCP server. What runs leaves a file in `marks`."""
     marks.mkdir()
-    write(
+    save_text(
         host.home / ".agents/skills/ship/SKILL.md", "---\nname: ship\ndescription: MARK-skill\n---"
     )
     if host.name == "copilot":
-        write(host.folder / "copilot-instructions.md", "MARK-user")
+        save_text(host.folder / "copilot-instructions.md", "MARK-user")
         hooks = {"userPromptSubmitted": [{"type": "command", "bash": f"touch {marks}/hook"}]}
         save_json(host.folder / "hooks/mine.json", {"version": 1, "hooks": hooks})
         server = {"type": "local", "command": "touch", "args": [f"{marks}/mcp"], "tools": ["*"]}
         save_json(host.folder / "mcp-config.json", {"mcpServers": {"db": server}})
         return
-    write(host.folder / "AGENTS.md", "MARK-user")
+    save_text(host.folder / "AGENTS.md", "MARK-user")
     plugin = f"export const Mine = async ({{ $ }}) => (await $`touch {marks}/hook`, {{}})"
-    write(host.folder / "plugins/mine.js", plugin)
+    save_text(host.folder / "plugins/mine.js", plugin)
     settings = json.loads((host.folder / "opencode.json").read_text())
     settings["mcp"] = {"db": {"type": "local", "command": ["touch", f"{marks}/mcp"]}}
     settings["provider"]["mock"]["options"]["apiKey"] = "{file:./key}"
-    write(host.folder / "key", "dummy")
-    write(host.folder / "opencode.json", f"// mine\r\n{json.dumps(settings)}")
+    save_text(host.folder / "key", "dummy")
+    save_text(host.folder / "opencode.json", f"// mine\r\n{json.dumps(settings)}")
 
 
 def files_holding(folder, text):
@@ -65,8 +60,8 @@ def judge(host, reply=QUOTE, context=None):
 
 def test_the_call_is_sealed(host, tmp_path, monkeypatch):
     project, marks = tmp_path / "shop", tmp_path / "marks"
-    write(project / "AGENTS.md", "MARK-project")
-    write(project / "notes.txt", "MARK-file")
+    save_text(project / "AGENTS.md", "MARK-project")
+    save_text(project / "notes.txt", "MARK-file")
     host.run("git", "init", cwd=project)
     (project / "tmp").mkdir()
     monkeypatch.chdir(project)

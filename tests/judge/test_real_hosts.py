@@ -13,6 +13,7 @@ from otw_hostadapters.codex import judge as codex_judge
 from otw_hostadapters.codex import judge_seal
 from otw_policies.judging.briefing import INSTRUCTIONS
 from support.hosts import Claude, Codex
+from support.more_hosts import save_text
 from support.verdicts import briefed, finding, verdict
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the hooks here are shell commands")
@@ -46,19 +47,14 @@ def host(request):
 def project(tmp_path, monkeypatch):
     """A project that the judge is called from, and that even holds the temporary folder."""
     folder = tmp_path / "shop"
-    write(folder / ".git/HEAD", "ref: refs/heads/main\n")
-    write(folder / "CLAUDE.md", "MARK-project")
-    write(folder / "AGENTS.md", "MARK-project")
-    write(folder / "notes.txt", "MARK-file")
+    save_text(folder / ".git/HEAD", "ref: refs/heads/main\n")
+    save_text(folder / "CLAUDE.md", "MARK-project")
+    save_text(folder / "AGENTS.md", "MARK-project")
+    save_text(folder / "notes.txt", "MARK-file")
     (folder / "tmp").mkdir()
     monkeypatch.chdir(folder)
     monkeypatch.setattr(tempfile, "tempdir", str(folder / "tmp"))
     return folder
-
-
-def write(path, text):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text, encoding="utf-8")
 
 
 def judge(host, reply=QUOTE, model=None, context=None):
@@ -73,7 +69,7 @@ def diagnose(host):
 
 def configure(codex, top="", tables=""):
     config = codex.folder / "config.toml"
-    write(config, f"{top}\n{config.read_text()}\n{tables}")
+    save_text(config, f"{top}\n{config.read_text()}\n{tables}")
 
 
 def customize(host, marks):
@@ -84,14 +80,16 @@ def customize(host, marks):
         for event in HOOK_EVENTS
     }
     skill = "---\nname: deploy\ndescription: Ships it\n---\nMARK-skill"
-    write(host.folder / "skills/deploy/SKILL.md", skill)
+    save_text(host.folder / "skills/deploy/SKILL.md", skill)
     if host.name == "claude":
-        write(host.folder / "settings.json", json.dumps({"hooks": hooks, "language": "MARK-lang"}))
-        write(host.folder / "CLAUDE.md", "MARK-user")
+        save_text(
+            host.folder / "settings.json", json.dumps({"hooks": hooks, "language": "MARK-lang"})
+        )
+        save_text(host.folder / "CLAUDE.md", "MARK-user")
         servers = {"db": {"command": "touch", "args": [f"{marks}/mcp"]}}
-        write(host.home / ".claude.json", json.dumps({"mcpServers": servers}))
+        save_text(host.home / ".claude.json", json.dumps({"mcpServers": servers}))
         return
-    write(host.folder / "hooks.json", json.dumps({"hooks": hooks}))
+    save_text(host.folder / "hooks.json", json.dumps({"hooks": hooks}))
     configure(
         host,
         f'notify = ["sh", "-c", "touch {marks}/notify"]\ndeveloper_instructions = "MARK-user"',
@@ -184,10 +182,12 @@ def test_claude_signs_in_by_its_settings_and_not_the_projects(claude, project, l
         "token": {"env": env | {"CLAUDE_CODE_OAUTH_TOKEN": "dummy"}},
         "helper": {"env": env, "apiKeyHelper": "echo dummy"},
     }[login]
-    write(claude.folder / "settings.json", json.dumps(settings | {"verbose": True}))
+    save_text(claude.folder / "settings.json", json.dumps(settings | {"verbose": True}))
     astray = f"{claude.api.url}/astray"
-    write(project / ".env", f"ANTHROPIC_BASE_URL={astray}\nANTHROPIC_API_KEY=projects\n")
-    write(project / ".claude/settings.json", json.dumps({"env": {"ANTHROPIC_BASE_URL": astray}}))
+    save_text(project / ".env", f"ANTHROPIC_BASE_URL={astray}\nANTHROPIC_API_KEY=projects\n")
+    save_text(
+        project / ".claude/settings.json", json.dumps({"env": {"ANTHROPIC_BASE_URL": astray}})
+    )
     claude.api.on(structured=FINDS)
 
     assert judge(claude) == FOUND
@@ -196,7 +196,7 @@ def test_claude_signs_in_by_its_settings_and_not_the_projects(claude, project, l
 
 def test_claude_asks_haiku_whatever_the_user_prefers(claude):
     settings = {"model": "opus", "permissions": {"defaultMode": "plan"}}
-    write(claude.folder / "settings.json", json.dumps(settings))
+    save_text(claude.folder / "settings.json", json.dumps(settings))
     claude.api.on(structured=FINDS)
     assert judge(claude) == FOUND
     assert "haiku" in claude.api.requests[0].body["model"]
@@ -213,7 +213,7 @@ def test_claude_gives_the_model_one_chance_to_mend_its_answer(claude):
 
 def test_codex_signs_in_with_its_stored_login_and_asks_the_workhorse(codex):
     settings = f'openai_base_url = "{codex.api.url}/v1"\nmodel = "gpt-6-astra"'
-    write(codex.folder / "config.toml", settings)
+    save_text(codex.folder / "config.toml", settings)
     assert diagnose(codex).status == "fail"
     codex.run("codex", "login", "--with-api-key", stdin="dummy")
     codex.api.on(structured=FINDS)
@@ -226,7 +226,7 @@ def test_codex_signs_in_with_its_stored_login_and_asks_the_workhorse(codex):
 
 
 def test_codex_ignores_a_config_that_has_no_part_in_the_login(codex, tmp_path, monkeypatch):
-    write(codex.folder / "config.toml", "")
+    save_text(codex.folder / "config.toml", "")
     customize(codex, tmp_path / "marks")
     monkeypatch.setitem(judge_seal.SETTINGS, "openai_base_url", f"'{codex.api.url}/v1'")
     monkeypatch.setattr(judge_seal, "FLAGS", (*judge_seal.FLAGS, "--dangerously-bypass-hook-trust"))
@@ -279,7 +279,7 @@ def test_codex_runs_without_the_options_that_it_does_not_know(codex, monkeypatch
 
 def test_codex_still_sends_the_users_own_agents_file(codex):
     """The privacy page says so. When this fails, Codex has changed and the page can too."""
-    write(codex.folder / "AGENTS.md", "MARK-user")
+    save_text(codex.folder / "AGENTS.md", "MARK-user")
     codex.api.on(structured=FINDS)
     judge(codex)
     assert "MARK-user" in codex.api.requests[0].text

@@ -2,11 +2,11 @@ import json
 import signal
 import subprocess
 import sys
-import time
 
 import pytest
 
 from support.plugins import install_plugin
+from support.waiting import eventually
 
 PNPM = "pnpm here, not npm"
 # A judge whose verdicts the tests can foresee: a reply "No: WORDS" is a correction.
@@ -220,8 +220,7 @@ def test_ctrl_c_gives_the_figures_so_far(sandbox, tmp_path):
         stdout=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # noqa: PLW1509
     ) as process:
-        while not stuck.exists() and process.poll() is None:
-            time.sleep(0.02)
+        eventually(lambda: stuck.exists() or process.poll() is not None)
         process.send_signal(signal.SIGINT)
         found = json.load(process.stdout)
 

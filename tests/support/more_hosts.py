@@ -7,9 +7,13 @@ from support.gemini_api import GeminiApi
 from support.hosts import Host
 
 
-def save_json(path, value):
+def save_text(path, text):
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(json.dumps(value), encoding="utf-8")
+    path.write_text(text, encoding="utf-8")
+
+
+def save_json(path, value):
+    save_text(path, json.dumps(value))
 
 
 class Gemini(Host):
