@@ -24,15 +24,15 @@ from pathlib import Path
 import psutil
 import traffic
 
-from otw import config, projections
-from otw.projections import queue
-from otw.registry import Plugins
-from otw.store import erase, reading, spool
+from otw import config
+from otw.plugin_host.registry import Plugins
+from otw.plugin_host.time_limit import time_limit
+from otw.store import erase, projections, reading, spool
 from otw.store.log import Store
+from otw.store.projections import queue
 from otw.store.recover import problems
 from otw.store.replay import rebuild
 from otw.testing import Sandbox
-from otw.time_limit import time_limit
 from otw.worker.expiry import expire
 
 EVENTS_A_DAY = 2000

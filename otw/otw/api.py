@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import pluggy
 
 if TYPE_CHECKING:
-    from otw.context import Context, Unavailable
+    from otw.plugin_host.context import Context, Unavailable
     from otw_events.admin import HabitEdited
     from otw_events.base import Event
     from otw_events.checks import Check
@@ -85,7 +85,7 @@ hookimpl = pluggy.HookimplMarker("otw")
 """Marks a function as a plugin's implementation of the hook with the same name."""
 
 _HOMES = {
-    "otw.context": "Context Unavailable",
+    "otw.plugin_host.context": "Context Unavailable",
     "otw_events.admin": "HabitEdited",
     "otw_events.base": "Event",
     "otw_events.checks": "Check",

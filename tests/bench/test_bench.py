@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from otw.actions.bench import running, suite
+from otw.lab.bench import running, suite
 from support.waiting import eventually
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the stand-in is a POSIX script")

@@ -2,8 +2,8 @@
 
 import pytest
 
-from otw.actions.bench import suite
-from otw.actions.bench.summary import sign_test
+from otw.lab.bench import suite
+from otw.lab.bench.summary import sign_test
 
 TASKS = {task.name: task for task in suite.tasks()}
 

@@ -1,6 +1,6 @@
 import pytest
 
-from otw.worker.stopping import stop_worker
+from otw.processes.stopping import stop_worker
 from support.troubles import FakeClaude
 
 

@@ -9,9 +9,9 @@ from types import SimpleNamespace
 import pytest
 
 from otw.actions import status
+from otw.processes.detach import detach_on_windows
 from otw.store import files
 from otw.store.locks import lock
-from otw.worker.detach import detach_on_windows
 from support.troubles import QUOTE, claude_payload, otw, posix_only
 
 BREAKAWAY_FROM_JOB = 0x01000000

@@ -8,11 +8,11 @@ import pytest
 
 from otw import config
 from otw.api import Observed, TurnEnded, WindowOpened
-from otw.registry import Plugins
+from otw.plugin_host.registry import Plugins
+from otw.plugin_host.time_limit import time_limit
+from otw.processes.spawn import is_wanted
 from otw.store.log import HurriedStore, Store
 from otw.store.rows import entry
-from otw.time_limit import time_limit
-from otw.worker.spawn import is_wanted
 from otw_events.judging import JudgeCalled
 from support.plugins import install_plugin
 from support.troubles import (

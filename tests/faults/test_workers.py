@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from otw.worker.stopping import stop_worker
+from otw.processes.stopping import stop_worker
 from support.machine import HOSTS, Machine
 from support.plugins import install_plugin
 from support.troubles import (

@@ -29,11 +29,11 @@ otw_launch.hook()
 @pytest.mark.parametrize(
     ("host", "name", "handler"),
     [
-        ("claude", "prompt-typed", "otw.hook.prompt"),
-        ("claude", "pre-tool-bash", "otw.hook.send_back"),
-        ("claude", "stop", "otw.hook.tool"),
-        ("codex", "prompt", "otw.hook.prompt"),
-        ("codex", "pre-tool-apply-patch", "otw.hook.tool"),
+        ("claude", "prompt-typed", "otw.pipeline.prompt"),
+        ("claude", "pre-tool-bash", "otw.pipeline.send_back"),
+        ("claude", "stop", "otw.pipeline.guard"),
+        ("codex", "prompt", "otw.pipeline.prompt"),
+        ("codex", "pre-tool-apply-patch", "otw.pipeline.guard"),
     ],
 )
 def test_a_hook_loads_no_heavy_package(sandbox, tmp_path, host, name, handler):

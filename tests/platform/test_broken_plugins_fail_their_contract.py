@@ -6,7 +6,7 @@ from itertools import count
 import pytest
 
 from otw import testing
-from otw.entry_points import installed
+from otw.plugin_host.discovery import installed
 from support.plugins import install_plugin
 
 IMPORTS = """

@@ -1,8 +1,8 @@
 import pytest
 
-from otw.actions.compare.choices import read_choices
 from otw.actions.workspace import Refusal
 from otw.config import Config
+from otw.lab.compare.choices import read_choices
 
 
 def test_each_choice_is_laid_over_the_users_own_settings():

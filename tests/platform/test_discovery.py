@@ -4,7 +4,7 @@ from importlib.metadata import entry_points
 
 import pytest
 
-from otw.entry_points import installed
+from otw.plugin_host.discovery import installed
 from support.plugins import install_plugin
 
 ECHO = """

@@ -6,7 +6,7 @@ from typing import get_args
 import attrs
 
 from otw import api, testing
-from otw.specs import SPECS
+from otw.plugin_host.specs import SPECS
 from support.installing import CHECKOUT
 from support.surface import promised_fields
 

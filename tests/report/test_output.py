@@ -7,7 +7,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 import wcwidth
 
-from otw.actions.report.sharing import forum_at
+from otw.lab.report.sharing import forum_at
 from support.reports import PaidJudge, past
 
 

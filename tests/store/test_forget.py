@@ -3,8 +3,8 @@ import subprocess
 
 import pytest
 
-from otw.intake import words_digest
-from otw.recording import quote_digest
+from otw.learning.recording import quote_digest
+from otw.pipeline.intake import words_digest
 from otw.store import erase
 from otw.store.log import Store
 from otw.store.rows import Where, entry

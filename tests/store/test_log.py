@@ -7,8 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule
 
-from otw import projections
-from otw.store import reading, replay
+from otw.store import projections, reading, replay
 from otw.store.db import initialize
 from otw.store.log import Store
 from otw.store.rows import entry

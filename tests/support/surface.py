@@ -12,8 +12,8 @@ import click
 
 from otw import api, config, testing
 from otw.cli import otw
-from otw.entry_points import installed
-from otw.specs import SPECS
+from otw.plugin_host.discovery import installed
+from otw.plugin_host.specs import SPECS
 
 HABIT = {
     "id": "c1",

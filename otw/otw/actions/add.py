@@ -3,10 +3,10 @@
 from datetime import UTC, datetime
 
 from otw.actions.workspace import Refusal, Workspace
-from otw.calling import with_nearest_habits
-from otw.projections.places import Place
-from otw.queries.eligible import Eligible
-from otw.recording import Recorder
+from otw.learning.judges import with_nearest_habits
+from otw.learning.recording import Recorder
+from otw.store.projections.places import Place
+from otw.store.queries.eligible import Eligible
 from otw.store.rows import GLOBAL, NOWHERE, Where
 from otw_events.judging import CorrectionRecorded, Turn
 from otw_policies.checking.derive import derive_check

@@ -2,9 +2,9 @@
 
 from otw.actions.add import tidy_quote
 from otw.actions.workspace import Refusal, Workspace
-from otw.queries.guards import has_edited_check
-from otw.queries.records import Correction
-from otw.recording import quote_digest
+from otw.learning.recording import quote_digest
+from otw.store.queries.guards import has_edited_check
+from otw.store.queries.records import Correction
 from otw.store.rows import Where, entry
 from otw_events.admin import HabitEdited
 from otw_events.checks import Check

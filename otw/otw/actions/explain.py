@@ -9,16 +9,16 @@ from typing import Any
 import attrs
 
 from otw.actions.workspace import Workspace
-from otw.hook.window import MARGIN
-from otw.projections import sessions
-from otw.projections.places import Place
-from otw.projections.sessions import Window
-from otw.queries import records
-from otw.queries.eligible import Eligible
-from otw.queries.live import Reach
-from otw.queries.records import Correction
-from otw.recalling import Recalled, recall_for, retrieve
+from otw.pipeline.recall import Recalled, recall_for, retrieve
+from otw.pipeline.window import MARGIN
 from otw.store import reading
+from otw.store.projections import sessions
+from otw.store.projections.places import Place
+from otw.store.projections.sessions import Window
+from otw.store.queries import records
+from otw.store.queries.eligible import Eligible
+from otw.store.queries.live import Reach
+from otw.store.queries.records import Correction
 from otw.store.rows import from_ms
 from otw_events.values import Match
 from otw_policies.language import language

@@ -9,12 +9,12 @@ import attrs
 
 from otw.actions.habits import find
 from otw.actions.workspace import Refusal, Workspace
-from otw.projections import activity
-from otw.queries import records
-from otw.queries.records import Correction
+from otw.processes import spawn
 from otw.store import erase, reading
+from otw.store.projections import activity
+from otw.store.queries import records
+from otw.store.queries.records import Correction
 from otw.store.survey import survey
-from otw.worker import spawn
 from otw_events.admin import TextErased
 
 PATIENCE_SECONDS = 20.0

@@ -6,10 +6,10 @@ from datetime import UTC, datetime
 import attrs
 
 from otw.actions.workspace import Refusal, Workspace
-from otw.projections.places import Place
-from otw.queries import records
-from otw.queries.live import FINAL_SUCCESSORS
-from otw.queries.records import Correction
+from otw.store.projections.places import Place
+from otw.store.queries import records
+from otw.store.queries.live import FINAL_SUCCESSORS
+from otw.store.queries.records import Correction
 from otw.store.rows import from_ms, storable, to_ms
 
 

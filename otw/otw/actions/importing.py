@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import attrs
 
-from otw import scoping
 from otw.actions.add import EVERYWHERE, QUOTE_CHARS
 from otw.actions.workspace import Workspace
-from otw.projections.places import Place
-from otw.recording import ABOUT_CHARS, REQUEST_CHARS, quote_digest
+from otw.learning.recording import ABOUT_CHARS, REQUEST_CHARS, quote_digest
+from otw.pipeline import scoping
 from otw.store.hashing import digest
+from otw.store.projections.places import Place
 from otw.store.rows import GLOBAL, NOWHERE, Entry, Where, entry, to_ms
 from otw_events.admin import HabitEdited
 from otw_events.judging import CorrectionRecorded

@@ -1,7 +1,7 @@
 """Stop and restart everything, everywhere or in one project."""
 
-from otw.projections.places import Place
 from otw.store.log import Store
+from otw.store.projections.places import Place
 from otw.store.rows import Where, entry
 from otw_events.admin import PauseChanged
 

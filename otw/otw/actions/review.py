@@ -11,11 +11,11 @@ import attrs
 from otw.actions import forget
 from otw.actions.edit import edit
 from otw.actions.workspace import Workspace
-from otw.projections import places
-from otw.queries import records
-from otw.queries.records import Correction
-from otw.recording import quote_digest
+from otw.learning.recording import quote_digest
 from otw.store import erase
+from otw.store.projections import places
+from otw.store.queries import records
+from otw.store.queries.records import Correction
 from otw.store.rows import GLOBAL, entry, to_ms
 from otw_events.admin import SuggestionDeclined
 from otw_events.values import Habit

@@ -10,16 +10,16 @@ from typing import Any
 from otw import faults
 from otw.actions.wiring import detected_hosts
 from otw.actions.workspace import load_plugins
-from otw.entry_points import installed
-from otw.projections import activity, queue
-from otw.queries.live import STANDS_SOMEWHERE
-from otw.queries.records import iso
-from otw.registry import PluginFault, Plugins
-from otw.results import one, optional
+from otw.plugin_host.discovery import installed
+from otw.plugin_host.registry import PluginFault, Plugins
+from otw.plugin_host.results import one, optional
 from otw.store import reading, spool
 from otw.store.db import StoreError, StoreMissing, database_file, fault_code
 from otw.store.log import Store
 from otw.store.migrate import open_store
+from otw.store.projections import activity, queue
+from otw.store.queries.live import STANDS_SOMEWHERE
+from otw.store.queries.records import iso
 from otw.store.replay import rebuild
 from otw.store.rows import from_ms
 

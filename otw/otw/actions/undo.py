@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 from otw.actions.wording import quoted
 from otw.actions.workspace import Refusal, Workspace
-from otw.calling import LOCAL, ask
-from otw.context import Unavailable
-from otw.queries import records
-from otw.registry import PluginFault
-from otw.results import by_name, one
+from otw.learning.judges import LOCAL, ask
+from otw.learning.queued import Queued, rebuild_turn
+from otw.plugin_host.context import Unavailable
+from otw.plugin_host.registry import PluginFault
+from otw.plugin_host.results import by_name, one
 from otw.store import erase
 from otw.store.db import database_file
 from otw.store.log import HurriedStore, Store
+from otw.store.queries import records
 from otw.store.rows import Where, entry
-from otw.worker.waiting import Queued, rebuild_turn
 from otw_events.judging import CorrectionWithdrawn, Turn, TurnJudged
 
 SMALL_STORE_BYTES = 1_000_000

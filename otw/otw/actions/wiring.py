@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from otw.actions.workspace import Refusal
-from otw.entry_points import installed
-from otw.registry import PluginFault, Plugins
-from otw.results import many, one, optional
-from otw.worker.stopping import stop_worker
+from otw.plugin_host.discovery import installed
+from otw.plugin_host.registry import PluginFault, Plugins
+from otw.plugin_host.results import many, one, optional
+from otw.processes.stopping import stop_worker
 from otw_events.extending import Finding
 
 

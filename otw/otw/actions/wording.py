@@ -10,7 +10,7 @@ from otw_policies.quoting import printable, shorten
 
 if TYPE_CHECKING:
     from otw.actions.explain import Delivery
-    from otw.queries.records import Correction
+    from otw.store.queries.records import Correction
     from otw_events.checks import Check
 
 QUOTE_CHARS = 200

@@ -10,17 +10,18 @@ from difflib import get_close_matches
 
 import attrs
 
-from otw import config, scoping
-from otw.projections.places import Place
-from otw.queries.live import Reach
-from otw.registry import Plugins
+from otw import config
+from otw.pipeline import scoping
+from otw.plugin_host.registry import Plugins
+from otw.plugin_host.time_limit import time_limit
 from otw.store import indexes, spool
 from otw.store.db import StoreMissing, initialize
 from otw.store.log import Store
 from otw.store.migrate import open_store
+from otw.store.projections.places import Place
+from otw.store.queries.live import Reach
 from otw.store.replay import rebuild
 from otw.store.rows import NOWHERE, to_ms
-from otw.time_limit import time_limit
 
 
 class Refusal(Exception):

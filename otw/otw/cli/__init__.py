@@ -11,7 +11,7 @@ import click
 from otw import config
 from otw.actions.advice import advice
 from otw.actions.workspace import Refusal, tilde
-from otw.registry import PluginFault
+from otw.plugin_host.registry import PluginFault
 from otw.store.db import StoreError, fault_code
 from otw_policies.quoting import printable
 

@@ -3,14 +3,14 @@ from typing import Any
 
 import click
 
-from otw.actions.bench import running
-from otw.actions.bench.journal import Journal
-from otw.actions.bench.plan import DOLLARS_PER_MILLION, RUNS, Plan, choose_host, choose_tasks
-from otw.actions.bench.summary import summarize
 from otw.actions.wording import counted
 from otw.actions.workspace import Refusal, load_plugins
 from otw.cli import options
 from otw.cli.printing import dim, heading, print_json, print_rows, progress, warn
+from otw.lab.bench import running
+from otw.lab.bench.journal import Journal
+from otw.lab.bench.plan import DOLLARS_PER_MILLION, RUNS, Plan, choose_host, choose_tasks
+from otw.lab.bench.summary import summarize
 from otw_policies.quoting import printable
 
 INTERRUPTED = 130

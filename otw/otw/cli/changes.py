@@ -12,7 +12,7 @@ from otw.actions.workspace import Refusal, Workspace, open_workspace
 from otw.cli import options
 from otw.cli.completion import habit_ids
 from otw.cli.printing import print_habit, print_json
-from otw.queries.records import habit_json
+from otw.store.queries.records import habit_json
 from otw.store.rows import GLOBAL
 from otw_events.checks import Check
 from otw_policies.checking.vetting import parse_check

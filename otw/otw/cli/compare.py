@@ -3,13 +3,13 @@ from typing import Any
 
 import click
 
-from otw.actions.compare import scoring
-from otw.actions.compare.choices import Choice, read_choices
 from otw.actions.wording import counted, quoted
 from otw.actions.workspace import open_workspace
 from otw.cli import options
 from otw.cli.printing import dim, heading, print_json, progress, warn
-from otw.queries.records import iso
+from otw.lab.compare import scoring
+from otw.lab.compare.choices import Choice, read_choices
+from otw.store.queries.records import iso
 from otw_policies.quoting import printable
 
 INTERRUPTED = 130

@@ -8,8 +8,8 @@ from otw.actions.wording import describe_delivery
 from otw.actions.workspace import Workspace, open_workspace
 from otw.cli import options
 from otw.cli.printing import dim, heading, print_habit, print_json, warn
-from otw.queries.records import Correction, habit_json, iso
 from otw.store import indexes
+from otw.store.queries.records import Correction, habit_json, iso
 
 
 @click.command()

@@ -6,7 +6,7 @@ from otw.actions.wording import counted
 from otw.actions.workspace import Workspace, open_workspace, tilde
 from otw.cli import options
 from otw.cli.printing import dim, print_habit, print_json
-from otw.queries import records
+from otw.store.queries import records
 from otw.store.rows import storable
 from otw_policies.quoting import printable
 

@@ -8,9 +8,9 @@ from otw.actions.workspace import Workspace, open_workspace, tilde
 from otw.cli import options
 from otw.cli.completion import habit_ids
 from otw.cli.printing import dim, heading, print_habit, print_json, print_rows
-from otw.projections import places
-from otw.queries import records
-from otw.queries.records import Correction
+from otw.store.projections import places
+from otw.store.queries import records
+from otw.store.queries.records import Correction
 from otw.store.rows import GLOBAL
 from otw_policies.quoting import printable
 

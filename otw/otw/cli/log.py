@@ -5,8 +5,8 @@ import click
 from otw.actions.workspace import open_workspace
 from otw.cli import options
 from otw.cli.printing import dim, to_json
-from otw.queries.records import iso
 from otw.store import reading
+from otw.store.queries.records import iso
 from otw_events.decode import EVENT_TYPES
 from otw_events.encode import plain
 from otw_events.extending import Record

@@ -6,7 +6,7 @@ import click
 from click.core import ParameterSource
 
 from otw.actions.workspace import open_workspace
-from otw.projections import places
+from otw.store.projections import places
 
 
 class _ProjectFolder(click.Path):

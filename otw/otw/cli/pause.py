@@ -3,7 +3,7 @@ import click
 from otw.actions import pause as pausing
 from otw.actions.workspace import Refusal, Workspace, open_workspace
 from otw.cli import options
-from otw.projections.places import Place
+from otw.store.projections.places import Place
 
 _project = click.option("--project", is_flag=True, help="Only in this project. --cwd implies it.")
 

@@ -3,8 +3,8 @@ import click
 from otw.actions.workspace import load_plugins
 from otw.cli import options
 from otw.cli.printing import dim, print_json
-from otw.entry_points import installed
-from otw.specs import SPECS
+from otw.plugin_host.discovery import installed
+from otw.plugin_host.specs import SPECS
 
 
 @click.command()

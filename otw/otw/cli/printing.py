@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import click
 
 from otw.actions.wording import quoted, tags
-from otw.queries.records import Correction
+from otw.store.queries.records import Correction
 from otw_events.extending import Finding
 from otw_policies.quoting import printable
 

@@ -6,17 +6,17 @@ from typing import Any
 import attrs
 import click
 
-from otw.actions.report import sharing
-from otw.actions.report.judging import Outcome, judge_plan
-from otw.actions.report.opening import DEFAULT_DAYS, MOST_DAYS, Request, open_report, survey
-from otw.actions.report.planning import Plan
-from otw.actions.report.projects import Projects
-from otw.actions.report.seeding import Seeded, seed
-from otw.actions.report.summary import Summary, as_json, summarize
 from otw.actions.wording import quoted
 from otw.actions.workspace import Refusal, Workspace
 from otw.cli import options, report_notes
 from otw.cli.printing import dim, print_json, progress, warn
+from otw.lab.report import sharing
+from otw.lab.report.judging import Outcome, judge_plan
+from otw.lab.report.opening import DEFAULT_DAYS, MOST_DAYS, Request, open_report, survey
+from otw.lab.report.planning import Plan
+from otw.lab.report.projects import Projects
+from otw.lab.report.seeding import Seeded, seed
+from otw.lab.report.summary import Summary, as_json, summarize
 
 ASK_FROM_CALLS = 4
 LONG_FROM_TURNS = 1000
@@ -93,7 +93,7 @@ def report(
     else:  # By name, here and below: their libraries are slow to load, and most runs need one.
         import_module("otw.cli.report_text").print_report(summary, request, seeded, html=html)
     if html:
-        import_module("otw.actions.report.page").write(html, summary, example=request.example)
+        import_module("otw.lab.report.page").write(html, summary, example=request.example)
         click.echo(f"Wrote {click.format_filename(html)}. It holds your own words.", err=True)
     _conclude(space, plan, outcome)
 

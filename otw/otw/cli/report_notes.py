@@ -6,12 +6,12 @@ from typing import Any
 import attrs
 
 from otw.actions.advice import advice
-from otw.actions.report.judging import Outcome
-from otw.actions.report.opening import Request
-from otw.actions.report.planning import Plan
-from otw.actions.report.scanning import Unread
 from otw.actions.wording import counted
 from otw.actions.workspace import tilde
+from otw.lab.report.judging import Outcome
+from otw.lab.report.opening import Request
+from otw.lab.report.planning import Plan
+from otw.lab.report.scanning import Unread
 from otw_policies.quoting import printable
 
 NAMED_FILES = 10

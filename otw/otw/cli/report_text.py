@@ -6,12 +6,12 @@ from pathlib import Path
 import click
 import wcwidth
 
-from otw.actions.report.opening import Request
-from otw.actions.report.seeding import Seeded
-from otw.actions.report.summary import MEANINGS, Said, Summary, merged
 from otw.actions.wording import counted
 from otw.cli import charts
 from otw.cli.printing import dim
+from otw.lab.report.opening import Request
+from otw.lab.report.seeding import Seeded
+from otw.lab.report.summary import MEANINGS, Said, Summary, merged
 from otw_policies.quoting import printable, shorten
 from otw_policies.weeks import Rate
 

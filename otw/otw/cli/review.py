@@ -13,8 +13,8 @@ from otw.actions.wording import ago, describe_check, quoted
 from otw.actions.workspace import Workspace, open_workspace, tilde
 from otw.cli import options
 from otw.cli.printing import dim, heading, print_json
-from otw.projections import places
-from otw.queries.records import habit_json
+from otw.store.projections import places
+from otw.store.queries.records import habit_json
 from otw_policies.quoting import printable
 
 _TITLES: dict[Topic, str] = {

@@ -4,12 +4,12 @@ from typing import Any
 
 import click
 
-from otw.actions.stats import DEFAULT_WEEKS, Stats, gather
 from otw.actions.wording import counted, quoted
 from otw.actions.workspace import Workspace, open_workspace
 from otw.cli import charts, options
 from otw.cli.printing import dim, heading, print_json, print_rows
-from otw.queries import records
+from otw.lab.stats import DEFAULT_WEEKS, Stats, gather
+from otw.store.queries import records
 from otw_policies.weeks import total
 
 MOST_WEEKS = 520

@@ -3,14 +3,14 @@ from typing import BinaryIO
 import click
 
 from otw.actions.importing import import_corrections
-from otw.actions.sharing import update_rules_file
+from otw.actions.rules_section import update_rules_file
 from otw.actions.wording import counted
 from otw.actions.workspace import Refusal, open_workspace
 from otw.cli import options
 from otw.cli.printing import print_json, progress, to_json, warn
-from otw.queries import records
 from otw.store import reading
 from otw.store.files import private
+from otw.store.queries import records
 from otw_policies.importing import FIELDS
 from otw_policies.saved_text import decode_saved
 

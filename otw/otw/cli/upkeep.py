@@ -4,12 +4,13 @@ from otw.actions.wording import counted
 from otw.actions.workspace import Refusal, load_plugins, open_workspace
 from otw.cli import options
 from otw.cli.printing import print_json, progress
-from otw.projections import queue
+from otw.processes import spawn
 from otw.store import indexes, reading, replay
 from otw.store.db import StoreMissing
 from otw.store.locks import lock
 from otw.store.migrate import open_store
-from otw.worker import shift, spawn
+from otw.store.projections import queue
+from otw.worker import shift
 from otw.worker.judging import Outcome
 
 

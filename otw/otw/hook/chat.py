@@ -8,8 +8,8 @@ from otw.actions.habits import list_habits
 from otw.actions.undo import undo
 from otw.actions.wording import describe_delivery, habit_line, quoted
 from otw.actions.workspace import Refusal, Workspace
-from otw.hook.visit import Visit
-from otw.worker import spawn
+from otw.pipeline.visit import Visit
+from otw.processes import spawn
 from otw_events.host import HostOther, Reply
 
 MAX_LISTED = 40

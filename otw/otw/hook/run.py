@@ -8,21 +8,21 @@ from contextlib import suppress
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from otw import config, faults, projections
+from otw import config, faults
 from otw.hook import deadline
 from otw.hook import payload as payloads
-from otw.hook.visit import Visit
-from otw.observing import where_of
-from otw.projections import notices
-from otw.projections.activity import HOST_EVENTS
-from otw.registry import PluginFault, Plugins
-from otw.results import WrongType, many, one
-from otw.store import spool
+from otw.pipeline.record import where_of
+from otw.pipeline.visit import Visit
+from otw.plugin_host.registry import PluginFault, Plugins
+from otw.plugin_host.results import WrongType, many, one
+from otw.processes import spawn
+from otw.store import projections, spool
 from otw.store.db import StoreError, fault_code
 from otw.store.files import make_folder
 from otw.store.log import HurriedStore
+from otw.store.projections import notices
+from otw.store.projections.activity import HOST_EVENTS
 from otw.store.rows import Where, entry
-from otw.worker import spawn
 from otw_events.host import Observed, PromptSubmitted, Reply
 from otw_events.session import FaultNoted, TranscriptNoted
 from otw_policies.chat import chat_command
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from otw.hook import Guard
-    from otw.registry import Plugin
+    from otw.plugin_host.registry import Plugin
     from otw.store.log import Store
 
 LOCK_WAIT_SECONDS = 0.4
@@ -40,9 +40,9 @@ PROBE_ANSWER = "otw-probe-ok"
 CONFIG_NOTICE = "otw is off, because its config.json is invalid. Run `otw doctor` to see why."
 
 _HANDLERS = {
-    "prompt.submitted": "otw.hook.prompt",
-    "tool.requested": "otw.hook.tool",
-    "turn.ended": "otw.hook.tool",
+    "prompt.submitted": "otw.pipeline.prompt",
+    "tool.requested": "otw.pipeline.guard",
+    "turn.ended": "otw.pipeline.guard",
 }
 
 
@@ -146,7 +146,7 @@ def _handle(visit: Visit) -> Reply:
         if handler := _HANDLERS.get(observed.event.type):
             reply = import_module(handler).handle(visit)
         elif visit.observe(observed.event)[1] and visit.accepts("context"):
-            reply = import_module("otw.hook.window").handle(visit)
+            reply = import_module("otw.pipeline.window").handle(visit)
     if observed.transcript and visit.config.capture:
         since = visit.session.watched_since
         visit.append(TranscriptNoted(path=observed.transcript, since=since))
@@ -155,7 +155,7 @@ def _handle(visit: Visit) -> Reply:
     if not (visit.config.notices and visit.accepts("notice")):
         return reply.replace(notice="")
     if news := notices.pending(visit.store.db, visit.reach.projects, visit.reach.now):
-        told = import_module("otw.hook.news").tell(visit, news)
+        told = import_module("otw.pipeline.news").tell(visit, news)
         return reply.replace(notice=" ".join(filter(None, (reply.notice, told))))
     return reply
 

@@ -8,8 +8,7 @@ from contextlib import closing, contextmanager, suppress
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from otw import projections
-from otw.store import schema
+from otw.store import projections, schema
 from otw.store.files import connect
 
 if TYPE_CHECKING:

@@ -13,12 +13,12 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from otw.projections import activity
 from otw.store import indexes, reading, spool
 from otw.store.db import fault_code
 from otw.store.files import BACKUPS, DAMAGED
 from otw.store.locks import POLL_SECONDS, lock
 from otw.store.log import Store
+from otw.store.projections import activity
 from otw.store.replay import SCRATCH
 from otw.store.rows import NOWHERE, Where, entry
 from otw.store.survey import survey

@@ -6,9 +6,9 @@ from collections.abc import Callable, Collection
 from contextlib import closing, suppress
 from pathlib import Path
 
-from otw.entry_points import installed
-from otw.registry import Plugin, PluginFault, Plugins
-from otw.results import one
+from otw.plugin_host.discovery import installed
+from otw.plugin_host.registry import Plugin, PluginFault, Plugins
+from otw.plugin_host.results import one
 from otw.store import reading
 from otw.store.db import transaction
 from otw.store.files import connect, private

@@ -8,8 +8,8 @@ import sqlite3
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Self
 
-from otw import faults, projections
-from otw.store import schema, spool
+from otw import faults
+from otw.store import projections, schema, spool
 from otw.store.db import (
     StoreDamaged,
     StoreError,

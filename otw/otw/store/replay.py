@@ -11,7 +11,7 @@ from typing import Any
 import attrs
 import msgspec
 
-from otw import projections
+from otw.store import projections
 from otw.store.db import transaction
 from otw.store.files import connect, private
 from otw.store.locks import lock

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import attrs
 
-from otw.recording import new_id, quote_digest
+from otw.learning.recording import new_id, quote_digest
 from otw.store import migrate, pages
 from otw.store.db import (
     database_file,

@@ -9,13 +9,13 @@ from pkgutil import resolve_name
 from typing import Any, ClassVar, TypeVar
 
 from otw.config import Config
-from otw.context import Context
-from otw.entry_points import installed
-from otw.registry import PluginFault, Plugins
-from otw.results import many, optional
-from otw.specs import SPECS
+from otw.plugin_host.context import Context
+from otw.plugin_host.discovery import installed
+from otw.plugin_host.registry import PluginFault, Plugins
+from otw.plugin_host.results import many, optional
+from otw.plugin_host.specs import SPECS
+from otw.plugin_host.time_limit import time_limit
 from otw.testing.sandbox import Sandbox
-from otw.time_limit import time_limit
 from otw_events.extending import Finding
 
 T = TypeVar("T")

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 from otw.hook.run import host_events
-from otw.registry import PluginFault
-from otw.results import by_name, one, optional
+from otw.plugin_host.registry import PluginFault
+from otw.plugin_host.results import by_name, one, optional
 from otw.testing.contract import Contract, failure
 from otw_events.host import Observed, PromptSubmitted, Reply
 from otw_events.values import Model

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from otw.calling import ask
-from otw.context import Unavailable
-from otw.results import by_name, one, optional
+from otw.learning.judges import ask
+from otw.plugin_host.context import Unavailable
+from otw.plugin_host.results import by_name, one, optional
 from otw.testing.contract import AWKWARD_TEXTS, Contract
 from otw_events.host import ToolRequested
 from otw_events.judging import Turn, Verdict

@@ -1,6 +1,6 @@
 """The contract of an origin classifier."""
 
-from otw.results import one
+from otw.plugin_host.results import one
 from otw.testing.contract import AWKWARD_TEXTS, Contract
 from otw_events.host import PromptSubmitted, TurnEnded
 from otw_events.values import Origin

@@ -1,6 +1,6 @@
 """The contract of a renderer."""
 
-from otw.results import one
+from otw.plugin_host.results import one
 from otw.testing.contract import Contract
 from otw_events.values import Block, Quote
 from otw_policies.framing import defuse, printable

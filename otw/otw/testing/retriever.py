@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 
-from otw.queries.eligible import Eligible
-from otw.queries.live import Reach
-from otw.recalling import MAX_MATCHES, retrieve
-from otw.registry import Plugins
+from otw.pipeline.recall import MAX_MATCHES, retrieve
+from otw.plugin_host.registry import Plugins
 from otw.store import indexes
 from otw.store.log import Store
+from otw.store.queries.eligible import Eligible
+from otw.store.queries.live import Reach
 from otw.store.rows import Where, entry, to_ms
 from otw.testing.contract import AWKWARD_TEXTS, Contract
 from otw_events.admin import HabitEdited

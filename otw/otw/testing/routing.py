@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from otw.results import one, optional
+from otw.plugin_host.results import one, optional
 from otw.testing.contract import Contract
 from otw_events.host import ToolRequested
 from otw_events.values import Model

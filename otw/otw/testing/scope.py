@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from otw.results import optional
-from otw.scoping import usable
+from otw.pipeline.scoping import usable
+from otw.plugin_host.results import optional
 from otw.testing.contract import Contract
 from otw_events.places import Project
 

@@ -6,9 +6,9 @@ from contextlib import suppress
 from importlib import import_module
 
 from otw import config, faults
+from otw.processes.stopping import stoppable
 from otw.store.db import StoreMissing, fault_code
 from otw.store.locks import lock
-from otw.worker.stopping import stoppable
 
 USUAL_DESCRIPTORS = 1024
 

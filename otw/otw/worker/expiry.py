@@ -5,11 +5,11 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from otw.projections import activity
-from otw.registry import Plugins
+from otw.plugin_host.registry import Plugins
 from otw.store import erase, indexes
 from otw.store.locks import lock
 from otw.store.log import Store
+from otw.store.projections import activity
 from otw.store.rows import DAY_MS, entry, to_ms
 from otw_events.admin import TextExpired
 

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import attrs
 
 from otw import config
-from otw.calling import (
+from otw.learning.judges import (
     LOCAL,
     ask,
     book_call,
@@ -16,16 +16,16 @@ from otw.calling import (
     require_ready,
     with_nearest_habits,
 )
-from otw.context import Unavailable
-from otw.projections import places, queue
-from otw.queries.eligible import Eligible
-from otw.queries.live import Reach
-from otw.recording import Recorder, withdrawal
-from otw.registry import Plugin, Plugins
+from otw.learning.queued import Queued, objection, queued, rebuild_turn, triage
+from otw.learning.recording import Recorder, withdrawal
+from otw.plugin_host.context import Unavailable
+from otw.plugin_host.registry import Plugin, Plugins
 from otw.store import indexes
 from otw.store.log import Store
+from otw.store.projections import places, queue
+from otw.store.queries.eligible import Eligible
+from otw.store.queries.live import Reach
 from otw.store.rows import entry, from_ms, to_ms
-from otw.worker.waiting import Queued, objection, queued, rebuild_turn, triage
 from otw_events.judging import (
     JudgeAnswered,
     Turn,

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 from otw import config
-from otw.registry import Plugins
+from otw.plugin_host.registry import Plugins
+from otw.plugin_host.time_limit import time_limit
 from otw.store import erase, indexes, reading, spool
 from otw.store.log import Store
 from otw.store.migrate import open_store
 from otw.store.replay import rebuild
-from otw.time_limit import time_limit
 from otw.worker.expiry import expire
 from otw.worker.judging import Outcome, judge_queue
 from otw.worker.transcripts import read_transcripts

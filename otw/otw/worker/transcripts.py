@@ -6,14 +6,14 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from otw import intake
-from otw.entry_points import installed
-from otw.observing import append_observed, prompt_key
-from otw.projections import sessions
-from otw.recording import withdrawal
-from otw.registry import PluginFault, Plugins
-from otw.results import many, one, optional
+from otw.learning.recording import withdrawal
+from otw.pipeline import intake
+from otw.pipeline.record import append_observed, prompt_key
+from otw.plugin_host.discovery import installed
+from otw.plugin_host.registry import PluginFault, Plugins
+from otw.plugin_host.results import many, one, optional
 from otw.store.log import Store
+from otw.store.projections import sessions
 from otw.store.rows import Where, entry, to_ms
 from otw_events.admin import TranscriptRead
 from otw_events.history import Transcript

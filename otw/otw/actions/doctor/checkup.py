@@ -8,8 +8,8 @@ from otw.actions.doctor.findings import warn
 from otw.actions.doctor.repair import repair_store
 from otw.actions.wiring import known_hosts
 from otw.actions.workspace import load_plugins
-from otw.entry_points import installed
-from otw.registry import Plugins
+from otw.plugin_host.discovery import installed
+from otw.plugin_host.registry import Plugins
 from otw_events.extending import Finding
 
 Section = tuple[str, list[Finding]]

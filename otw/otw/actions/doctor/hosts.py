@@ -10,10 +10,10 @@ from otw.actions.doctor.findings import fail, ok, warn
 from otw.actions.doctor.store import Facts
 from otw.actions.wording import ago, counted
 from otw.actions.workspace import Refusal
-from otw.calling import LOCAL
 from otw.config import Config
-from otw.entry_points import installed
-from otw.registry import Plugins
+from otw.learning.judges import LOCAL
+from otw.plugin_host.discovery import installed
+from otw.plugin_host.registry import Plugins
 from otw.store.rows import from_ms
 from otw_events.extending import Finding
 

@@ -10,7 +10,8 @@ from otw.actions.doctor.findings import fail, ok, warn
 from otw.actions.doctor.store import exposed, needs_rebuild, read_facts
 from otw.actions.wording import counted
 from otw.actions.workspace import tilde
-from otw.registry import Plugins
+from otw.plugin_host.registry import Plugins
+from otw.processes.stopping import stop_worker
 from otw.store import indexes
 from otw.store.db import StoreDamaged, StoreError, StoreOutdated, fault_code
 from otw.store.locks import lock
@@ -18,7 +19,6 @@ from otw.store.log import Store
 from otw.store.migrate import open_store
 from otw.store.recover import Recovered, recover
 from otw.store.replay import rebuild
-from otw.worker.stopping import stop_worker
 from otw_events.extending import Finding
 
 

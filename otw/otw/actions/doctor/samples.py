@@ -4,10 +4,11 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
 
-from otw import recalling, scoping
 from otw.hook.run import host_events
-from otw.registry import Plugin, PluginFault
-from otw.results import by_name, one, optional
+from otw.pipeline import recall as recalling
+from otw.pipeline import scoping
+from otw.plugin_host.registry import Plugin, PluginFault
+from otw.plugin_host.results import by_name, one, optional
 from otw.store import indexes
 from otw_events.host import PromptSubmitted, Reply, ToolRequested
 from otw_events.values import Block, Habit, Model, Origin, Query, Quote

@@ -9,7 +9,7 @@ from otw.actions.doctor.findings import fail, ok, warn
 from otw.actions.doctor.store import Facts
 from otw.actions.wording import counted
 from otw.actions.workspace import invalid_fix, tilde
-from otw.entry_points import installed
+from otw.plugin_host.discovery import installed
 from otw_events.extending import Finding
 
 

@@ -19,9 +19,9 @@ from otw import hook
 from otw.actions.doctor.exams import Exam
 from otw.actions.doctor.samples import IN_THE_HOOK, TRIALS
 from otw.actions.workspace import load_plugins
-from otw.registry import Plugin, PluginFault, Plugins
-from otw.results import WrongType, many, one, optional
-from otw.time_limit import QUICK_SECONDS, SLOW_SECONDS
+from otw.plugin_host.registry import Plugin, PluginFault, Plugins
+from otw.plugin_host.results import WrongType, many, one, optional
+from otw.plugin_host.time_limit import QUICK_SECONDS, SLOW_SECONDS
 from otw_events.extending import Finding
 
 _YES_OR_NO = optional(one(bool))

@@ -1,0 +1,1 @@
+"""What measures: report, compare, bench and stats. The pipeline never imports it."""

@@ -1,0 +1,138 @@
+"""Carry out a plan. Each paid answer is in the log before the next call is made."""
+
+from collections import Counter
+from collections.abc import Callable
+from itertools import chain, zip_longest
+
+import attrs
+
+from otw import config
+from otw.actions.workspace import Refusal, Workspace
+from otw.lab.report.findings import Findings
+from otw.lab.report.known import Forgotten, Ruling, packed
+from otw.lab.report.planning import Batch, Plan
+from otw.lab.report.projects import Projects
+from otw.lab.report.scanning import Prompt
+from otw.learning.judges import LOCAL, NEAREST_HABITS, ask, book_call, failure, with_nearest_habits
+from otw.plugin_host.context import Unavailable
+from otw.store.queries.eligible import Eligible
+from otw.store.rows import Where, entry
+from otw_events.judging import JudgeAnswered, Turn
+from otw_policies.judging.verdicts import settle
+
+FAILURES_IN_A_ROW = 3
+"""After these a judge is given up on, so that a lost login does not use up the day's calls."""
+
+
+@attrs.define
+class Outcome:
+    findings: Findings
+    calls: int = 0
+    judged: int = 0
+    unjudged: set[Prompt] = attrs.Factory(set)
+    failures: dict[str, str] = attrs.Factory(dict)
+    """By judge, why it last failed."""
+    capped: bool = False
+    interrupted: bool = False
+
+
+def judge_plan(
+    space: Workspace, plan: Plan, projects: Projects, progress: Callable[[int, int], object]
+) -> Outcome:
+    """After Ctrl-C no call is made, and the outcome holds all that has been paid for."""
+    findings = Findings(Forgotten(space.store), plan.forgotten)
+    outcome = Outcome(findings, capped=bool(plan.over_cap))
+    caller = _Caller(space, plan, projects, outcome)
+    due = {batch.prompts[-1]: batch for batch in plan.batches}
+    waiting = {prompt for batch in (*plan.batches, *plan.over_cap) for prompt in batch.prompts}
+    done, total = 0, sum(len(batch.prompts) for batch in plan.batches)
+    for prompt in plan.prompts:
+        if batch := due.get(prompt):
+            try:
+                if not outcome.interrupted:
+                    progress(done, total)
+                    caller.judge(batch)
+            except KeyboardInterrupt:
+                outcome.interrupted = True
+            done += len(batch.prompts)
+            for judged in filter(plan.rulings.__contains__, batch.prompts):
+                findings.add(judged, plan.rulings[judged])
+        elif prompt in plan.rulings:  # It was known before the run.
+            findings.add(prompt, plan.rulings[prompt])
+    for prompt in plan.rulings:
+        findings.conceal(prompt)
+    outcome.unjudged = waiting - plan.rulings.keys() | plan.queued
+    return outcome
+
+
+def require_unchanged(space: Workspace) -> None:
+    """Nothing is written on the strength of a consent that may since have been withdrawn."""
+    try:
+        same = config.load(space.home).values | {"stages": None}
+    except config.ConfigInvalid:
+        same = {}
+    if same != space.config.values | {"stages": None} or not space.store.is_in_place():
+        raise Refusal("the settings or the store changed while the report ran. Run it again.")
+
+
+class _Caller:
+    def __init__(self, space: Workspace, plan: Plan, projects: Projects, outcome: Outcome) -> None:
+        self._space, self._plan, self._projects, self._outcome = space, plan, projects, outcome
+        self._failed: Counter[str] = Counter()
+
+    def judge(self, batch: Batch) -> None:
+        store, plugins = self._space.store, self._space.plugins
+        judge, outcome = batch.judge, self._outcome
+        paid = judge.name != LOCAL
+        if self._failed[judge.name] >= FAILURES_IN_A_ROW:
+            return
+        turns = {each: self._with_habits(each) if paid else each.turn for each in batch.prompts}
+        if not book_call(store, plugins, judge, len(turns)):
+            outcome.capped = True
+            return
+        outcome.calls += paid
+        try:
+            answer = ask(plugins, judge, list(turns.values()))
+        except Unavailable as error:
+            outcome.failures[judge.name] = error.reason
+            self._failed[judge.name] += 1
+            if paid:
+                require_unchanged(self._space)
+                store.append(entry(failure(store, judge, error.reason)))
+            return
+        self._failed[judge.name] = 0
+        rulings = {
+            prompt: Ruling(
+                judge.name, settle(turn, answer[turn.id], root=self._projects.of(prompt).root)
+            )
+            for prompt, turn in turns.items()
+            if turn.id in answer
+        }
+        if paid:
+            self._keep(JudgeAnswered(judge=judge.name, tokens=judge.tokens), rulings)
+        self._plan.rulings.update(rulings)
+        outcome.judged += len(rulings)
+
+    def _with_habits(self, prompt: Prompt) -> Turn:
+        space, place = self._space, self._projects.of(prompt)
+        self._outcome.findings.conceal(prompt)
+        live = Eligible(space.store.db, space.reach(place))
+        stored = with_nearest_habits(space.plugins, live, prompt.turn).habits
+        found = self._outcome.findings.nearest(prompt)
+        mixed = filter(None, chain.from_iterable(zip_longest(stored, found)))
+        habits = {habit.quote: habit for habit in mixed}
+        return prompt.turn.replace(habits=tuple(habits.values())[:NEAREST_HABITS])
+
+    def _keep(self, answered: JudgeAnswered, rulings: dict[Prompt, Ruling]) -> None:
+        store, projects = self._space.store, self._projects
+        require_unchanged(self._space)
+        with store.writing():
+            store.append(entry(answered))
+            forgotten = Forgotten(store)
+            for prompt, ruling in rulings.items():
+                quotes = (verdict.quote for verdict in ruling.verdicts)
+                erased = forgotten.has_turn(prompt.turn) or any(map(forgotten.has_words, quotes))
+                words = projects.may_keep_text(prompt) and not erased
+                project = projects.remembered(prompt).id if words else ""
+                where = Where(prompt.host, prompt.session, "", project)
+                store.append(entry(packed(store, prompt.turn, ruling, words=words), where))

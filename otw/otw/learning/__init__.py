@@ -1,0 +1,1 @@
+"""From queued turns to habits: ask a judge, and record what it finds."""

@@ -1,0 +1,1 @@
+"""Find plugins, call them, and check what comes back."""

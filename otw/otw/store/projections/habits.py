@@ -1,0 +1,205 @@
+"""Corrections as they stand after edits, the habits that they add up to, and their checks' state.
+
+`otw.store.queries` reads these tables.
+"""
+
+from __future__ import annotations
+
+import json
+from datetime import datetime
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from otw.store.rows import GLOBAL, to_ms
+
+if TYPE_CHECKING:
+    import sqlite3
+    from collections.abc import Iterable, Sequence
+
+    from otw.store.rows import Row
+
+VERSION = 1
+SCHEMA = """
+CREATE TABLE corrections (
+    seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, habit TEXT, project TEXT, said INTEGER,
+    kind TEXT, origin TEXT, lasting INTEGER, alone INTEGER, stated INTEGER, always INTEGER,
+    held INTEGER, pinned INTEGER, firm INTEGER, replaces TEXT, superseded INTEGER,
+    quote_seq INTEGER, check_seq INTEGER, checks_on TEXT, digest TEXT, source TEXT, turn TEXT
+);
+CREATE INDEX corrections_by_habit ON corrections (habit);
+CREATE INDEX corrections_by_replaced ON corrections (replaces) WHERE replaces IS NOT NULL;
+CREATE INDEX corrections_with_checks ON corrections (project, said) WHERE checks_on IS NOT NULL;
+CREATE TABLE habits (
+    id TEXT PRIMARY KEY, project TEXT, since INTEGER, rank INTEGER, superseded INTEGER
+) WITHOUT ROWID;
+CREATE INDEX habits_by_rank ON habits (project, rank, id, since, superseded);
+CREATE TABLE habit_marks (
+    habit TEXT PRIMARY KEY, overrides INTEGER DEFAULT 0, undecided INTEGER DEFAULT 0,
+    check_off INTEGER DEFAULT 0, retired INTEGER DEFAULT 0, reviewed INTEGER DEFAULT 0
+) WITHOUT ROWID
+"""
+
+USABLE = "lasting AND NOT held AND origin = 'human'"
+"""Of a correction: it may be recalled, once its time has come."""
+
+# `since` is when the habit can first be recalled, and NULL while it cannot. `rank` packs the
+# brief's order into one number: always, pinned, times said, and the second it was last said.
+PINNED_RANK = 1 << 51
+_SUM_UP = f"""
+INSERT OR REPLACE INTO habits
+SELECT habit, project, min(CASE WHEN {USABLE} THEN said END),
+    (2 * max(always) + max(pinned)) * {PINNED_RANK} + (min(count(*), 1000) << 40)
+        + max(said) / 1000,
+    max(superseded)
+FROM corrections WHERE lasting AND habit IN (SELECT value FROM json_each(?)) GROUP BY habit
+"""
+
+
+def apply(db: sqlite3.Connection, rows: Sequence[Row]) -> None:
+    changed: set[str] = set()
+    for name, run in groupby((row for row in rows if row.type in READS), lambda row: row.type):
+        changed.update(READS[name](db, list(run)))
+    if changed:
+        ids = (json.dumps(sorted(changed)),)
+        db.execute("DELETE FROM habits WHERE id IN (SELECT value FROM json_each(?))", ids)
+        db.execute(_SUM_UP, ids)
+
+
+def _recorded(db: sqlite3.Connection, rows: Sequence[Row]) -> Iterable[str]:
+    records = [_correction(row) for row in rows]
+    db.executemany(f"INSERT OR IGNORE INTO corrections VALUES ({', '.join('?' * 22)})", records)
+    # Saying it again is an objection, so the agent's overrides were not what the user wanted.
+    db.executemany(
+        "UPDATE habit_marks SET overrides = 0, check_off = check_off AND NOT retired, retired = 0"
+        " WHERE habit = ?",
+        [(row.data["habit"],) for row in rows if row.data["habit"] not in {"", row.data["id"]}],
+    )
+    return [row.data["habit"] for row in rows if row.data["habit"]]
+
+
+def _correction(row: Row) -> tuple[object, ...]:
+    data, get = row.data, row.data.get
+    return (
+        row.seq,
+        data["id"],
+        data["habit"] or data["id"],
+        row.project,
+        to_ms(datetime.fromisoformat(data["said"])),
+        get("kind", "other"),
+        get("origin", "human"),
+        int(bool(data["habit"])),
+        get("alone", 1),
+        get("stated", 0),
+        get("always", 0),
+        get("held", 0),
+        get("pinned", 0),
+        get("firm", 0),
+        get("replaces"),
+        get("superseded", 0),
+        row.seq,
+        row.seq,
+        get("checks_on"),
+        get("digest", ""),
+        get("source", "judge"),
+        get("turn", ""),
+    )
+
+
+def _edited(db: sqlite3.Connection, rows: Sequence[Row]) -> Iterable[str]:
+    for row in rows:
+        habit, data = row.data["habit"], row.data
+        flags = ("lasting", "always", "held", "pinned", "firm")
+        for_all = {"project": row.project} | {flag: data[flag] for flag in flags if flag in data}
+        for_newest: dict[str, object] = {}
+        if data.get("reworded"):
+            for_newest |= {"quote_seq": row.seq, "alone": 1, "digest": data.get("digest", "")}
+        if "checks_on" in data:
+            for_all["checks_on"] = None
+            if data["checks_on"] != "nothing":
+                for_newest |= {"check_seq": row.seq, "checks_on": data["checks_on"]}
+        _update(db, for_all, "habit = ?", habit)
+        _update(db, for_newest, f"seq = ({_NEWEST})", habit)
+        if "check_off" in data:
+            _mark(db, habit, f"check_off = {int(data['check_off'])}, retired = 0, overrides = 0")
+        if data.get("reviewed"):
+            _mark(db, habit, f"reviewed = {row.time}")
+    return [row.data["habit"] for row in rows]
+
+
+_NEWEST = "SELECT seq FROM corrections WHERE habit = ? ORDER BY held, said DESC, seq DESC LIMIT 1"
+
+
+def _withdrawn(db: sqlite3.Connection, rows: Sequence[Row]) -> Iterable[str]:
+    return [habit for row in rows for id_ in row.data["ids"] for habit in _remove(db, id_)]
+
+
+def _erased(db: sqlite3.Connection, rows: Sequence[Row]) -> Iterable[str]:
+    changed = []
+    for id_ in (id_ for row in rows for id_ in row.data.get("corrections", ())):
+        # Forgetting a habit must not bring back the one that it overturned.
+        query = f"SELECT replaces FROM corrections WHERE id = ? AND replaces NOTNULL AND {USABLE}"
+        for (replaced,) in db.execute(query, (id_,)).fetchall():
+            _update(db, {"superseded": 1}, f"habit = ? AND project != '{GLOBAL}'", replaced)
+            changed.append(replaced)
+        changed += _remove(db, id_)
+    return changed
+
+
+def _remove(db: sqlite3.Connection, id_: str) -> list[str]:
+    found = db.execute(
+        "SELECT habit, seq, quote_seq, digest, check_seq, checks_on FROM corrections WHERE id = ?",
+        (id_,),
+    ).fetchall()
+    if not found:
+        return []
+    habit, seq, quote_seq, digest, check_seq, checks_on = found[0]
+    db.execute("DELETE FROM corrections WHERE id = ?", (id_,))
+    # The user's edits are the habit's, though its newest record carried them.
+    edits: dict[str, object] = {}
+    if quote_seq != seq:
+        edits |= {"quote_seq": quote_seq, "alone": 1, "digest": digest}
+    if check_seq != seq and checks_on:
+        edits |= {"check_seq": check_seq, "checks_on": checks_on}
+    _update(db, edits, f"seq = ({_NEWEST})", habit)
+    db.execute(
+        "DELETE FROM habit_marks WHERE habit = ?1"
+        " AND NOT EXISTS (SELECT 1 FROM corrections WHERE habit = ?1)",
+        (habit,),
+    )
+    return [habit]
+
+
+def _sent_back(db: sqlite3.Connection, rows: Sequence[Row]) -> Iterable[str]:
+    for row in rows:
+        if habit := row.data.get("habit"):
+            # Still undecided from the time before means that the agent obeyed, which ends a run.
+            _mark(db, habit, "overrides = overrides * (NOT undecided), undecided = 1")
+    return ()
+
+
+def _overridden(db: sqlite3.Connection, rows: Sequence[Row]) -> Iterable[str]:
+    for row in rows:
+        off = ", check_off = 1, retired = 1" if row.data.get("retired") else ""
+        _mark(db, row.data["habit"], f"overrides = overrides + 1, undecided = 0{off}")
+    return ()
+
+
+def _mark(db: sqlite3.Connection, habit: str, assignments: str) -> None:
+    db.execute("INSERT OR IGNORE INTO habit_marks (habit) VALUES (?)", (habit,))
+    db.execute(f"UPDATE habit_marks SET {assignments} WHERE habit = ?", (habit,))
+
+
+def _update(db: sqlite3.Connection, values: dict[str, object], which: str, habit: str) -> None:
+    if values:
+        assignments = ", ".join(f"{column} = ?" for column in values)
+        db.execute(f"UPDATE corrections SET {assignments} WHERE {which}", (*values.values(), habit))
+
+
+READS = {
+    "correction.recorded": _recorded,
+    "correction.withdrawn": _withdrawn,
+    "habit.edited": _edited,
+    "text.erased": _erased,
+    "call.sent_back": _sent_back,
+    "check.overridden": _overridden,
+}

@@ -1,0 +1,30 @@
+"""What makes a habit live, as SQL that every query shares."""
+
+from collections.abc import Sequence
+
+from otw.store.projections.habits import USABLE
+from otw.store.rows import GLOBAL
+
+SUCCESSORS = (
+    "SELECT habit FROM corrections INDEXED BY corrections_by_replaced"
+    f" WHERE replaces = h.id AND said <= :now AND {USABLE}"
+)
+"""The habits that overturn a row `h` of `habits`, each only where it applies itself."""
+FINAL_SUCCESSORS = f"{SUCCESSORS} AND (h.project != '{GLOBAL}' OR project = '{GLOBAL}')"
+"""Those that leave it nowhere to apply."""
+STANDS_SOMEWHERE = f"NOT h.superseded AND NOT EXISTS ({FINAL_SUCCESSORS})"
+
+
+class Reach:
+    """The habits that apply in a project at a moment: its own, and the global ones."""
+
+    def __init__(self, projects: Sequence[str], now: int) -> None:
+        self.projects = (*projects, GLOBAL)
+        self.now = now
+        self.names = [f":p{index}" for index in range(len(self.projects))]
+        self.parameters: dict[str, object] = {"now": now}
+        self.parameters.update((f"p{i}", project) for i, project in enumerate(self.projects))
+        self.here = f"IN ({', '.join(self.names)})"
+        self.replaced = f"(h.superseded OR EXISTS ({SUCCESSORS} AND project {self.here}))"
+        """SQL about a row `h` of `habits`."""
+        self.live = f"h.since <= :now AND NOT {self.replaced}"

@@ -1,0 +1,192 @@
+"""Corrections and habits in full, for the commands that show and export them."""
+
+import json
+import sqlite3
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from typing import Any
+
+import attrs
+
+from otw.pipeline.scoping import KEY_SEPARATOR
+from otw.store.projections import places
+from otw.store.queries.guards import read_check
+from otw.store.queries.live import STANDS_SOMEWHERE, Reach
+from otw.store.rows import GLOBAL, from_ms
+from otw_events.checks import Check
+from otw_events.encode import plain
+
+PAGE = 1000
+
+_SELECT = """
+SELECT c.seq, c.id, habit, c.project, said, kind, origin, lasting, alone, stated, always, held,
+    pinned, firm, replaces, superseded, source, turn, host, session,
+    (SELECT body FROM texts WHERE seq = quote_seq AND field = 'quote'),
+    (SELECT body FROM texts WHERE seq = check_seq AND field = 'check' AND checks_on NOTNULL),
+    (SELECT json_group_object(field, body) FROM texts WHERE seq = c.seq),
+    coalesce((SELECT check_off FROM habit_marks WHERE habit = c.habit), 0),
+    c.project != events.project
+FROM corrections c JOIN events USING (seq)
+"""
+
+
+@attrs.frozen(kw_only=True)
+class Correction:
+    """A record as it stands after edits."""
+
+    seq: int
+    id: str
+    habit: str
+    project: str
+    time: datetime
+    kind: str
+    origin: str
+    lasting: bool
+    alone: bool
+    stated: bool
+    always: bool
+    held: bool
+    pinned: bool
+    firm: bool
+    replaces: str | None
+    superseded: bool
+    source: str
+    turn: str
+    host: str
+    session: str
+    quote: str
+    check: Check | None
+    check_off: bool
+    request: str
+    about: str
+    cwd: str
+    moved: bool
+    """It no longer applies in the project of `cwd`, where it was said."""
+    cues: tuple[str, ...]
+    count: int = 1
+    """How many records it stands for, when it sums up a habit."""
+
+    @property
+    def quarantined(self) -> bool:
+        return not self.project or self.origin != "human"
+
+
+def _correction(row: Sequence[Any]) -> Correction:
+    texts = json.loads(row[22])
+    flags = ("lasting", "alone", "stated", "always", "held", "pinned", "firm")
+    fields: dict[str, Any] = dict(zip(("seq", "id", "habit", "project"), row, strict=False))
+    fields.update(zip(flags, map(bool, row[7:14]), strict=True))
+    fields.update(zip(("source", "turn", "host", "session"), row[16:20], strict=True))
+    fields.update((name, texts.get(name, "")) for name in ("request", "about", "cwd"))
+    return Correction(
+        **fields,
+        time=from_ms(row[4]),
+        kind=row[5],
+        origin=row[6],
+        replaces=row[14],
+        superseded=bool(row[15]),
+        quote=row[20] or "",
+        check=read_check(row[21]) if row[21] else None,
+        check_off=bool(row[23]),
+        moved=bool(row[24]),
+        cues=tuple(json.loads(texts.get("cues", "[]"))),
+    )
+
+
+def every_record(db: sqlite3.Connection) -> Iterator[Correction]:
+    after = 0
+    query = f"{_SELECT} WHERE c.seq > ? ORDER BY c.seq LIMIT {PAGE}"
+    while rows := db.execute(query, (after,)).fetchall():
+        yield from map(_correction, rows)
+        after = rows[-1][0]
+
+
+def records_of(db: sqlite3.Connection, habit: str) -> list[Correction]:
+    """A habit's records, oldest first."""
+    rows = db.execute(f"{_SELECT} WHERE habit = ? ORDER BY said, c.seq", (habit,))
+    return [_correction(row) for row in rows]
+
+
+def habit_of(db: sqlite3.Connection, id_: str) -> str | None:
+    """The habit that an id names, be it the habit's own or a repeat's."""
+    found = db.execute("SELECT habit FROM corrections WHERE id = ?1 OR habit = ?1", (id_,))
+    return next((habit for (habit,) in found.fetchall()), None)
+
+
+def summary(records: Sequence[Correction], now: datetime) -> Correction:
+    """A habit as one correction: its first id, and its newest quote that stands alone."""
+    usable = [r for r in records if not (r.held or r.quarantined) and r.time <= now] or records
+    shown = max(usable, key=lambda record: (record.alone, record.time, record.seq))
+    checked = [record for record in usable if record.check]
+    return attrs.evolve(
+        shown,
+        id=shown.habit,
+        time=usable[-1].time,
+        count=len(usable),
+        cues=tuple(dict.fromkeys(cue for record in usable for cue in record.cues)),
+        check=checked[-1].check if checked else None,
+        always=any(record.always for record in usable),
+        pinned=any(record.pinned for record in usable),
+        firm=any(record.firm for record in usable),
+        replaces=next((record.replaces for record in usable if record.replaces), None),
+    )
+
+
+def habit_ids(db: sqlite3.Connection, reach: Reach) -> list[str]:
+    """The habits in reach that nothing has replaced, held ones too, in the brief's order."""
+    found = db.execute(
+        f"SELECT id FROM habits h WHERE project {reach.here} AND NOT {reach.replaced}"
+        " AND EXISTS (SELECT 1 FROM corrections WHERE habit = h.id AND origin = 'human')"
+        " ORDER BY rank DESC, id DESC",
+        reach.parameters,
+    )
+    return [habit for (habit,) in found]
+
+
+def all_habit_ids(db: sqlite3.Connection, now: int) -> list[str]:
+    """Every habit that is not replaced in its own project, quarantined ones too."""
+    found = db.execute(
+        f"SELECT id FROM habits h WHERE {STANDS_SOMEWHERE}"
+        " ORDER BY coalesce((SELECT project FROM project_keys WHERE key = h.project), project),"
+        " rank DESC, id DESC",
+        {"now": now},
+    )
+    return [habit for (habit,) in found]
+
+
+def as_json(db: sqlite3.Connection, correction: Correction) -> dict[str, Any]:
+    """The format of `export` and `list --json`."""
+    c = correction
+    return {
+        "id": c.id,
+        "quote": c.quote,
+        "request": c.request,
+        "cwd": c.cwd or None,
+        "time": iso(c.time),
+        "kind": c.kind,
+        "lasting": c.lasting,
+        "always": c.always,
+        "held": c.held,
+        "cues": list(c.cues),
+        "repeats": c.habit if c.habit != c.id else None,
+        "replaces": c.replaces,
+        "check": plain(c.check),
+        "project": KEY_SEPARATOR.join(places.keys_of(db, c.project)) or None,
+        "global": c.project == GLOBAL,
+        "pinned": c.pinned,
+        "firm": c.firm,
+        "origin": c.origin,
+        "stated": c.stated,
+        "about": c.about,
+        "checkOff": c.check_off,
+        "superseded": c.superseded,
+    }
+
+
+def habit_json(db: sqlite3.Connection, habit: Correction) -> dict[str, Any]:
+    return as_json(db, habit) | {"count": habit.count}
+
+
+def iso(time: datetime) -> str:
+    spec = "milliseconds" if time.microsecond else "seconds"
+    return time.isoformat(timespec=spec).replace("+00:00", "Z")
