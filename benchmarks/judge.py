@@ -20,8 +20,8 @@ from otw.api import FileChange, PromptSubmitted, ToolRequested, Turn, Verdict
 from otw_plugins.judge.local import otw_judge, otw_triage
 from otw_plugins.origin.rules import otw_origin
 from otw_policies.judging.spend import Waiting, next_batch
+from otw_policies.judging.triage import may_correct
 from otw_policies.judging.verdicts import settle
-from otw_policies.triage import may_correct
 
 NATURAL_RATE = 0.1
 PROMPTS = 20_000

@@ -13,7 +13,7 @@ from otw_events.checks import Check
 from otw_events.values import Kind
 from otw_policies.checking.vetting import parse_check
 from otw_policies.dates import parse_time
-from otw_policies.framing import printable
+from otw_policies.recall.framing import printable
 
 
 @attrs.frozen(kw_only=True)

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from otw_policies.judging.triage import may_correct
 from otw_policies.privacy.redact import SECRET
-from otw_policies.triage import may_correct
 
 LONGEST_CHARS = 200
 FEWEST_WORDS = 3

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from otw_policies.quoting import printable
+from otw_policies.recall.quoting import printable
 
 BEGIN = "<!-- otw:begin. `otw export --agents-md` rewrites this section. -->"
 END = "<!-- otw:end -->"

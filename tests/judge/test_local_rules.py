@@ -4,8 +4,8 @@ from itertools import permutations
 import pytest
 
 from otw.api import Habit
+from otw_policies.habits.relate import relate
 from otw_policies.judging.describe import describe
-from otw_policies.judging.relate import relate
 
 
 def relation(new, old):

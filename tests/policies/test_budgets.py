@@ -3,8 +3,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from otw.api import Match, Quote
-from otw_policies import recall
 from otw_policies.judging import spend
+from otw_policies.recall import budgets as recall
 
 NOW = datetime(2026, 11, 2, tzinfo=UTC)
 

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from otw_policies.checking.checks import meets, violates
-from otw_policies.checking.shell import MAX_LINE_CHARS, split_commands
-from otw_policies.checking.shell_writes import written_files
+from otw_policies.checks.matching import meets, violates
+from otw_policies.shell.commands import MAX_LINE_CHARS, split_commands
+from otw_policies.shell.writes import written_files
 from support.tool_calls import ROOT, command_check, finish_check, mcp, shell, tool_check, write
 
 PIP = command_check("pip install")

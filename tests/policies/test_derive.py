@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from otw_policies.checking.checks import meets, violates, watches
 from otw_policies.checking.derive import derive_check
 from otw_policies.checking.vetting import vet_check
+from otw_policies.checks.matching import meets, violates, watches
 from support.tool_calls import ROOT, mcp, shell, write
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from otw_policies.checking.checks import violates, watches
-from otw_policies.checking.globs import matches_path
+from otw_policies.checks.globs import matches_path
+from otw_policies.checks.matching import violates, watches
 from support.tool_calls import ROOT, file_check, finish_check, shell, write
 
 PRINTS = file_check("src/**/*.py", contains="print(")

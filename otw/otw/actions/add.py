@@ -10,8 +10,8 @@ from otw.store.queries.eligible import Eligible
 from otw.store.rows import GLOBAL, NOWHERE, Where
 from otw_events.judging import CorrectionRecorded, Turn
 from otw_policies.checking.derive import derive_check
+from otw_policies.habits.relate import relate
 from otw_policies.judging.describe import describe
-from otw_policies.judging.relate import relate
 from otw_policies.judging.verdicts import tidy_cues
 from otw_policies.privacy.redact import redact
 

@@ -21,8 +21,8 @@ from otw.store.queries.live import Reach
 from otw.store.queries.records import Correction
 from otw.store.rows import from_ms
 from otw_events.values import Match
-from otw_policies.language import language
-from otw_policies.recall import MAX_REMINDERS
+from otw_policies.recall.budgets import MAX_REMINDERS
+from otw_policies.text.language import language
 
 Scored = list[tuple[Correction, float]]
 

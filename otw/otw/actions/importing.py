@@ -21,7 +21,7 @@ from otw_policies.importing import Imported, read_corrections
 from otw_policies.judging.verdicts import tidy_cues
 from otw_policies.privacy.redact import redact
 from otw_policies.privacy.scrubbing import scrub_check
-from otw_policies.quoting import stands_alone
+from otw_policies.recall.quoting import stands_alone
 
 BATCH = 1000
 _ID = re.compile(r"\w[\w.:-]{0,63}", re.ASCII)

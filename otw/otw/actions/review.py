@@ -19,7 +19,7 @@ from otw.store.queries.records import Correction
 from otw.store.rows import GLOBAL, entry, to_ms
 from otw_events.admin import SuggestionDeclined
 from otw_events.values import Habit
-from otw_policies.judging.relate import relate
+from otw_policies.habits.relate import relate
 from otw_policies.retyped import retyped
 
 UNUSED_AFTER = timedelta(days=90)

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from otw.store.rows import GLOBAL
-from otw_policies.quoting import printable, shorten
+from otw_policies.recall.quoting import printable, shorten
 
 if TYPE_CHECKING:
     from otw.actions.explain import Delivery

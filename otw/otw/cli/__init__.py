@@ -13,7 +13,7 @@ from otw.actions.advice import advice
 from otw.actions.workspace import Refusal, tilde
 from otw.plugin_host.registry import PluginFault
 from otw.store.db import StoreError, fault_code
-from otw_policies.quoting import printable
+from otw_policies.recall.quoting import printable
 
 # Each command's module is imported only when it runs, so that the quick ones stay quick.
 SECTIONS = {

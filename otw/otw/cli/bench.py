@@ -11,7 +11,7 @@ from otw.lab.bench import running
 from otw.lab.bench.journal import Journal
 from otw.lab.bench.plan import DOLLARS_PER_MILLION, RUNS, Plan, choose_host, choose_tasks
 from otw.lab.bench.summary import summarize
-from otw_policies.quoting import printable
+from otw_policies.recall.quoting import printable
 
 INTERRUPTED = 130
 _ARMS = {"off": "recall off", "on": "recall on", "rules": "rules file"}

@@ -10,7 +10,7 @@ from otw.cli.printing import dim, heading, print_json, progress, warn
 from otw.lab.compare import scoring
 from otw.lab.compare.choices import Choice, read_choices
 from otw.store.queries.records import iso
-from otw_policies.quoting import printable
+from otw_policies.recall.quoting import printable
 
 INTERRUPTED = 130
 MAX_LISTED = 5

@@ -8,7 +8,7 @@ from otw.cli import options
 from otw.cli.printing import dim, print_habit, print_json
 from otw.store.queries import records
 from otw.store.rows import storable
-from otw_policies.quoting import printable
+from otw_policies.recall.quoting import printable
 
 MAX_LISTED = 20
 

@@ -12,7 +12,7 @@ from otw.store.projections import places
 from otw.store.queries import records
 from otw.store.queries.records import Correction
 from otw.store.rows import GLOBAL
-from otw_policies.quoting import printable
+from otw_policies.recall.quoting import printable
 
 
 @click.command("list")

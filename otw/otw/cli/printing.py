@@ -11,7 +11,7 @@ import click
 from otw.actions.wording import quoted, tags
 from otw.store.queries.records import Correction
 from otw_events.extending import Finding
-from otw_policies.quoting import printable
+from otw_policies.recall.quoting import printable
 
 REDRAW_SECONDS = 0.1
 _MARKS = {"ok": ("ok", "green"), "warn": ("!!", "yellow"), "fail": ("no", "red")}

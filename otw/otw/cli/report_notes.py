@@ -12,7 +12,7 @@ from otw.lab.report.judging import Outcome
 from otw.lab.report.opening import Request
 from otw.lab.report.planning import Plan
 from otw.lab.report.scanning import Unread
-from otw_policies.quoting import printable
+from otw_policies.recall.quoting import printable
 
 NAMED_FILES = 10
 _REASONS = {

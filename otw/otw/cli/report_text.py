@@ -12,7 +12,7 @@ from otw.cli.printing import dim
 from otw.lab.report.opening import Request
 from otw.lab.report.seeding import Seeded
 from otw.lab.report.summary import MEANINGS, Said, Summary, merged
-from otw_policies.quoting import printable, shorten
+from otw_policies.recall.quoting import printable, shorten
 from otw_policies.weeks import Rate
 
 QUOTES_PER_KIND = 3

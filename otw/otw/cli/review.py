@@ -15,7 +15,7 @@ from otw.cli import options
 from otw.cli.printing import dim, heading, print_json
 from otw.store.projections import places
 from otw.store.queries.records import habit_json
-from otw_policies.quoting import printable
+from otw_policies.recall.quoting import printable
 
 _TITLES: dict[Topic, str] = {
     "held": "Held, and not recalled until you accept it",

@@ -10,10 +10,10 @@ from otw.store.queries.eligible import Eligible
 from otw.store.queries.live import Reach
 from otw.store.rows import GLOBAL, Entry, Where, entry, to_ms
 from otw_events.judging import CorrectionRecorded, CorrectionWithdrawn, Source, Turn, Verdict
-from otw_policies.judging.relate import relate
+from otw_policies.habits.relate import relate
 from otw_policies.judging.turns import describe_call
 from otw_policies.judging.verdicts import gist
-from otw_policies.quoting import shorten, stands_alone
+from otw_policies.recall.quoting import shorten, stands_alone
 
 REQUEST_CHARS = 300
 ABOUT_CHARS = 100

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from otw.store.queries.guards import Guard, guards
 from otw_events.checks import CheckTracked
 from otw_events.host import Reply, ToolRequested, TurnEnded
-from otw_policies.checking.checks import meets, violates, watches
+from otw_policies.checks.matching import meets, violates, watches
 
 if TYPE_CHECKING:
     from otw.pipeline.visit import Visit

@@ -10,11 +10,11 @@ from otw.store.rows import entry
 from otw_events.delivery import PromptClassified, TurnQueued
 from otw_events.host import TurnEnded
 from otw_events.values import Origin
-from otw_policies.language import language
+from otw_policies.judging.triage import may_correct
 from otw_policies.privacy.redact import redact
 from otw_policies.privacy.scrubbing import PROMPT_CHARS
-from otw_policies.recall import is_follow_up
-from otw_policies.triage import may_correct
+from otw_policies.recall.budgets import is_follow_up
+from otw_policies.text.language import language
 
 if TYPE_CHECKING:
     from datetime import datetime

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from otw.store.projections.notices import JUDGE, Notice
 from otw_events.session import NoticeShown
-from otw_policies.quoting import printable, shorten
+from otw_policies.recall.quoting import printable, shorten
 
 if TYPE_CHECKING:
     from collections.abc import Sequence

@@ -10,9 +10,9 @@ from otw.store.projections.sessions import Window
 from otw.store.queries.eligible import Eligible
 from otw.store.rows import from_ms, storable
 from otw_events.values import Block, Match, Query, Quote
-from otw_policies import recall
-from otw_policies.language import language
-from otw_policies.quoting import frame, quote
+from otw_policies.recall import budgets as recall
+from otw_policies.recall.quoting import frame, quote
+from otw_policies.text.language import language
 
 MAX_MATCHES = 200
 MAX_LATECOMERS = 20

@@ -12,8 +12,8 @@ from otw.store.queries.eligible import Eligible
 from otw_events.checks import CallSentBack, CheckOverridden
 from otw_events.host import Reply
 from otw_events.values import Block
-from otw_policies.quoting import frame, quote, shorten
-from otw_policies.recall import MAX_REMINDERS
+from otw_policies.recall.budgets import MAX_REMINDERS
+from otw_policies.recall.quoting import frame, quote, shorten
 
 if TYPE_CHECKING:
     from collections.abc import Sequence

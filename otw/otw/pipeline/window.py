@@ -10,7 +10,7 @@ from otw.store.projections import sessions
 from otw.store.queries.eligible import Eligible
 from otw_events.delivery import BlockDelivered
 from otw_events.host import Reply
-from otw_policies.quoting import frame
+from otw_policies.recall.quoting import frame
 
 if TYPE_CHECKING:
     from otw.pipeline.visit import Visit

@@ -4,7 +4,7 @@ from otw.plugin_host.results import one
 from otw.testing.contract import AWKWARD_TEXTS, Contract
 from otw_events.host import PromptSubmitted, TurnEnded
 from otw_events.values import Origin
-from otw_policies.quoting import frame
+from otw_policies.recall.quoting import frame
 
 TYPED = "No. Always use pnpm here, never npm."
 LAST = TurnEnded(answer="I installed zod with npm.")

@@ -3,7 +3,7 @@
 from otw.plugin_host.results import one
 from otw.testing.contract import Contract
 from otw_events.values import Block, Quote
-from otw_policies.framing import defuse, printable
+from otw_policies.recall.framing import defuse, printable
 
 PLAIN = Quote(text="pnpm here, not npm", days=0)
 ODD = Quote(text="use {name} and 100%s \\n 한글 🙂", days=400, count=3)

@@ -20,14 +20,14 @@ from otw_policies.checking.bans import (
 )
 from otw_policies.checking.mentions import Mention, has_any
 from otw_policies.checking.pushes import push_checks
-from otw_policies.checking.shell import split_commands
 from otw_policies.checking.vetting import vet_check
+from otw_policies.shell.commands import split_commands
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
     from otw_events.host import ToolRequested
-    from otw_policies.checking.shell import Command
+    from otw_policies.shell.commands import Command
 
 MAX_QUOTE_CHARS = 1000
 

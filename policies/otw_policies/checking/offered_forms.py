@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from otw_policies.checking.check_grounds import is_offered
 from otw_policies.checking.mentions import Mention, fold
-from otw_policies.checking.shell import split_commands
-from otw_policies.checking.shell_phrases import starts_with
+from otw_policies.shell.commands import split_commands
+from otw_policies.shell.phrases import starts_with
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

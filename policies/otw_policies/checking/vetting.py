@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Final
 
 from otw_events.checks import Check
 from otw_policies.checking.check_grounds import follows_from, narrow_to_quote
-from otw_policies.checking.checks import changed_files, violates, watches
 from otw_policies.checking.mentions import find_mentions, fold, has_any, words_of
 from otw_policies.checking.offered_forms import spare_offered_forms
-from otw_policies.checking.shell import split_commands
-from otw_policies.checking.shell_phrases import starts_with
+from otw_policies.checks.matching import changed_files, violates, watches
+from otw_policies.shell.commands import split_commands
+from otw_policies.shell.phrases import starts_with
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence

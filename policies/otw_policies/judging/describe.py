@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from otw_events.judging import Verdict
 from otw_policies.judging.lexicon import topics_of
-from otw_policies.language import language
+from otw_policies.text.language import language
 
 if TYPE_CHECKING:
     from collections.abc import Sequence

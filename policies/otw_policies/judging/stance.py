@@ -6,7 +6,7 @@ import re
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from otw_policies.judging.rivals import TOOLS
+from otw_policies.habits.rivals import TOOLS
 from otw_policies.judging.stems import stem, words
 
 if TYPE_CHECKING:

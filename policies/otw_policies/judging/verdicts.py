@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 
 from otw_events.judging import Turn, Verdict
 from otw_policies.checking.vetting import vet_check
-from otw_policies.judging.safeguards import weakens_safeguard
+from otw_policies.habits.safeguards import weakens_safeguard
 from otw_policies.privacy.redact import redact
 
 MAX_VERDICTS = 8

@@ -11,9 +11,9 @@ from otw.lab.report.scanning import Prompt
 from otw.learning.judges import NEAREST_HABITS
 from otw_events.judging import Verdict
 from otw_events.values import Habit
-from otw_policies.judging.relate import relate
+from otw_policies.habits.relate import relate
 from otw_policies.judging.verdicts import gist
-from otw_policies.quoting import stands_alone
+from otw_policies.recall.quoting import stands_alone
 
 STEM_CHARS = 4
 HABITS_PER_WORD = 50

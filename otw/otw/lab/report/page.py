@@ -14,7 +14,7 @@ from otw.lab.report.findings import Finding
 from otw.lab.report.summary import MEANINGS, Summary
 from otw.store.files import private
 from otw_policies.judging.turns import describe_call
-from otw_policies.quoting import printable, shorten
+from otw_policies.recall.quoting import printable, shorten
 from otw_policies.weeks import halves
 
 AROUND_CHARS = 600

@@ -14,7 +14,7 @@ from otw.learning.queued import TRIAGE_BATCH, urgency_of
 from otw.plugin_host.registry import Plugin
 from otw_events.judging import Turn
 from otw_policies.judging.spend import BATCH_TURNS
-from otw_policies.triage import may_correct
+from otw_policies.judging.triage import may_correct
 
 
 class Source(NamedTuple):

@@ -17,7 +17,7 @@ from otw.store.queries.eligible import Eligible
 from otw.store.rows import Where
 from otw_events.judging import Turn, Verdict
 from otw_events.values import Habit
-from otw_policies.judging.relate import relate
+from otw_policies.habits.relate import relate
 
 TURNS_PER_TRANSACTION = 50
 """Few enough that no hook waits long for the store."""

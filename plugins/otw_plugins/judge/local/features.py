@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from otw.api import Turn
 from otw_plugins.judge.local.signals import plain, signals
+from otw_policies.habits.rivals import TOOLS
 from otw_policies.judging.lexicon import topics_of
-from otw_policies.judging.rivals import TOOLS
 from otw_policies.vagueness import stands_alone
 
 SENSE = "sense:"

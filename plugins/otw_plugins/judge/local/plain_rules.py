@@ -4,7 +4,7 @@ import re
 
 from otw.api import Turn
 from otw_plugins.judge.local.signals import IMPERATIVE, plain
-from otw_policies.judging.rivals import TOOLS
+from otw_policies.habits.rivals import TOOLS
 
 MAX_RULE_CHARS = 200
 LONGEST_REMARK_CHARS = 600

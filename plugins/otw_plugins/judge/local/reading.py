@@ -8,7 +8,7 @@ from otw_plugins.judge.local.model import Weights, chance, predict
 from otw_plugins.judge.local.plain_rules import is_announcement, is_closing, is_once, is_plain_rule
 from otw_plugins.judge.local.sentences import sentences, span
 from otw_plugins.judge.local.signals import signals
-from otw_policies.language import language
+from otw_policies.text.language import language
 
 CERTAIN = 1.0
 

@@ -7,8 +7,8 @@ from otw_plugins.judge.local.model import Weights
 from otw_plugins.judge.local.reading import CERTAIN, Passage, is_readable, read, weigh
 from otw_plugins.judge.local.sentences import sentences, span
 from otw_policies.checking.derive import derive_check
+from otw_policies.habits.relate import relate
 from otw_policies.judging.describe import describe
-from otw_policies.judging.relate import relate
 from otw_policies.vagueness import stands_alone
 
 NOTABLE_FROM = 0.33

@@ -8,8 +8,8 @@ from __future__ import annotations
 from functools import cache
 from typing import TYPE_CHECKING
 
+from otw_policies.habits.rivals import RIVALS, TOOLS
 from otw_policies.judging.lexicon import topics_of
-from otw_policies.judging.rivals import RIVALS, TOOLS
 from otw_policies.judging.stance import Stance, stance
 from otw_policies.judging.stems import stem
 from otw_policies.vagueness import stands_alone

@@ -6,14 +6,14 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from otw_events.host import FileChange
-from otw_policies.checking.shell import split_commands
-from otw_policies.checking.shell_syntax import join_path
+from otw_policies.shell.commands import split_commands
+from otw_policies.shell.syntax import join_path
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from otw_policies.checking.shell import Command
-    from otw_policies.checking.shell_syntax import Statement
+    from otw_policies.shell.commands import Command
+    from otw_policies.shell.syntax import Statement
 
 MAX_WRITES = 200
 

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from otw_policies.checking.globs import is_inside, matches_path
-from otw_policies.checking.shell import split_commands
-from otw_policies.checking.shell_phrases import has_argument, may_start, runs, starts_with
-from otw_policies.checking.shell_writes import written_files
+from otw_policies.checks.globs import is_inside, matches_path
+from otw_policies.shell.commands import split_commands
+from otw_policies.shell.phrases import has_argument, may_start, runs, starts_with
+from otw_policies.shell.writes import written_files
 
 if TYPE_CHECKING:
     from otw_events.checks import Check
     from otw_events.host import FileChange, ToolRequested
-    from otw_policies.checking.shell import Command
+    from otw_policies.shell.commands import Command
 
 _MESSAGE_OPTIONS = frozenset({"-m", "-am", "--message", "--body", "--title"})
 

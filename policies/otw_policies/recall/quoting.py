@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from otw_events.values import Quote
-from otw_policies.framing import defuse, frame, printable
+from otw_policies.recall.framing import defuse, frame, printable
 from otw_policies.vagueness import stands_alone
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from otw_policies.checking.shell_syntax import Statement, read_statements
+from otw_policies.shell.syntax import Statement, read_statements
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from otw_policies.checking.shell import SHELLS, Command, program_name
+from otw_policies.shell.commands import SHELLS, Command, program_name
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence

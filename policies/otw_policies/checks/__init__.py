@@ -1,0 +1,1 @@
+"""Match a typed check against a call or an answer. It knows no prose."""

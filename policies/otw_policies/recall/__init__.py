@@ -1,0 +1,1 @@
+"""What a window is shown, and how a quote is cut and framed."""

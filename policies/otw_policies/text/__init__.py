@@ -1,0 +1,1 @@
+"""The one tokenizer, splitter, stemmer and language guess."""
