@@ -8,6 +8,7 @@ from otw_events.base import TEXT, Event
 from otw_events.checks import Check, CheckTarget
 
 
+@attrs.frozen(kw_only=True)
 class HabitEdited(Event):
     """The user changed a habit. `None` leaves a field as it is.
 
@@ -33,6 +34,7 @@ class HabitEdited(Event):
     """The user looked at it in `otw review`, and need not be asked again for a while."""
 
 
+@attrs.frozen(kw_only=True)
 class TextErased(Event):
     """The user had text deleted. The keyed `digests` stop it from being seeded again."""
 
@@ -46,6 +48,7 @@ class TextErased(Event):
     everything: bool = False
 
 
+@attrs.frozen(kw_only=True)
 class TextScrubbed(Event):
     """No file holds what the erasures up to the event numbered `through` were to remove."""
 
@@ -54,6 +57,7 @@ class TextScrubbed(Event):
     through: int
 
 
+@attrs.frozen(kw_only=True)
 class TextExpired(Event):
     """Text that belongs to no correction was deleted, up to the event numbered `through`."""
 
@@ -62,6 +66,7 @@ class TextExpired(Event):
     through: int
 
 
+@attrs.frozen(kw_only=True)
 class TranscriptRead(Event):
     """The worker read a transcript up to `offset`, in answer to the event numbered `noted`."""
 
@@ -71,6 +76,7 @@ class TranscriptRead(Event):
     offset: int = 0
 
 
+@attrs.frozen(kw_only=True)
 class PauseChanged(Event):
     """otw was paused or resumed, in the record's project or, with none, everywhere."""
 
@@ -79,6 +85,7 @@ class PauseChanged(Event):
     paused: bool
 
 
+@attrs.frozen(kw_only=True)
 class SuggestionDeclined(Event):
     """The user does not want this retyped instruction as a habit. `digest` is its keyed hash."""
 

@@ -2,11 +2,14 @@
 
 from typing import ClassVar, Literal
 
+import attrs
+
 from otw_events.base import Event, Value
 
 CheckTarget = Literal["command", "file", "tool", "finish"]
 
 
+@attrs.frozen(kw_only=True)
 class Check(Value):
     """How to tell from a call's text that it breaks a habit.
 
@@ -22,6 +25,7 @@ class Check(Value):
     names: tuple[str, ...] = ()
 
 
+@attrs.frozen(kw_only=True)
 class CallSentBack(Event):
     """A call or a stop was refused, for a habit or, with none, for subagent routing."""
 
@@ -33,6 +37,7 @@ class CallSentBack(Event):
     """A keyed hash of the call's command and paths, by which a second try at it is known."""
 
 
+@attrs.frozen(kw_only=True)
 class CheckOverridden(Event):
     """The agent saw the quote and went ahead. `retired` says that this switched the check off."""
 
@@ -42,6 +47,7 @@ class CheckOverridden(Event):
     retired: bool = False
 
 
+@attrs.frozen(kw_only=True)
 class CheckTracked(Event):
     """A call changed what these habits' checks wait for. Unlike its text, ids outlast capture."""
 

@@ -8,6 +8,7 @@ from otw_events.base import TEXT, Event
 from otw_events.values import Author
 
 
+@attrs.frozen(kw_only=True)
 class PromptClassified(Event):
     """The origin stage read a prompt. A turn's id is the key of the prompt that replies to it."""
 
@@ -37,6 +38,7 @@ class PromptClassified(Event):
     """
 
 
+@attrs.frozen(kw_only=True)
 class TurnQueued(Event):
     """A reply may hold a correction. Its context starts at the event numbered `since`."""
 
@@ -46,6 +48,7 @@ class TurnQueued(Event):
     since: int = 0
 
 
+@attrs.frozen(kw_only=True)
 class BlockDelivered(Event):
     """Context was added to a window."""
 

@@ -3,9 +3,12 @@
 from datetime import datetime
 from typing import Literal
 
+import attrs
+
 from otw_events.base import Event, Value
 
 
+@attrs.frozen(kw_only=True)
 class Record(Value):
     """An event as it stands in the log. Erased text reads as its field's default."""
 
@@ -19,6 +22,7 @@ class Record(Value):
     key: str = ""
 
 
+@attrs.frozen(kw_only=True)
 class Projection(Value):
     """A plugin's own SQLite file, filled from the log."""
 
@@ -28,6 +32,7 @@ class Projection(Value):
     follows: tuple[type[Event], ...]
 
 
+@attrs.frozen(kw_only=True)
 class Finding(Value):
     """One link that was tried, or one thing that was done, for the user to read."""
 
@@ -39,6 +44,7 @@ class Finding(Value):
     """The one thing to do about it."""
 
 
+@attrs.frozen(kw_only=True)
 class Trial(Value):
     """One prompt of `otw bench`, for a new headless session."""
 
@@ -51,6 +57,7 @@ class Trial(Value):
     """If not empty, the text of the project's rules file, such as AGENTS.md."""
 
 
+@attrs.frozen(kw_only=True)
 class TrialResult(Value):
     """The model's last message in a trial, and what the trial cost."""
 

@@ -8,6 +8,7 @@ from otw_events.base import TEXT, Event, Value
 from otw_events.host import Observed
 
 
+@attrs.frozen(kw_only=True)
 class AgentSpoke(Event):
     """The agent wrote to the user. Transcripts show this in mid-turn; hooks see only the end."""
 
@@ -16,6 +17,7 @@ class AgentSpoke(Event):
     text: str = attrs.field(default="", metadata=TEXT)
 
 
+@attrs.frozen(kw_only=True)
 class Skipped(Value):
     """A line, or with no `line` a whole file, that could not be read."""
 
@@ -27,6 +29,7 @@ class Skipped(Value):
     line: int = 0
 
 
+@attrs.frozen(kw_only=True)
 class Transcript(Value):
     """What a live session's new lines add to its hooks' events, and where to go on reading."""
 

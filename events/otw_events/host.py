@@ -11,6 +11,7 @@ Via = Literal["typed", "queued", "interrupt", "command", "feedback", "approval",
 Channel = Literal["context", "send_back", "answer", "notice"]
 
 
+@attrs.frozen(kw_only=True)
 class WindowOpened(Event):
     """A model context began. After `resume` and `fork` it still holds what it held before."""
 
@@ -19,6 +20,7 @@ class WindowOpened(Event):
     source: Literal["startup", "resume", "fork", "clear", "compact", "subagent"]
 
 
+@attrs.frozen(kw_only=True)
 class PromptSubmitted(Event):
     """Text reached the agent in the user's role. The origin stage decides who wrote it."""
 
@@ -39,6 +41,7 @@ class PromptSubmitted(Event):
     """It opens its session. otw sets this."""
 
 
+@attrs.frozen(kw_only=True)
 class FileChange(Value):
     """One file that a call writes or deletes. `path` is absolute where the host allows."""
 
@@ -47,6 +50,7 @@ class FileChange(Value):
     removed: str = ""
 
 
+@attrs.frozen(kw_only=True)
 class ToolRequested(Event):
     """The agent is about to call a tool."""
 
@@ -70,6 +74,7 @@ class ToolRequested(Event):
     """The call explicitly asks for a subagent that inherits the conversation."""
 
 
+@attrs.frozen(kw_only=True)
 class ToolFinished(Event):
     """A call ran. Whatever it printed is therefore not the user's feedback."""
 
@@ -79,6 +84,7 @@ class ToolFinished(Event):
     failed: bool = False
 
 
+@attrs.frozen(kw_only=True)
 class TurnEnded(Event):
     """The agent stopped."""
 
@@ -92,6 +98,7 @@ class TurnEnded(Event):
     """Prompts that the host will submit by itself."""
 
 
+@attrs.frozen(kw_only=True)
 class HostOther(Event):
     """A host event that means nothing more to otw than that it happened."""
 
@@ -100,6 +107,7 @@ class HostOther(Event):
     name: str = attrs.field(default="", metadata=TEXT)
 
 
+@attrs.frozen(kw_only=True)
 class Observed(Value):
     """A host event, where it happened, and what the host will take in reply."""
 
@@ -127,6 +135,7 @@ class Observed(Value):
     encoding: Literal["utf-8", "utf-16"] = "utf-8"
 
 
+@attrs.frozen(kw_only=True)
 class Reply(Value):
     """What otw answers. Only the fields that the event `accepts` are ever set."""
 

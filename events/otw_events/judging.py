@@ -13,6 +13,7 @@ from otw_events.values import Author, Habit, Kind
 Source = Literal["judge", "seed", "add", "import"]
 
 
+@attrs.frozen(kw_only=True)
 class Turn(Value):
     """A request, what the agent did and said, and the user's reply, with secrets replaced."""
 
@@ -31,6 +32,7 @@ class Turn(Value):
     """The nearest stored habits, which a verdict may say that it repeats or replaces."""
 
 
+@attrs.frozen(kw_only=True)
 class Verdict(Value):
     """One correction or rule that a judge found in a reply."""
 
@@ -52,6 +54,7 @@ class Verdict(Value):
     """It would switch off a safeguard, or the judge is unsure. The user must accept it first."""
 
 
+@attrs.frozen(kw_only=True)
 class TurnTriaged(Event):
     """Local triage said how soon a turn is worth a judge's call."""
 
@@ -61,6 +64,7 @@ class TurnTriaged(Event):
     urgent: bool = False
 
 
+@attrs.frozen(kw_only=True)
 class JudgeCalled(Event):
     """A call is about to be made. It counts towards the daily cap whatever comes of it."""
 
@@ -70,6 +74,7 @@ class JudgeCalled(Event):
     turns: int = 1
 
 
+@attrs.frozen(kw_only=True)
 class JudgeAnswered(Event):
     """A call succeeded, which ends the judge's back-off."""
 
@@ -81,6 +86,7 @@ class JudgeAnswered(Event):
     """Those that it left out, which stay queued."""
 
 
+@attrs.frozen(kw_only=True)
 class JudgeFailed(Event):
     """A call failed. Its turns stay queued, and the judge rests until `retry_at`."""
 
@@ -94,6 +100,7 @@ class JudgeFailed(Event):
     tokens: int = 0
 
 
+@attrs.frozen(kw_only=True)
 class TurnJudged(Event):
     """A turn left the queue. With no `judge`, it was dropped unjudged, for the reason given."""
 
@@ -106,6 +113,7 @@ class TurnJudged(Event):
     """The local judge stood in for a missing CLI, which will judge the turn again."""
 
 
+@attrs.frozen(kw_only=True)
 class CorrectionRecorded(Event):
     """The user's words were kept. The record's `project` is a project's id, `global`, or empty."""
 
@@ -142,6 +150,7 @@ class CorrectionRecorded(Event):
     turn: str = ""
 
 
+@attrs.frozen(kw_only=True)
 class CorrectionWithdrawn(Event):
     """Records no longer count, and whatever they replaced is live again."""
 

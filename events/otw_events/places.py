@@ -7,6 +7,7 @@ import attrs
 from otw_events.base import TEXT, Event, Value
 
 
+@attrs.frozen(kw_only=True)
 class Project(Value):
     """A project as a scope plugin sees it."""
 
@@ -17,6 +18,7 @@ class Project(Value):
     so a key that is the same on another machine lets an export be recalled there."""
 
 
+@attrs.frozen(kw_only=True)
 class PlaceResolved(Event):
     """These hashed keys name one project. `place` is a hash of the directory that has them."""
 

@@ -9,6 +9,7 @@ from otw_events.checks import Check
 from otw_events.values import Kind
 
 
+@attrs.frozen(kw_only=True)
 class Mark(Value):
     """A verdict less its words. The quote is `reply[start:end]`, and only history has the reply."""
 
@@ -23,6 +24,7 @@ class Mark(Value):
     replaces: str | None = None
 
 
+@attrs.frozen(kw_only=True)
 class Wording(Value):
     """The part of a verdict that the judge wrote in words."""
 
@@ -30,6 +32,7 @@ class Wording(Value):
     check: Check | None = None
 
 
+@attrs.frozen(kw_only=True)
 class HistoryJudged(Event):
     """A judge that costs a call saw a turn from a host's history."""
 

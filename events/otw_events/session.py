@@ -7,6 +7,7 @@ import attrs
 from otw_events.base import TEXT, Event
 
 
+@attrs.frozen(kw_only=True)
 class NoticeShown(Event):
     """The user was told about the events with these numbers."""
 
@@ -15,6 +16,7 @@ class NoticeShown(Event):
     about: tuple[int, ...]
 
 
+@attrs.frozen(kw_only=True)
 class TranscriptNoted(Event):
     """A session's transcript may hold words that no hook carried, none older than `since`."""
 
@@ -24,6 +26,7 @@ class TranscriptNoted(Event):
     since: int = 0
 
 
+@attrs.frozen(kw_only=True)
 class FaultNoted(Event):
     """Something went wrong. `owner` names the plugin, as `STAGE.NAME`, if one is to blame."""
 

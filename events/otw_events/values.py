@@ -3,12 +3,15 @@
 from datetime import datetime
 from typing import Literal
 
+import attrs
+
 from otw_events.base import Value
 
 Author = Literal["human", "machine", "unknown"]
 Kind = Literal["scope", "verification", "autonomy", "tooling", "style", "format", "safety", "other"]
 
 
+@attrs.frozen(kw_only=True)
 class Origin(Value):
     """Who wrote a prompt."""
 
@@ -19,6 +22,7 @@ class Origin(Value):
     """The words together with what the person pasted, if they pasted anything. Never judged."""
 
 
+@attrs.frozen(kw_only=True)
 class Habit(Value):
     """A lasting correction together with its repeats."""
 
@@ -39,6 +43,7 @@ class Habit(Value):
     pinned: bool = False
 
 
+@attrs.frozen(kw_only=True)
 class Query(Value):
     """What to find habits for."""
 
@@ -49,6 +54,7 @@ class Query(Value):
     """Every `Record.project` under which an eligible habit may have been recorded."""
 
 
+@attrs.frozen(kw_only=True)
 class Match(Value):
     """A habit that fits a query. Only a `strong` one may answer a short prompt, or be repeated."""
 
@@ -57,6 +63,7 @@ class Match(Value):
     strong: bool = False
 
 
+@attrs.frozen(kw_only=True)
 class Quote(Value):
     """A habit as it is shown: cut, escaped and on one line, but not yet in quotation marks."""
 
@@ -68,6 +75,7 @@ class Quote(Value):
     """A few words of the request or action that it answered, if it needs them."""
 
 
+@attrs.frozen(kw_only=True)
 class Block(Value):
     """The quotes of one reply, for a renderer to put into words."""
 
@@ -83,6 +91,7 @@ class Block(Value):
     """The call will be sent back every time. Otherwise the same call passes when repeated."""
 
 
+@attrs.frozen(kw_only=True)
 class Model(Value):
     """A model for a subagent, with its reasoning effort where the host wants one."""
 

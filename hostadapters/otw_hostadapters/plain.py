@@ -72,4 +72,4 @@ def _require_known_words(cls: type[Any], fields: Mapping[str, Any]) -> None:
 
 @hookimpl
 def otw_format(reply: Reply) -> str:
-    return json.dumps({name: text for name, text in vars(reply).items() if text})
+    return json.dumps({name: text for name, text in attrs.asdict(reply).items() if text})

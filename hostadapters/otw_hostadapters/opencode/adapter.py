@@ -5,6 +5,8 @@ from __future__ import annotations
 import json
 from typing import TYPE_CHECKING, Any
 
+import attrs
+
 from otw.api import HostOther, Observed, PromptSubmitted, TurnEnded, WindowOpened, hookimpl
 from otw_hostadapters import dialect
 from otw_hostadapters.keys import answer_key, feedback_key
@@ -46,7 +48,7 @@ def otw_parse(payload: Mapping[str, Any]) -> list[Observed]:
 
 @hookimpl
 def otw_format(reply: Reply) -> str:
-    return json.dumps({field: value for field, value in vars(reply).items() if value})
+    return json.dumps({field: value for field, value in attrs.asdict(reply).items() if value})
 
 
 def _prompt(payload: Mapping[str, Any], seen: Observed) -> Observed:

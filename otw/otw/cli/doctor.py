@@ -1,3 +1,4 @@
+import attrs
 import click
 
 from otw.actions.doctor.checkup import checkup
@@ -17,7 +18,7 @@ def doctor(fix: bool, as_json: bool) -> None:
     """
     found = []
     for section, findings in checkup(fix=fix):
-        found += [{"section": section, **vars(finding)} for finding in findings]
+        found += [{"section": section, **attrs.asdict(finding)} for finding in findings]
         if not as_json:
             heading(section)
             print_findings(findings)

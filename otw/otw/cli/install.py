@@ -1,5 +1,6 @@
 from collections.abc import Iterable
 
+import attrs
 import click
 
 from otw.actions import wiring
@@ -52,7 +53,9 @@ def _report(results: Iterable[tuple[str, list[Finding]]], as_json: bool) -> bool
             heading(host)
             print_findings(findings)
     if as_json:
-        print_json({host: [vars(f) for f in findings] for host, findings in by_host.items()})
+        print_json(
+            {host: [attrs.asdict(f) for f in findings] for host, findings in by_host.items()}
+        )
     failed = [
         f"{h}: {f.message}" for h, found in by_host.items() for f in found if f.status == "fail"
     ]

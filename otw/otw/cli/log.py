@@ -1,5 +1,6 @@
 from collections import deque
 
+import attrs
 import click
 
 from otw.actions.workspace import open_workspace
@@ -44,7 +45,9 @@ def log(
 def _as_json(record: Record) -> dict[str, object]:
     where = {name: getattr(record, name) for name in ("host", "session", "agent", "project")}
     head = {"seq": record.seq, "type": record.event.type, "time": iso(record.time)}
-    fields = {name: plain(value) for name, value in vars(record.event).items()}
+    fields = {
+        name: plain(value) for name, value in attrs.asdict(record.event, recurse=False).items()
+    }
     return head | {name: value for name, value in where.items() if value} | fields
 
 

@@ -5,13 +5,15 @@ from __future__ import annotations
 import os
 import sqlite3
 from contextlib import suppress
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+import attrs
+
 from otw import config, faults
-from otw.hook import deadline
+from otw.hook import chat, deadline
 from otw.hook import payload as payloads
 from otw.pipeline.record import where_of
+from otw.pipeline.steps import handle
 from otw.pipeline.visit import Visit
 from otw.plugin_host.registry import PluginFault, Plugins
 from otw.plugin_host.results import WrongType, many, one
@@ -20,11 +22,10 @@ from otw.store import projections, spool
 from otw.store.db import StoreError, fault_code
 from otw.store.files import make_folder
 from otw.store.log import HurriedStore
-from otw.store.projections import notices
 from otw.store.projections.activity import HOST_EVENTS
 from otw.store.rows import Where, entry
 from otw_events.host import Observed, PromptSubmitted, Reply
-from otw_events.session import FaultNoted, TranscriptNoted
+from otw_events.session import FaultNoted
 from otw_policies.chat import chat_command
 
 if TYPE_CHECKING:
@@ -38,12 +39,6 @@ LOCK_WAIT_SECONDS = 0.4
 OPENING_SHARE_OF_DEADLINE = 0.6
 PROBE_ANSWER = "otw-probe-ok"
 CONFIG_NOTICE = "otw is off, because its config.json is invalid. Run `otw doctor` to see why."
-
-_HANDLERS = {
-    "prompt.submitted": "otw.pipeline.prompt",
-    "tool.requested": "otw.pipeline.guard",
-    "turn.ended": "otw.pipeline.guard",
-}
 
 
 def run(host: str, guard: Guard) -> None:
@@ -119,17 +114,17 @@ def _answer(plugins: Plugins, host: str, events: Sequence[Observed]) -> Reply:
             visit = Visit(store, plugins, host, observed)
             plugins.now = visit.now
             if command := _chat_command(observed):
-                replies.append(import_module("otw.hook.chat").handle(visit, *command))
+                replies.append(chat.handle(visit, *command))
             elif not visit.paused:
-                replies.append(_handle(visit))
+                replies.append(handle(visit))
         if replies:
             wanted = spawn.is_wanted(store, plugins, events)
         else:  # A pause does not keep text for longer.
             wanted = store.current and spawn.has_text_to_delete(store, plugins)
     if wanted:
         spawn.start(plugins.home)
-    fields = vars(Reply())
-    return Reply(**{f: "\n".join(filter(None, (vars(r)[f] for r in replies))) for f in fields})
+    parts = {name: [getattr(reply, name) for reply in replies] for name in attrs.fields_dict(Reply)}
+    return Reply(**{name: "\n".join(filter(None, texts)) for name, texts in parts.items()})
 
 
 def _chat_command(observed: Observed) -> tuple[str, str] | None:
@@ -137,27 +132,6 @@ def _chat_command(observed: Observed) -> tuple[str, str] | None:
     if isinstance(event, PromptSubmitted) and "answer" in observed.accepts and not event.automated:
         return chat_command(event.text)
     return None
-
-
-def _handle(visit: Visit) -> Reply:
-    """Each handler is imported by name, so that an event pays only for its own."""
-    observed, reply = visit.observed, Reply()
-    with suppress(PluginFault):
-        if handler := _HANDLERS.get(observed.event.type):
-            reply = import_module(handler).handle(visit)
-        elif visit.observe(observed.event)[1] and visit.accepts("context"):
-            reply = import_module("otw.pipeline.window").handle(visit)
-    if observed.transcript and visit.config.capture:
-        since = visit.session.watched_since
-        visit.append(TranscriptNoted(path=observed.transcript, since=since))
-    for fault in visit.plugins.faults:
-        visit.append(FaultNoted(code=fault.code, owner=fault.owner), fault.code, fault.owner)
-    if not (visit.config.notices and visit.accepts("notice")):
-        return reply.replace(notice="")
-    if news := notices.pending(visit.store.db, visit.reach.projects, visit.reach.now):
-        told = import_module("otw.pipeline.news").tell(visit, news)
-        return reply.replace(notice=" ".join(filter(None, (reply.notice, told))))
-    return reply
 
 
 def _refuse(home: str, host: str, observed: Observed) -> Reply:

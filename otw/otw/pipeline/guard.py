@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import json
 import os
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from otw.pipeline import send_back
+from otw.pipeline.window import deliver
 from otw.store.queries.guards import Guard, guards
 from otw_events.checks import CheckTracked
 from otw_events.host import Reply, ToolRequested, TurnEnded
@@ -28,21 +29,21 @@ def handle(visit: Visit) -> Reply:
     # After a compaction that no event could answer, the next call brings the brief back.
     window = visit.window
     if fresh and visit.accepts("context") and window.opened and not window.briefed:
-        return reply.replace(context=import_module("otw.pipeline.window").handle(visit).context)
+        return reply.replace(context=deliver(visit).context)
     return reply
 
 
 def _call(visit: Visit, call: ToolRequested, *, fresh: bool) -> Reply:
     if call.action == "subagent":
         routed = visit.config.routing and visit.accepts("send_back")
-        return _send_back("for_routing", visit, call) if routed else Reply()
+        return send_back.for_routing(visit, call) if routed else Reply()
     in_force = _in_force(visit) if call.action != "other" else []
     if any(guard.check.on in {"file", "finish"} for guard in in_force):
         call = _past_links(call, visit.observed.cwd, visit.place.root)
     broken = [guard for guard in in_force if _breaks(visit, guard, call)]
     reply = Reply()
     if broken and visit.accepts("send_back"):
-        reply = _send_back("for_habits", visit, broken, call=call, fresh=fresh)
+        reply = send_back.for_habits(visit, broken, call=call, fresh=fresh)
     if not reply.send_back:
         _track(visit, in_force, call)
     return reply
@@ -66,16 +67,8 @@ def _stop(visit: Visit, ended: TurnEnded, *, fresh: bool) -> Reply:
         return Reply()
     owing = session.owing
     if broken := [g for g in _in_force(visit) if g.check.on == "finish" and g.habit in owing]:
-        return _send_back("for_habits", visit, broken, ended=ended, fresh=fresh)
+        return send_back.for_habits(visit, broken, ended=ended, fresh=fresh)
     return Reply()
-
-
-def _send_back(reason: str, visit: Visit, *arguments: Any, **options: Any) -> Reply:
-    """Imported by name: most calls pass, and need no quote or renderer."""
-    reply: Reply = getattr(import_module("otw.pipeline.send_back"), reason)(
-        visit, *arguments, **options
-    )
-    return reply
 
 
 def _in_force(visit: Visit) -> list[Guard]:

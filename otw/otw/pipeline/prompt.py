@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from importlib import import_module
 from typing import TYPE_CHECKING, cast
 
-from otw.pipeline import intake, window
+from otw.pipeline import intake, waiving, window
 from otw.plugin_host.registry import PluginFault
 from otw_events.host import PromptSubmitted, Reply
 from otw_events.values import Origin
@@ -57,4 +56,4 @@ def _waived(visit: Visit, origin: Origin) -> tuple[str, ...]:
     config = visit.config
     if config.capture or not config.checks or origin.author == "machine":
         return ()
-    return tuple(import_module("otw.pipeline.waiving").waived_by(visit, origin.words))
+    return tuple(waiving.waived_by(visit, origin.words))

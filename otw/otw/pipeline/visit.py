@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from datetime import UTC, datetime
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from otw.pipeline.record import append_observed, where_of
+from otw.pipeline.scoping import resolve
 from otw.plugin_host.registry import PluginFault
 from otw.store.projections import places, sessions
 from otw.store.queries.live import Reach
@@ -67,8 +67,6 @@ class Visit:
         if known := places.remembered(self.store.db, self.where.session, place):
             return known, []
         try:
-            # By name, since only a session's first hook needs it.
-            resolve = import_module("otw.pipeline.scoping").resolve
             found, unsaved = resolve(self.store, self.plugins, cwd, self.where, place)
         except PluginFault:
             return places.Place(), []

@@ -19,11 +19,6 @@ MARGIN = 200
 """Left free under a host's limit, for what the host itself wraps around a reply."""
 
 
-def handle(visit: Visit) -> Reply:
-    """An event with no prompt that can still carry context, such as a compaction."""
-    return deliver(visit)
-
-
 def deliver(
     visit: Visit, *, prompt: str | None = None, before: str = "", turn: str = "", spoken: str = ""
 ) -> Reply:

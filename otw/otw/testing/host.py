@@ -5,6 +5,8 @@ import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
+import attrs
+
 from otw.hook.run import host_events
 from otw.plugin_host.registry import PluginFault
 from otw.plugin_host.results import by_name, one, optional
@@ -40,7 +42,7 @@ class HostContract(Contract):
             self._expect(seen.session, f"gave no session for {payload}")
             self._expect(not seen.cwd or _is_absolute(seen.cwd), f"gave a relative {seen.cwd=}")
             self._expect(not seen.time or seen.time.tzinfo, f"gave {seen.time} no time zone")
-            unknown = set(seen.accepts) - set(vars(Reply()))
+            unknown = set(seen.accepts) - set(attrs.asdict(Reply()))
             self._expect(not unknown, f"accepts {unknown}, which `Reply` does not have")
 
     def test_a_payload_that_comes_twice_reads_the_same(self) -> None:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Final
 
+import attrs
+
 from otw_events.checks import Check
 from otw_policies.checking.check_grounds import follows_from, narrow_to_quote
 from otw_policies.checking.mentions import find_mentions, fold, has_any, words_of
@@ -66,7 +68,7 @@ def vet_check(
     `calls` are those of the turn that the user objected to.
     """
     try:
-        check = parse_check(vars(check))
+        check = parse_check(attrs.asdict(check))
     except ValueError:
         return None
     if any(has_any(entry, _REGEX_MARKS) for entry in check.starts + check.contains):

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
+import attrs
+
 from otw_events.base import Value
 
 BATCH_TURNS = 20
@@ -14,6 +16,7 @@ LONGEST_REST = timedelta(hours=6)
 BLAMES_TURNS = frozenset({"bad-answer", "timed-out", "plugin-raised", "plugin-hung"})
 
 
+@attrs.frozen(kw_only=True)
 class Waiting(Value):
     """A queued turn."""
 

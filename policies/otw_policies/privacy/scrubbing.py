@@ -5,6 +5,8 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+import attrs
+
 from otw_events.host import HostOther, PromptSubmitted, ToolRequested, TurnEnded
 from otw_policies.privacy.redact import redact
 
@@ -64,5 +66,5 @@ def _name(text: str) -> str:
 
 
 def scrub_check(check: Check) -> Check:
-    lists = {name: items for name, items in vars(check).items() if name != "on"}
+    lists = {name: items for name, items in attrs.asdict(check).items() if name != "on"}
     return check.replace(**{name: tuple(map(_name, items)) for name, items in lists.items()})

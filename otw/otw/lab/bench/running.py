@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 
+import attrs
+
 from otw import faults
 from otw.lab.bench import suite
 from otw.lab.bench.journal import Journal, Outcome, remaining
@@ -92,7 +94,7 @@ def _call(
     worked = fired and not sandbox.faults() and bool(sent) == (slot.arm == "on")
     return Outcome(
         **slot._asdict(),
-        **vars(result),
+        **attrs.asdict(result),
         error=HOOK_SILENT if not worked else "" if result.answer.strip() else "bad-answer",
         recalled=task.habit is not None and task.habit.quote in sent,
     )

@@ -1,0 +1,43 @@
+"""One host event, from top to bottom."""
+
+from contextlib import suppress
+
+from otw.pipeline import guard, news, prompt, window
+from otw.pipeline.visit import Visit
+from otw.plugin_host.registry import PluginFault
+from otw.store.projections import notices
+from otw_events.host import PromptSubmitted, Reply, ToolRequested, TurnEnded
+from otw_events.session import FaultNoted, TranscriptNoted
+
+
+def handle(visit: Visit) -> Reply:
+    """Record the event, answer it, and add what the user has yet to be told."""
+    reply = Reply()
+    with suppress(PluginFault):
+        reply = _answer(visit)
+    if visit.observed.transcript and visit.config.capture:
+        since = visit.session.watched_since
+        visit.append(TranscriptNoted(path=visit.observed.transcript, since=since))
+    for fault in visit.plugins.faults:
+        visit.append(FaultNoted(code=fault.code, owner=fault.owner), fault.code, fault.owner)
+    return _with_news(visit, reply)
+
+
+def _answer(visit: Visit) -> Reply:
+    event = visit.observed.event
+    if isinstance(event, PromptSubmitted):
+        return prompt.handle(visit)
+    if isinstance(event, ToolRequested | TurnEnded):
+        return guard.handle(visit)
+    _, key = visit.observe(event)
+    return window.deliver(visit) if key and visit.accepts("context") else Reply()
+
+
+def _with_news(visit: Visit, reply: Reply) -> Reply:
+    if not (visit.config.notices and visit.accepts("notice")):
+        return reply.replace(notice="")
+    if pending := notices.pending(visit.store.db, visit.reach.projects, visit.reach.now):
+        return reply.replace(
+            notice=" ".join(filter(None, (reply.notice, news.tell(visit, pending))))
+        )
+    return reply
