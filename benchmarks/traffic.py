@@ -9,8 +9,9 @@ from itertools import count
 from otw.store.rows import Entry, Where, entry
 from otw_events.base import Event
 from otw_events.delivery import BlockDelivered, PromptClassified, TurnQueued
+from otw_events.habits import CorrectionRecorded
 from otw_events.host import PromptSubmitted, ToolFinished, ToolRequested, TurnEnded, WindowOpened
-from otw_events.judging import CorrectionRecorded, TurnJudged, TurnTriaged
+from otw_events.judging import TurnJudged, TurnTriaged
 from otw_events.places import PlaceResolved
 from otw_events.session import NoticeShown
 

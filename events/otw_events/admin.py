@@ -1,37 +1,10 @@
 """What the user, and the passing of time, do to the store."""
 
-from typing import ClassVar, Literal
+from typing import ClassVar
 
 import attrs
 
-from otw_events.base import TEXT, Event
-from otw_events.checks import Check, CheckTarget
-
-
-@attrs.frozen(kw_only=True)
-class HabitEdited(Event):
-    """The user changed a habit. `None` leaves a field as it is.
-
-    The record's `project` is where the habit applies from now on.
-    """
-
-    type: ClassVar[str] = "habit.edited"
-
-    habit: str
-    quote: str = attrs.field(default="", metadata=TEXT)
-    reworded: bool = False
-    digest: str = ""
-    check: Check | None = attrs.field(default=None, metadata=TEXT)
-    checks_on: Literal[CheckTarget, "nothing"] | None = None
-    """The new check's target, or `nothing` when the check is removed."""
-    check_off: bool | None = None
-    lasting: bool | None = None
-    always: bool | None = None
-    held: bool | None = None
-    pinned: bool | None = None
-    firm: bool | None = None
-    reviewed: bool = False
-    """The user looked at it in `otw review`, and need not be asked again for a while."""
+from otw_events.base import Event
 
 
 @attrs.frozen(kw_only=True)

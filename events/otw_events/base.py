@@ -7,6 +7,9 @@ import attrs
 TEXT: Final = {"text": True}
 """Marks an event's field as erasable. It is stored apart, and reads as its default once erased."""
 
+FLAGGED_TEXT: Final = TEXT | {"flagged": True}
+"""The same, but the event's data names it under `has`, for projections, which read no text."""
+
 
 @attrs.frozen(kw_only=True)
 class Value:

@@ -6,7 +6,7 @@ import attrs
 
 from otw_events.base import Event, Value
 
-CheckTarget = Literal["command", "file", "tool", "finish"]
+CheckTarget = Literal["command", "file", "tool", "finish", "answer"]
 
 
 @attrs.frozen(kw_only=True)
@@ -23,6 +23,16 @@ class Check(Value):
     first: tuple[str, ...] = ()
     paths: tuple[str, ...] = ()
     names: tuple[str, ...] = ()
+    also: tuple[str, ...] = ()
+    branches: tuple[str, ...] = ()
+
+
+@attrs.frozen(kw_only=True)
+class Near(Value):
+    """What the agent touches when a habit is worth showing again."""
+
+    paths: tuple[str, ...] = ()
+    commands: tuple[str, ...] = ()
 
 
 @attrs.frozen(kw_only=True)

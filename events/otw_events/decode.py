@@ -9,14 +9,26 @@ from typing import Any
 import attrs
 import cattrs
 
-from otw_events import admin, checks, delivery, history, host, judging, places, reporting, session
+from otw_events import (
+    admin,
+    checks,
+    delivery,
+    habits,
+    history,
+    host,
+    judging,
+    places,
+    reporting,
+    session,
+)
 from otw_events.base import Event
 
 Upcaster = Callable[[dict[str, Any]], dict[str, Any]]
 
+_MODULES = (admin, checks, delivery, habits, history, host, judging, places, reporting, session)
 EVENT_TYPES: Mapping[str, type[Event]] = {
     member.type: member
-    for module in (admin, checks, delivery, history, host, judging, places, reporting, session)
+    for module in _MODULES
     for member in vars(module).values()
     if isinstance(member, type) and issubclass(member, Event) and member is not Event
 }

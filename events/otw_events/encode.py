@@ -25,12 +25,15 @@ def encode(event: Event) -> tuple[dict[str, Any], dict[str, str]]:
 
     A string is stored as it is, so that erasure can search for it. Other texts are JSON.
     """
-    data, texts = {}, {}
+    data: dict[str, Any] = {}
+    texts = {}
     for field, item in _set_fields(event):
         if not field.metadata.get("text"):
             data[field.name] = plain(item)
         else:
             texts[field.name] = item if isinstance(item, str) else dump(plain(item))
+        if field.metadata.get("flagged"):
+            data.setdefault("has", []).append(field.name)
     return data, texts
 
 

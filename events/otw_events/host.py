@@ -8,7 +8,7 @@ import attrs
 from otw_events.base import TEXT, Event, Value
 
 Via = Literal["typed", "queued", "interrupt", "command", "feedback", "approval", "answer"]
-Channel = Literal["context", "send_back", "answer", "notice"]
+Channel = Literal["context", "send_back", "answer", "notice", "ask"]
 
 
 @attrs.frozen(kw_only=True)
@@ -72,6 +72,8 @@ class ToolRequested(Event):
     """A subagent's named type. Empty for a general-purpose one."""
     fork: bool = False
     """The call explicitly asks for a subagent that inherits the conversation."""
+    reads: tuple[str, ...] = attrs.field(default=(), metadata=TEXT)
+    """The files that a reading tool opens, absolute where the host allows. They are not kept."""
 
 
 @attrs.frozen(kw_only=True)
@@ -133,6 +135,9 @@ class Observed(Value):
     limit: int = 10_000
     """The longest context that the host passes on whole, in code units of `encoding`."""
     encoding: Literal["utf-8", "utf-16"] = "utf-8"
+    provider: str = ""
+    """Stands for the model provider that the session talks to, where the host shows it. It is
+    stored for good, so it is a fixed word or a hash, and never an address or a key."""
 
 
 @attrs.frozen(kw_only=True)
@@ -147,3 +152,5 @@ class Reply(Value):
     """Show this to the user, and keep the prompt from the model."""
     notice: str = ""
     """One line for the user alone."""
+    ask: str = ""
+    """Have the host put the call to the user, with this reason."""

@@ -5,12 +5,10 @@ from typing import ClassVar, Literal
 
 import attrs
 
-from otw_events.base import TEXT, Event, Value
-from otw_events.checks import Check, CheckTarget
+from otw_events.base import Event, Value
+from otw_events.checks import Check, Near
 from otw_events.host import ToolRequested, Via
-from otw_events.values import Author, Habit, Kind
-
-Source = Literal["judge", "seed", "add", "import"]
+from otw_events.values import Habit, Kind
 
 
 @attrs.frozen(kw_only=True)
@@ -30,6 +28,10 @@ class Turn(Value):
     """The reply opens its session, so it can state a rule but has nothing to object to."""
     habits: tuple[Habit, ...] = ()
     """The nearest stored habits, which a verdict may say that it repeats or replaces."""
+    time: datetime | None = None
+    """When the reply was said, for words such as "until Friday"."""
+    given: bool = False
+    """The reply is a habit because the user says so, as in `otw add`. It needs only a reading."""
 
 
 @attrs.frozen(kw_only=True)
@@ -52,6 +54,18 @@ class Verdict(Value):
     check: Check | None = None
     held: bool = False
     """It would switch off a safeguard, or the judge is unsure. The user must accept it first."""
+    routine: bool = False
+    """A step that the user had to ask for in two sessions."""
+    about: str = ""
+    """The user's earlier words that name the subject, where the quote does not."""
+    paths: tuple[str, ...] = ()
+    near: Near | None = None
+    ask: bool = False
+    until: datetime | None = None
+    everywhere: bool = False
+    """It says that it holds in every project."""
+    lifts: str | None = None
+    """The habit that the reply ends, with nothing in its place."""
 
 
 @attrs.frozen(kw_only=True)
@@ -111,49 +125,3 @@ class TurnJudged(Event):
     dropped: Literal["", "triage", "unconfirmed", "resent", "erased", "undone", "revoked"] = ""
     provisional: bool = False
     """The local judge stood in for a missing CLI, which will judge the turn again."""
-
-
-@attrs.frozen(kw_only=True)
-class CorrectionRecorded(Event):
-    """The user's words were kept. The record's `project` is a project's id, `global`, or empty."""
-
-    type: ClassVar[str] = "correction.recorded"
-
-    id: str
-    habit: str
-    """The habit that it belongs to: its own id, unless it repeats one. Empty for a one-off."""
-    said: datetime
-    quote: str = attrs.field(default="", metadata=TEXT)
-    request: str = attrs.field(default="", metadata=TEXT)
-    about: str = attrs.field(default="", metadata=TEXT)
-    cwd: str = attrs.field(default="", metadata=TEXT)
-    cues: tuple[str, ...] = attrs.field(default=(), metadata=TEXT)
-    check: Check | None = attrs.field(default=None, metadata=TEXT)
-    checks_on: CheckTarget | None = None
-    """`check.on`, for projections, which read no text."""
-    digest: str = ""
-    """A keyed hash of the quote, less its case and punctuation."""
-    kind: Kind = "other"
-    origin: Author = "human"
-    alone: bool = True
-    """The quote makes sense without its turn."""
-    stated: bool = False
-    always: bool = False
-    held: bool = False
-    pinned: bool = False
-    firm: bool = False
-    replaces: str | None = None
-    superseded: bool = False
-    """A newer habit already overturns it."""
-    source: Source = "judge"
-    judge: str = ""
-    turn: str = ""
-
-
-@attrs.frozen(kw_only=True)
-class CorrectionWithdrawn(Event):
-    """Records no longer count, and whatever they replaced is live again."""
-
-    type: ClassVar[str] = "correction.withdrawn"
-
-    ids: tuple[str, ...]

@@ -8,6 +8,8 @@ import attrs
 from otw_events.base import Value
 
 Author = Literal["human", "machine", "unknown"]
+Voice = Literal["user", "file", "team", "agent"]
+"""Whose words a habit has: the user's, a rules file's, their team's, or an agent's notes."""
 Kind = Literal["scope", "verification", "autonomy", "tooling", "style", "format", "safety", "other"]
 
 
@@ -41,6 +43,12 @@ class Habit(Value):
     """How many times the user said it."""
     always: bool = False
     pinned: bool = False
+    routine: bool = False
+    paths: tuple[str, ...] = ()
+    """Patterns for where in the project it applies. With none, it applies throughout."""
+    voice: Voice = "user"
+    file: str = ""
+    """The rules file that it stands in."""
 
 
 @attrs.frozen(kw_only=True)
@@ -73,6 +81,12 @@ class Quote(Value):
     count: int = 1
     about: str = ""
     """A few words of the request or action that it answered, if it needs them."""
+    routine: bool = False
+    """A step that the user had to ask for `count` times."""
+    paths: str = ""
+    """Where it applies, if not throughout the project."""
+    voice: Voice = "user"
+    file: str = ""
 
 
 @attrs.frozen(kw_only=True)
@@ -89,6 +103,8 @@ class Block(Value):
     """What fits this prompt, or what this call or stop goes against."""
     firm: bool = False
     """The call will be sent back every time. Otherwise the same call passes when repeated."""
+    ask: bool = False
+    """The user wants to be asked first. The call is sent back until they ask for it."""
 
 
 @attrs.frozen(kw_only=True)

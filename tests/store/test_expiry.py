@@ -7,8 +7,8 @@ import pytest
 
 from otw.store.log import Store
 from otw.store.rows import entry
+from otw_events.habits import CorrectionRecorded
 from otw_events.host import TurnEnded
-from otw_events.judging import CorrectionRecorded
 from support.stores import (
     chat,
     correct,

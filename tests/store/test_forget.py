@@ -8,8 +8,8 @@ from otw.pipeline.intake import words_digest
 from otw.store import erase
 from otw.store.log import Store
 from otw.store.rows import Where, entry
+from otw_events.habits import CorrectionWithdrawn
 from otw_events.host import TurnEnded
-from otw_events.judging import CorrectionWithdrawn
 from support.stores import (
     correct,
     files_containing,

@@ -13,9 +13,9 @@ from otw.store.log import Store
 from otw.store.rows import entry
 from otw.store.survey import survey
 from otw_events import decode
-from otw_events.admin import HabitEdited, PauseChanged, TextErased
+from otw_events.admin import PauseChanged, TextErased
 from otw_events.encode import without_text
-from otw_events.judging import CorrectionRecorded
+from otw_events.habits import CorrectionRecorded, HabitEdited
 from support.events import PLACES, events, of_type
 
 

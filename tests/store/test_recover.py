@@ -10,8 +10,8 @@ from otw.store.db import StoreTooNew
 from otw.store.log import Store
 from otw.store.recover import MAX_DAMAGED, problems, recover
 from otw.store.rows import GLOBAL, Where, entry
+from otw_events.habits import CorrectionRecorded
 from otw_events.host import TurnEnded
-from otw_events.judging import CorrectionRecorded
 from support.stores import files_containing, held_open, query, quotes
 
 HABITS = 200

@@ -18,7 +18,7 @@ from otw.store.log import Store
 from otw.store.rows import GLOBAL, Where, entry
 from otw_events.decode import EVENT_TYPES
 from otw_events.encode import plain
-from otw_events.judging import CorrectionRecorded
+from otw_events.habits import CorrectionRecorded
 
 TIME = datetime(2026, 1, 1, tzinfo=UTC)
 HABIT = CorrectionRecorded(id="c1", habit="c1", said=TIME, quote="pnpm here, not npm")

@@ -8,7 +8,8 @@ from otw.learning.recording import Recorder
 from otw.store.projections.places import Place
 from otw.store.queries.eligible import Eligible
 from otw.store.rows import GLOBAL, NOWHERE, Where
-from otw_events.judging import CorrectionRecorded, Turn
+from otw_events.habits import CorrectionRecorded
+from otw_events.judging import Turn
 from otw_policies.checking.derive import derive_check
 from otw_policies.habits.relate import relate
 from otw_policies.judging.describe import describe

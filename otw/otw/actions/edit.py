@@ -6,8 +6,8 @@ from otw.learning.recording import quote_digest
 from otw.store.queries.guards import has_edited_check
 from otw.store.queries.records import Correction
 from otw.store.rows import Where, entry
-from otw_events.admin import HabitEdited
 from otw_events.checks import Check
+from otw_events.habits import HabitEdited
 from otw_policies.checking.derive import derive_check
 from otw_policies.checking.rewording import outlives
 from otw_policies.privacy.scrubbing import scrub_check

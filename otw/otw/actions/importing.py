@@ -15,8 +15,7 @@ from otw.pipeline import scoping
 from otw.store.hashing import digest
 from otw.store.projections.places import Place
 from otw.store.rows import GLOBAL, NOWHERE, Entry, Where, entry, to_ms
-from otw_events.admin import HabitEdited
-from otw_events.judging import CorrectionRecorded
+from otw_events.habits import CorrectionRecorded, HabitEdited
 from otw_policies.importing import Imported, read_corrections
 from otw_policies.judging.verdicts import tidy_cues
 from otw_policies.privacy.redact import redact

@@ -17,7 +17,8 @@ from otw.store.db import database_file
 from otw.store.log import HurriedStore, Store
 from otw.store.queries import records
 from otw.store.rows import Where, entry
-from otw_events.judging import CorrectionWithdrawn, Turn, TurnJudged
+from otw_events.habits import CorrectionWithdrawn
+from otw_events.judging import Turn, TurnJudged
 
 SMALL_STORE_BYTES = 1_000_000
 """A hook has the time to scrub a store of this size. A larger one is left to the worker."""

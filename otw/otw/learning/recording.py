@@ -9,7 +9,8 @@ from otw.store.projections.places import Place
 from otw.store.queries.eligible import Eligible
 from otw.store.queries.live import Reach
 from otw.store.rows import GLOBAL, Entry, Where, entry, to_ms
-from otw_events.judging import CorrectionRecorded, CorrectionWithdrawn, Source, Turn, Verdict
+from otw_events.habits import CorrectionRecorded, CorrectionWithdrawn, Source
+from otw_events.judging import Turn, Verdict
 from otw_policies.habits.relate import relate
 from otw_policies.judging.turns import describe_call
 from otw_policies.judging.verdicts import gist
@@ -77,6 +78,12 @@ class Recorder:
             source=self._source,
             judge=self._judge,
             turn=turn.id,
+            routine=verdict.routine,
+            paths=verdict.paths,
+            near=verdict.near,
+            ask=verdict.ask,
+            until=verdict.until,
+            everywhere=verdict.everywhere,
         )
         project = self._project_of(repeats) if repeats else place.id
         store.append(entry(event, where._replace(project=project)))

@@ -20,7 +20,7 @@ from otw.store.log import Store
 from otw.store.replay import rebuild
 from otw.store.rows import entry, from_ms
 from otw_events.decode import UnreadableEvent, decode
-from otw_events.judging import CorrectionRecorded, CorrectionWithdrawn
+from otw_events.habits import CorrectionRecorded, CorrectionWithdrawn
 
 SECRET_BYTES = 32
 

@@ -12,9 +12,8 @@ from otw.store.queries.eligible import Eligible
 from otw.store.queries.live import Reach
 from otw.store.rows import Where, entry, to_ms
 from otw.testing.contract import AWKWARD_TEXTS, Contract
-from otw_events.admin import HabitEdited
 from otw_events.base import Event
-from otw_events.judging import CorrectionRecorded, CorrectionWithdrawn
+from otw_events.habits import CorrectionRecorded, CorrectionWithdrawn, HabitEdited
 from otw_events.values import Match
 
 PROJECT = "shop"

@@ -30,7 +30,7 @@ _LISTS: Final[dict[CheckTarget, tuple[str, ...]]] = {
     "tool": ("names",),
     "finish": ("paths", "unless"),
 }
-_ALL_LISTS = ("starts", "contains", "unless", "first", "paths", "names")
+_ALL_LISTS = ("starts", "contains", "unless", "first", "paths", "names", "also", "branches")
 
 _REGEX_MARKS = ("\\s", "\\b", "\\w", "\\d", "\\(", "\\.", "(?")
 _POINTING = (

@@ -46,6 +46,7 @@ def scrub_call(call: ToolRequested) -> ToolRequested:
         tool=_name(call.tool),
         command=redact(call.command, CALL_CHARS),
         directory="",
+        reads=(),
         changes=tuple(
             change.replace(
                 path=redact(change.path, CALL_CHARS),

@@ -14,11 +14,10 @@ from otw.store.projections import places, sessions
 from otw.store.queries.eligible import Eligible
 from otw.store.queries.live import Reach
 from otw.store.rows import Where, entry, to_ms
-from otw_events.admin import HabitEdited
 from otw_events.delivery import BlockDelivered, PromptClassified
 from otw_events.extending import Record
+from otw_events.habits import CorrectionRecorded, HabitEdited
 from otw_events.host import PromptSubmitted
-from otw_events.judging import CorrectionRecorded
 
 
 class Replay:

@@ -6,9 +6,8 @@ from otw.pipeline import scoping
 from otw.plugin_host.registry import PluginFault, Plugins
 from otw.store.log import Store
 from otw.store.rows import GLOBAL, NOWHERE
-from otw_events.admin import HabitEdited
 from otw_events.extending import Record
-from otw_events.judging import CorrectionRecorded
+from otw_events.habits import CorrectionRecorded, HabitEdited
 from otw_events.places import PlaceResolved
 
 SPLIT = "@"

@@ -20,8 +20,8 @@ from otw.store.log import Store
 from otw.store.projections import habits
 from otw_events.delivery import BlockDelivered, PromptClassified
 from otw_events.extending import Record
+from otw_events.habits import CorrectionRecorded
 from otw_events.host import PromptSubmitted, TurnEnded, WindowOpened
-from otw_events.judging import CorrectionRecorded
 from otw_events.places import PlaceResolved
 
 _EVENTS = (

@@ -8,7 +8,7 @@ from __future__ import annotations
 import json
 from datetime import datetime
 from itertools import groupby
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from otw.store.rows import GLOBAL, to_ms
 
@@ -18,25 +18,33 @@ if TYPE_CHECKING:
 
     from otw.store.rows import Row
 
-VERSION = 1
+VERSION = 2
 SCHEMA = """
 CREATE TABLE corrections (
     seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, habit TEXT, project TEXT, said INTEGER,
     kind TEXT, origin TEXT, lasting INTEGER, alone INTEGER, stated INTEGER, always INTEGER,
     held INTEGER, pinned INTEGER, firm INTEGER, replaces TEXT, superseded INTEGER,
-    quote_seq INTEGER, check_seq INTEGER, checks_on TEXT, digest TEXT, source TEXT, turn TEXT
+    quote_seq INTEGER, check_seq INTEGER, checks_on TEXT, digest TEXT, source TEXT, turn TEXT,
+    routine INTEGER, cues_seq INTEGER, paths_seq INTEGER, near_seq INTEGER, ask INTEGER,
+    until INTEGER, everywhere INTEGER, voice TEXT, line INTEGER, loaded_by TEXT
 );
 CREATE INDEX corrections_by_habit ON corrections (habit);
 CREATE INDEX corrections_by_replaced ON corrections (replaces) WHERE replaces IS NOT NULL;
 CREATE INDEX corrections_with_checks ON corrections (project, said) WHERE checks_on IS NOT NULL;
+CREATE INDEX corrections_with_places ON corrections (project)
+    WHERE paths_seq IS NOT NULL OR near_seq IS NOT NULL;
+CREATE INDEX corrections_by_digest ON corrections (digest);
+CREATE INDEX corrections_by_turn ON corrections (turn) WHERE turn != '';
 CREATE TABLE habits (
-    id TEXT PRIMARY KEY, project TEXT, since INTEGER, rank INTEGER, superseded INTEGER
+    id TEXT PRIMARY KEY, project TEXT, since INTEGER, rank INTEGER, superseded INTEGER,
+    until INTEGER
 ) WITHOUT ROWID;
-CREATE INDEX habits_by_rank ON habits (project, rank, id, since, superseded);
+CREATE INDEX habits_by_rank ON habits (project, rank, id, since, superseded, until);
 CREATE TABLE habit_marks (
     habit TEXT PRIMARY KEY, overrides INTEGER DEFAULT 0, undecided INTEGER DEFAULT 0,
     check_off INTEGER DEFAULT 0, retired INTEGER DEFAULT 0, reviewed INTEGER DEFAULT 0
-) WITHOUT ROWID
+) WITHOUT ROWID;
+CREATE TABLE fixed_fields (habit TEXT, field TEXT, PRIMARY KEY (habit, field)) WITHOUT ROWID
 """
 
 USABLE = "lasting AND NOT held AND origin = 'human'"
@@ -44,13 +52,14 @@ USABLE = "lasting AND NOT held AND origin = 'human'"
 
 # `since` is when the habit can first be recalled, and NULL while it cannot. `rank` packs the
 # brief's order into one number: always, pinned, times said, and the second it was last said.
+# A habit that is said again after its `until` has no end.
 PINNED_RANK = 1 << 51
 _SUM_UP = f"""
 INSERT OR REPLACE INTO habits
 SELECT habit, project, min(CASE WHEN {USABLE} THEN said END),
     (2 * max(always) + max(pinned)) * {PINNED_RANK} + (min(count(*), 1000) << 40)
         + max(said) / 1000,
-    max(superseded)
+    max(superseded), CASE WHEN max(until) > max(said) OR count(*) = count(until) THEN max(until) END
 FROM corrections WHERE lasting AND habit IN (SELECT value FROM json_each(?)) GROUP BY habit
 """
 
@@ -66,8 +75,10 @@ def apply(db: sqlite3.Connection, rows: Sequence[Row]) -> None:
 
 
 def _recorded(db: sqlite3.Connection, rows: Sequence[Row]) -> Iterable[str]:
-    records = [_correction(row) for row in rows]
-    db.executemany(f"INSERT OR IGNORE INTO corrections VALUES ({', '.join('?' * 22)})", records)
+    records = [_correction(row, _open_to_a_repeat(db, row.data)) for row in rows]
+    db.executemany(f"INSERT OR IGNORE INTO corrections VALUES ({', '.join('?' * 32)})", records)
+    for row in rows:
+        _fix(db, row.data["habit"], row.data.get("fixed", ()))
     # Saying it again is an objection, so the agent's overrides were not what the user wanted.
     db.executemany(
         "UPDATE habit_marks SET overrides = 0, check_off = check_off AND NOT retired, retired = 0"
@@ -77,14 +88,48 @@ def _recorded(db: sqlite3.Connection, rows: Sequence[Row]) -> Iterable[str]:
     return [row.data["habit"] for row in rows if row.data["habit"]]
 
 
-def _correction(row: Row) -> tuple[object, ...]:
-    data, get = row.data, row.data.get
+_FIXABLE = {
+    "check": "checks_on",
+    **{field: field for field in ("always", "ask", "kind", "until", "cues", "paths", "near")},
+}
+"""The fields that a reading may fill, each with the name that it has in an event's data."""
+
+
+def fixed_fields(db: sqlite3.Connection, habit: str) -> set[str]:
+    """Those of a habit's fields that were given by hand."""
+    found = db.execute("SELECT field FROM fixed_fields WHERE habit = ?", (habit,))
+    return {field for (field,) in found}
+
+
+def _fix(db: sqlite3.Connection, habit: str, fields: Iterable[str]) -> None:
+    for field in fields:
+        db.execute("INSERT OR IGNORE INTO fixed_fields VALUES (?, ?)", (habit, field))
+
+
+def _less_fixed(db: sqlite3.Connection, data: dict[str, Any]) -> dict[str, Any]:
+    taken = {_FIXABLE.get(field) for field in fixed_fields(db, data["habit"])}
+    left = {name: value for name, value in data.items() if name not in taken}
+    return left | {"has": [name for name in data.get("has", ()) if name not in taken]}
+
+
+def _open_to_a_repeat(db: sqlite3.Connection, data: dict[str, Any]) -> dict[str, Any]:
+    """What a judge read in a repeat gives way to what the user set. An import is as it was."""
+    is_read = data["habit"] not in {"", data["id"]} and data.get("source") != "import"
+    return _less_fixed(db, data) if is_read else data
+
+
+def _moment(time: str | None) -> int | None:
+    return to_ms(datetime.fromisoformat(time)) if time else None
+
+
+def _correction(row: Row, data: dict[str, Any]) -> tuple[object, ...]:
+    get, has = data.get, data.get("has", ())
     return (
         row.seq,
         data["id"],
         data["habit"] or data["id"],
         row.project,
-        to_ms(datetime.fromisoformat(data["said"])),
+        _moment(data["said"]),
         get("kind", "other"),
         get("origin", "human"),
         int(bool(data["habit"])),
@@ -102,14 +147,28 @@ def _correction(row: Row) -> tuple[object, ...]:
         get("digest", ""),
         get("source", "judge"),
         get("turn", ""),
+        get("routine", 0),
+        row.seq,
+        row.seq if "paths" in has else None,
+        row.seq if "near" in has else None,
+        get("ask", 0),
+        _moment(get("until")),
+        get("everywhere", 0),
+        get("voice", "user"),
+        get("line", 0),
+        " ".join(get("loaded_by", ())),
     )
 
 
 def _edited(db: sqlite3.Connection, rows: Sequence[Row]) -> Iterable[str]:
     for row in rows:
         habit, data = row.data["habit"], row.data
-        flags = ("lasting", "always", "held", "pinned", "firm")
-        for_all = {"project": row.project} | {flag: data[flag] for flag in flags if flag in data}
+        if data.get("judge"):
+            data = _less_fixed(db, data)
+        else:
+            given = {*data, *data.get("has", ()), *["until"] * data.get("endless", 0)}
+            _fix(db, habit, [field for field, name in _FIXABLE.items() if name in given])
+        for_all = _for_all(row, data)
         for_newest: dict[str, object] = {}
         if data.get("reworded"):
             for_newest |= {"quote_seq": row.seq, "alone": 1, "digest": data.get("digest", "")}
@@ -124,6 +183,18 @@ def _edited(db: sqlite3.Connection, rows: Sequence[Row]) -> Iterable[str]:
         if data.get("reviewed"):
             _mark(db, habit, f"reviewed = {row.time}")
     return [row.data["habit"] for row in rows]
+
+
+def _for_all(row: Row, data: dict[str, Any]) -> dict[str, object]:
+    """What an edit sets on each of a habit's records."""
+    plain = ("lasting", "always", "held", "pinned", "firm", "ask", "kind", "superseded", "line")
+    values: dict[str, object] = {name: data[name] for name in plain if name in data}
+    values |= {f"{name}_seq": row.seq for name in data.get("has", ())}
+    if "until" in data or data.get("endless"):
+        values["until"] = _moment(data.get("until"))
+    if "loaded_by" in data:
+        values["loaded_by"] = " ".join(data["loaded_by"])
+    return values if data.get("judge") else values | {"project": row.project}
 
 
 _NEWEST = "SELECT seq FROM corrections WHERE habit = ? ORDER BY held, said DESC, seq DESC LIMIT 1"
@@ -161,11 +232,12 @@ def _remove(db: sqlite3.Connection, id_: str) -> list[str]:
     if check_seq != seq and checks_on:
         edits |= {"check_seq": check_seq, "checks_on": checks_on}
     _update(db, edits, f"seq = ({_NEWEST})", habit)
-    db.execute(
-        "DELETE FROM habit_marks WHERE habit = ?1"
-        " AND NOT EXISTS (SELECT 1 FROM corrections WHERE habit = ?1)",
-        (habit,),
-    )
+    for table in ("habit_marks", "fixed_fields"):
+        db.execute(
+            f"DELETE FROM {table} WHERE habit = ?1"
+            " AND NOT EXISTS (SELECT 1 FROM corrections WHERE habit = ?1)",
+            (habit,),
+        )
     return [habit]
 
 

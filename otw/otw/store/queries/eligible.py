@@ -21,7 +21,8 @@ MAX_WORDINGS = 20
 _TEXT = "(SELECT body FROM texts WHERE seq = c.{} AND field = '{}')"
 _WORDINGS = f"""
 SELECT {_TEXT.format("quote_seq", "quote")}, {_TEXT.format("seq", "request")},
-    {_TEXT.format("seq", "about")}, {_TEXT.format("seq", "cues")}, alone, kind, said, always, pinned
+    {_TEXT.format("seq", "about")}, {_TEXT.format("cues_seq", "cues")}, alone, kind, said, always,
+    pinned, routine, {_TEXT.format("paths_seq", "paths")}, voice, {_TEXT.format("seq", "file")}
 FROM corrections c WHERE habit = ? AND said <= ? AND {USABLE}
 ORDER BY alone DESC, said DESC, seq DESC
 """
@@ -62,6 +63,10 @@ class Eligible(Mapping[str, Habit]):
             count=len(wordings),
             always=any(row[7] for row in wordings),
             pinned=any(row[8] for row in wordings),
+            routine=all(row[9] for row in wordings),
+            paths=tuple(json.loads(max(wordings, key=lambda r: (bool(r[10]), r[6]))[10] or "[]")),
+            voice=wordings[0][11],
+            file=wordings[0][12] or "",
         )
 
     def __iter__(self) -> Iterator[str]:

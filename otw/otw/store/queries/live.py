@@ -12,7 +12,8 @@ SUCCESSORS = (
 """The habits that overturn a row `h` of `habits`, each only where it applies itself."""
 FINAL_SUCCESSORS = f"{SUCCESSORS} AND (h.project != '{GLOBAL}' OR project = '{GLOBAL}')"
 """Those that leave it nowhere to apply."""
-STANDS_SOMEWHERE = f"NOT h.superseded AND NOT EXISTS ({FINAL_SUCCESSORS})"
+ENDED = "(h.superseded OR coalesce(h.until <= :now, 0))"
+STANDS_SOMEWHERE = f"NOT {ENDED} AND NOT EXISTS ({FINAL_SUCCESSORS})"
 
 
 class Reach:
@@ -25,6 +26,6 @@ class Reach:
         self.parameters: dict[str, object] = {"now": now}
         self.parameters.update((f"p{i}", project) for i, project in enumerate(self.projects))
         self.here = f"IN ({', '.join(self.names)})"
-        self.replaced = f"(h.superseded OR EXISTS ({SUCCESSORS} AND project {self.here}))"
+        self.replaced = f"({ENDED} OR EXISTS ({SUCCESSORS} AND project {self.here}))"
         """SQL about a row `h` of `habits`."""
         self.live = f"h.since <= :now AND NOT {self.replaced}"

@@ -13,7 +13,7 @@ from otw.store.projections import places
 from otw.store.queries.guards import read_check
 from otw.store.queries.live import STANDS_SOMEWHERE, Reach
 from otw.store.rows import GLOBAL, from_ms
-from otw_events.checks import Check
+from otw_events.checks import Check, Near
 from otw_events.encode import plain
 
 PAGE = 1000
@@ -25,7 +25,10 @@ SELECT c.seq, c.id, habit, c.project, said, kind, origin, lasting, alone, stated
     (SELECT body FROM texts WHERE seq = check_seq AND field = 'check' AND checks_on NOTNULL),
     (SELECT json_group_object(field, body) FROM texts WHERE seq = c.seq),
     coalesce((SELECT check_off FROM habit_marks WHERE habit = c.habit), 0),
-    c.project != events.project
+    c.project != events.project, routine, ask, everywhere, until, voice, line, loaded_by,
+    (SELECT body FROM texts WHERE seq = cues_seq AND field = 'cues'),
+    (SELECT body FROM texts WHERE seq = paths_seq AND field = 'paths'),
+    (SELECT body FROM texts WHERE seq = near_seq AND field = 'near')
 FROM corrections c JOIN events USING (seq)
 """
 
@@ -63,6 +66,16 @@ class Correction:
     moved: bool
     """It no longer applies in the project of `cwd`, where it was said."""
     cues: tuple[str, ...]
+    routine: bool
+    paths: tuple[str, ...]
+    near: Near | None
+    ask: bool
+    until: datetime | None
+    everywhere: bool
+    voice: str
+    file: str
+    line: int
+    loaded_by: tuple[str, ...]
     count: int = 1
     """How many records it stands for, when it sums up a habit."""
 
@@ -77,7 +90,8 @@ def _correction(row: Sequence[Any]) -> Correction:
     fields: dict[str, Any] = dict(zip(("seq", "id", "habit", "project"), row, strict=False))
     fields.update(zip(flags, map(bool, row[7:14]), strict=True))
     fields.update(zip(("source", "turn", "host", "session"), row[16:20], strict=True))
-    fields.update((name, texts.get(name, "")) for name in ("request", "about", "cwd"))
+    fields.update((name, texts.get(name, "")) for name in ("request", "about", "cwd", "file"))
+    fields.update(zip(("routine", "ask", "everywhere"), map(bool, row[25:28]), strict=True))
     return Correction(
         **fields,
         time=from_ms(row[4]),
@@ -89,8 +103,19 @@ def _correction(row: Sequence[Any]) -> Correction:
         check=read_check(row[21]) if row[21] else None,
         check_off=bool(row[23]),
         moved=bool(row[24]),
-        cues=tuple(json.loads(texts.get("cues", "[]"))),
+        until=from_ms(row[28]) if row[28] else None,
+        voice=row[29],
+        line=row[30],
+        loaded_by=tuple(row[31].split()),
+        cues=tuple(json.loads(row[32] or "[]")),
+        paths=tuple(json.loads(row[33] or "[]")),
+        near=read_near(row[34]),
     )
+
+
+def read_near(body: str | None) -> Near | None:
+    lists = json.loads(body or "{}")
+    return Near(**{name: tuple(items) for name, items in lists.items()}) if lists else None
 
 
 def every_record(db: sqlite3.Connection) -> Iterator[Correction]:
@@ -118,6 +143,8 @@ def summary(records: Sequence[Correction], now: datetime) -> Correction:
     usable = [r for r in records if not (r.held or r.quarantined) and r.time <= now] or records
     shown = max(usable, key=lambda record: (record.alone, record.time, record.seq))
     checked = [record for record in usable if record.check]
+    until = max((record.until for record in usable if record.until), default=None)
+    outlived = until and until <= usable[-1].time and not usable[-1].until
     return attrs.evolve(
         shown,
         id=shown.habit,
@@ -128,6 +155,12 @@ def summary(records: Sequence[Correction], now: datetime) -> Correction:
         always=any(record.always for record in usable),
         pinned=any(record.pinned for record in usable),
         firm=any(record.firm for record in usable),
+        routine=all(record.routine for record in usable),
+        paths=next((record.paths for record in reversed(usable) if record.paths), ()),
+        near=next((record.near for record in reversed(usable) if record.near), None),
+        ask=any(record.ask for record in usable),
+        until=None if outlived else until,
+        everywhere=any(record.everywhere for record in usable),
         replaces=next((record.replaces for record in usable if record.replaces), None),
     )
 
@@ -180,6 +213,14 @@ def as_json(db: sqlite3.Connection, correction: Correction) -> dict[str, Any]:
         "about": c.about,
         "checkOff": c.check_off,
         "superseded": c.superseded,
+        "routine": c.routine,
+        "paths": list(c.paths),
+        "near": plain(c.near),
+        "ask": c.ask,
+        "until": c.until and iso(c.until),
+        "voice": c.voice,
+        "file": c.file or None,
+        "line": c.line or None,
     }
 
 
