@@ -1,18 +1,13 @@
-"""What is kept of a host event: its texts cut to size, with secrets replaced."""
+"""What is kept of an event or a verdict: its texts cut to size, with secrets replaced."""
 
-from __future__ import annotations
-
-from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import Any, TypeVar
 
 import attrs
 
+from otw_events.base import Event, Value
+from otw_events.checks import Check
 from otw_events.host import HostOther, PromptSubmitted, ToolRequested, TurnEnded
 from otw_policies.privacy.redact import redact
-
-if TYPE_CHECKING:
-    from otw_events.base import Event
-    from otw_events.checks import Check
 
 PROMPT_CHARS = 8000
 ANSWER_CHARS = 1600
@@ -20,6 +15,8 @@ CALL_CHARS = 1600
 NAME_CHARS = 200
 MAX_CHANGES = 10
 MAX_SCHEDULED = 20
+
+V = TypeVar("V", bound=Value)
 
 
 def scrub(event: Event) -> Event:
@@ -32,7 +29,25 @@ def scrub(event: Event) -> Event:
         return event.replace(answer=redact(event.answer, ANSWER_CHARS), scheduled=scheduled)
     if isinstance(event, HostOther):
         return event.replace(name=_name(event.name))
-    return event
+    return scrub_texts(event)
+
+
+def scrub_texts(value: V, limit: int = PROMPT_CHARS) -> V:
+    """Redact an event's erasable fields, or every string of another value, however deep."""
+    names = (
+        field.name
+        for field in attrs.fields(type(value))
+        if field.metadata.get("text") or not isinstance(value, Event)
+    )
+    return value.replace(**{name: _scrubbed(getattr(value, name), limit) for name in names})
+
+
+def _scrubbed(item: Any, limit: int) -> Any:
+    if isinstance(item, str):
+        return redact(item, limit)
+    if isinstance(item, tuple):
+        return tuple(_scrubbed(each, limit) for each in item)
+    return scrub_texts(item, limit) if isinstance(item, Value) else item
 
 
 def scrub_prompt(prompt: PromptSubmitted) -> PromptSubmitted:
@@ -61,11 +76,9 @@ def scrub_call(call: ToolRequested) -> ToolRequested:
     )
 
 
-@lru_cache  # A history names the same few tools over and over.
 def _name(text: str) -> str:
     return text and redact(text, NAME_CHARS)
 
 
 def scrub_check(check: Check) -> Check:
-    lists = {name: items for name, items in attrs.asdict(check).items() if name != "on"}
-    return check.replace(**{name: tuple(map(_name, items)) for name, items in lists.items()})
+    return scrub_texts(check, NAME_CHARS)
