@@ -1,5 +1,7 @@
 """The language that a prompt is written in."""
 
+from otw_policies.text.lexicon import foreign, listed
+
 SAMPLE = 1_000
 LETTERS_PER_STOP_WORD = 2
 """English around another script wins only with more than one stop word to this many letters."""
@@ -28,20 +30,7 @@ _RELATIVES = {
 }
 # So few letters of these scripts are more likely a formula or a shrug.
 _AS_SYMBOLS = {"el": 3, "ja": 1}
-_STOP_WORDS = {
-    "en": "the and is are to of this that it with for not don't please you what why how add fix "
-    "use make can should from here when does in a an my we run write",
-    "es": "el los las una que por para con está pero esto añade agrega usa del y en la de qué",
-    "pt": "os uma que não para com você está isso mas adicione em da na um de ao",
-    "fr": "le les une des est pas pour avec dans et je vous ce ajoute du la de que ne",
-    "de": "der die das und ist nicht ein eine einen mit für bitte ich zu den auf füge",
-    "it": "il gli che non per con una della questo è aggiungi di la sono",
-    "nl": "het een niet van voor met deze voeg ik zijn de en",
-    "tr": "bir ve bu için değil ile lütfen ekle kullan",
-    "vi": "không và của này cho là hãy thêm một được",
-    "id": "yang dan tidak ini untuk dengan tolong jangan tambahkan",
-    "pl": "nie się jest że dla proszę dodaj użyj",
-}
+_TELLTALES = {"en": listed("telltale", "en"), **foreign("telltale")}
 
 
 def language(text: str) -> str:
@@ -61,7 +50,7 @@ def _without(text: str, mark: str) -> str:
 
 def _guess(text: str) -> str:
     words = {word.strip(".,!?¿¡:;") for word in text.lower().split()}
-    hits = {code: len(words.intersection(stops.split())) for code, stops in _STOP_WORDS.items()}
+    hits = {code: len(words & telltales) for code, telltales in _TELLTALES.items()}
     script, letters = _commonest_script(text)
     if letters > max(_AS_SYMBOLS.get(script, 0), LETTERS_PER_STOP_WORD * (_english(text) - 1)):
         return script
@@ -77,7 +66,7 @@ def _english(text: str) -> int:
     if not (lines[0].isascii() and lines[-1].isascii()):
         lines = [line for line in lines if not line.isascii()]
     words = {word for line in lines for word in line.split()}
-    return len(words.intersection(_STOP_WORDS["en"].split()))
+    return len(words & _TELLTALES["en"])
 
 
 def _commonest_script(text: str) -> tuple[str, int]:
