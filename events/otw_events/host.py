@@ -138,6 +138,9 @@ class Observed(Value):
     provider: str = ""
     """Stands for the model provider that the session talks to, where the host shows it. It is
     stored for good, so it is a fixed word or a hash, and never an address or a key."""
+    request: ToolRequested | None = None
+    """With a `ToolFinished`, the call itself. A host gives it if it has no ids for calls, or takes
+    `context` only once a call has run. It is not kept."""
 
 
 @attrs.frozen(kw_only=True)

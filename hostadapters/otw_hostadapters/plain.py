@@ -2,22 +2,25 @@
 
     {"type": "prompt.submitted", "session": "s1", "cwd": "/home/me/shop", "text": "add zod"}
 
-The reply is a JSON object with whichever fields of `Reply` are set.
+The reply is a JSON object with whichever fields of `Reply` are set. A payload may list the fields
+that its sender acts on as `accepts`. Only so does it get `ask`, which needs somebody to answer.
 """
 
-from __future__ import annotations
-
 import json
+from collections.abc import Mapping, Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, Literal, get_args, get_origin
+from typing import Any, TypeVar
 
 import attrs
+import cattrs
 
 from otw.api import (
-    FileChange,
+    Channel,
+    Event,
     HostOther,
     Observed,
     PromptSubmitted,
+    Reply,
     ToolFinished,
     ToolRequested,
     TurnEnded,
@@ -25,49 +28,48 @@ from otw.api import (
     hookimpl,
 )
 
-if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
+T = TypeVar("T")
 
-    from otw.api import Channel, Event, Reply
-
-_EVENTS: dict[str, tuple[type[Event], tuple[Channel, ...]]] = {
+_EVENTS: Mapping[str, tuple[type[Event], tuple[Channel, ...]]] = {
     WindowOpened.type: (WindowOpened, ("context", "notice")),
     PromptSubmitted.type: (PromptSubmitted, ("context", "answer", "notice")),
-    ToolRequested.type: (ToolRequested, ("send_back", "notice")),
+    ToolRequested.type: (ToolRequested, ("context", "send_back", "notice")),
     ToolFinished.type: (ToolFinished, ()),
     TurnEnded.type: (TurnEnded, ("send_back", "notice")),
     HostOther.type: (HostOther, ()),
 }
-_WHERE = ("session", "cwd", "agent", "turn", "key", "transcript")
-_NOT_TEXT = dict.fromkeys(("changes", "scheduled"), list) | dict.fromkeys(
-    ("automated", "continued", "failed", "first", "fork", "headless"), bool
+_WHERE = (
+    *("session", "cwd", "agent", "turn", "key", "time", "transcript"),
+    *("accepts", "provider", "request"),
 )
+_LISTS = ("accepts", "changes", "reads", "scheduled")
+
+
+def _exactly(value: object, cls: type[T]) -> T:
+    if not isinstance(value, cls):
+        raise TypeError(f"not a {cls.__name__}")
+    return value
+
+
+_converter = cattrs.Converter(forbid_extra_keys=True)
+_converter.register_structure_hook(str, _exactly)
+_converter.register_structure_hook(bool, _exactly)
+_converter.register_structure_hook_func(lambda cls: cls is Event, _exactly)
+_converter.register_structure_hook(datetime, lambda text, _: datetime.fromisoformat(text))
 
 
 @hookimpl
 def otw_parse(payload: Mapping[str, Any]) -> Sequence[Observed]:
     fields = dict(payload)
-    if not all(isinstance(value, _NOT_TEXT.get(name, str)) for name, value in fields.items()):
-        raise ValueError("a field has the wrong type")
     try:
+        for name in fields.keys() & _LISTS:
+            _exactly(fields[name], list)
         cls, accepts = _EVENTS[fields.pop("type")]
         where = {name: fields.pop(name) for name in _WHERE if name in fields}
-        time = datetime.fromisoformat(fields.pop("time")) if "time" in fields else None
-        if "changes" in fields:
-            fields["changes"] = tuple(FileChange(**change) for change in fields["changes"])
-        if "scheduled" in fields:
-            fields["scheduled"] = tuple(fields["scheduled"])
-        _require_known_words(cls, fields)
-        return [Observed(event=cls(**fields), time=time, accepts=accepts, **where)]
-    except (KeyError, TypeError) as error:
+        event = _converter.structure(fields, cls)
+        return [_converter.structure({"accepts": accepts, **where, "event": event}, Observed)]
+    except (KeyError, TypeError, cattrs.BaseValidationError) as error:
         raise ValueError("not a normalized event") from error
-
-
-def _require_known_words(cls: type[Any], fields: Mapping[str, Any]) -> None:
-    for name, field in attrs.fields_dict(cls).items():
-        fixed = name in fields and get_origin(field.type) is Literal
-        if fixed and fields[name] not in get_args(field.type):
-            raise ValueError(f"{name} is not one of its fixed words")
 
 
 @hookimpl

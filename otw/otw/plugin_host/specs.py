@@ -144,21 +144,31 @@ class ScopeSpec(Stage):
 class JudgeSpec(Stage):
     @hookspec
     def otw_judge(
-        self, turns: Sequence[Turn], model: str | None, context: Context
+        self, turns: Sequence[Turn], model: str | None, provider: str, context: Context
     ) -> Mapping[str, Sequence[Verdict]]:
         """Find the corrections in up to 20 turns, and return them by turn id.
 
         Runs in the worker or the CLI, for ten minutes at most, and counts as one call towards the
         daily cap. An empty list means that the reply holds none. A turn that is left out stays
         queued, and leaving out all counts as a failure. Raise `Unavailable` to be tried again
-        later. `model` is the `judge.NAME` setting.
+        later. `model` is the `judge.NAME` setting. `provider` is as for `otw_judge_ready`: talk to
+        that one and no other, or raise `Unavailable`.
         """
 
     @hookspec
-    def otw_judge_ready(self, context: Context) -> bool:
-        """Optional: return `False` if the judge's program is missing. Asked before each call.
+    def otw_judge_ready(self, provider: str, context: Context) -> bool:
+        """Optional: say whether a sealed call to `provider` can be made. Asked before each call.
 
-        `auto` then picks `local`. For a judge that the config names, the turns wait.
+        `provider` is the turns' `Observed.provider`. It is empty for turns that have none, and for
+        a judge that the config names, and then means the one that the judge's host uses now.
+        On `False`, `auto` picks `local`. For a judge that the config names, the turns wait.
+        """
+
+    @hookspec
+    def otw_judge_provider(self, context: Context) -> str | None:
+        """Optional: name whom an empty `provider` means, such as `Anthropic` or a gateway's host.
+
+        It is shown to the user before history is sent, and is never stored. Leave out any key.
         """
 
     @hookspec

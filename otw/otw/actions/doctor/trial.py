@@ -72,7 +72,7 @@ def _examine(plugin: Plugin) -> Exam:
         if trial := TRIALS.get(plugin.stage):
             trial(plugin)
         if plugin.stage == "judge":
-            exam.present = plugin.call("otw_judge_ready", _YES_OR_NO) is not False
+            exam.present = plugin.call("otw_judge_ready", _YES_OR_NO, provider="") is not False
         if plugin.stage == "setup":
             exam.wired = bool(plugin.call("otw_wired", _YES_OR_NO))
             exam.present = exam.wired or bool(plugin.call("otw_detect", _YES_OR_NO))
