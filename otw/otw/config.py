@@ -7,8 +7,6 @@ import os
 from fnmatch import fnmatch
 from typing import Any
 
-from otw_policies.saved_text import decode_saved
-
 DEFAULTS: dict[str, Any] = {
     "recall": True,
     "recallWide": True,
@@ -121,7 +119,7 @@ def load(folder: str) -> Config:
     path = config_file(folder)
     try:
         with open(path, "rb") as file:
-            given = json.loads(decode_saved(file.read()), object_pairs_hook=_without_twins)
+            given = json.loads(file.read(), object_pairs_hook=_without_twins)
     except (FileNotFoundError, NotADirectoryError) as error:
         if os.path.islink(path):
             raise ConfigInvalid("is a link to a missing file", "Mend or remove it.") from error

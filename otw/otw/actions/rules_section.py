@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from json import detect_encoding
 from pathlib import Path
 
 from otw.actions.workspace import Refusal, Workspace
@@ -10,7 +11,6 @@ from otw.store.queries import records
 from otw.store.queries.eligible import Eligible
 from otw.store.rows import GLOBAL
 from otw_policies.rules_file import with_section
-from otw_policies.saved_text import saved_encoding
 
 
 def update_rules_file(space: Workspace, place: Place, file: str) -> int:
@@ -25,11 +25,10 @@ def update_rules_file(space: Workspace, place: Place, file: str) -> int:
 
     path = Path(file).resolve()
     before = path.read_bytes() if path.exists() else b""
-    encoding = saved_encoding(before)
+    encoding = detect_encoding(before)
     try:
         text = before.decode(encoding, "surrogateescape")
-        mark = "\ufeff" * text.startswith("\ufeff")
-        after = (mark + with_section(text[len(mark) :], quotes)).encode(encoding, "surrogateescape")
+        after = with_section(text, quotes).encode(encoding, "surrogateescape")
     except ValueError as error:
         raise Refusal(f"{file} {error}. It was left as it is.") from error
     if after != before:
