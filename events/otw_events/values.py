@@ -49,6 +49,8 @@ class Habit(Value):
     voice: Voice = "user"
     file: str = ""
     """The rules file that it stands in."""
+    loaded_by: tuple[str, ...] = ()
+    """The hosts that read it there themselves."""
 
 
 @attrs.frozen(kw_only=True)

@@ -47,7 +47,6 @@ def test_no_spelling_of_a_marker_keeps_its_bracket(marker):
 @given(st.lists(st.sampled_from([*MARKERS, "<", "/", "otw-", "\x1b[0m"]) | st.text(max_size=30)))
 def test_a_quote_stays_inside_its_frame(pieces):
     text = shown("".join(pieces)).text
-    assert len(text) <= 200
     assert len(text.splitlines()) <= 1
     assert frame(text) == f"<otw-corrections>\n{text}\n</otw-corrections>"
     squeezed = "".join(frame("".join(pieces)).lower().split())

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from otw.plugin_host.registry import PluginFault, Plugins
@@ -10,7 +11,7 @@ from otw.store.projections.sessions import Window
 from otw.store.queries.eligible import Eligible
 from otw.store.rows import from_ms, storable
 from otw_events.values import Block, Match, Query, Quote
-from otw_policies.recall import budgets as recall
+from otw_policies.recall import budgets
 from otw_policies.recall.quoting import frame, quote
 from otw_policies.text.language import language
 
@@ -37,11 +38,37 @@ def render(plugins: Plugins, block: Block, spoken: str) -> str:
     """Word a block in the prompt's language or, where that is unknown, in the quotes'."""
     quotes = (*block.reminders, *block.standing)
     spoken = spoken or language(" ".join(quote.text for quote in quotes[:10]))
-    try:
-        text = plugins.chosen("renderer", spoken).call("otw_render", one(str), block=block)
-    except PluginFault:  # The user's words matter more than the language around them.
-        text = plugins.get("renderer", "en").call("otw_render", one(str), block=block)
-    return frame(storable(text))
+    block = block.replace(firm=block.firm or block.ask)
+    own, written = _of_voice(block, own=True), _of_voice(block, own=False)
+    parts = [_word(plugins, "otw_render", own, spoken)] if own else []
+    parts += [_word(plugins, "otw_render_rules", written, spoken)] if written else []
+    return frame(storable("\n".join(parts)))
+
+
+def render_within(
+    plugins: Plugins, block: Block, spoken: str, excess: Callable[[str], int]
+) -> tuple[str, int]:
+    """Word as many of a block's reminders as the host takes whole, and say how many."""
+    for count in range(len(block.reminders), 1, -1):
+        text = render(plugins, block.replace(reminders=block.reminders[:count]), spoken)
+        if excess(text) <= 0:
+            return text, count
+    return render(plugins, block.replace(reminders=block.reminders[:1]), spoken), 1
+
+
+def _of_voice(block: Block, *, own: bool) -> Block | None:
+    standing, reminders = (
+        tuple(quote for quote in quotes if (quote.voice == "user") == own)
+        for quotes in (block.standing, block.reminders)
+    )
+    return block.replace(standing=standing, reminders=reminders) if standing or reminders else None
+
+
+def _word(plugins: Plugins, hook: str, block: Block, spoken: str) -> str:
+    with suppress(PluginFault):  # The quotes matter more than the language around them.
+        if (renderer := plugins.chosen("renderer", spoken)).implements(hook):
+            return renderer.call(hook, one(str), block=block)
+    return plugins.get("renderer", "en").call(hook, one(str), block=block)
 
 
 def recall_for(
@@ -52,20 +79,25 @@ def recall_for(
     prompt: str | None,
     matches: Sequence[Match],
     spoken: str,
+    host: str = "",
     excess: Callable[[str], int] = lambda text: 0,
 ) -> Recalled:
     """`prompt` is `None` where only the brief is due. `excess` says how far a text is too long."""
     config, now = plugins.config, from_ms(habits.reach.now)
-    ranked = ((habit, quote(habits[habit], now)) for habit in habits)
-    standing = {} if window.briefed else recall.fill_brief(ranked, config.brief_chars)
-    wide = recall.takes_weak_matches(prompt or "", recall_wide=config.recall_wide)
+
+    def is_due(habit: str) -> bool:
+        return habit in habits and budgets.is_told_up_front(habits[habit], host)
+
+    ranked = ((habit, quote(habits[habit], now)) for habit in habits if is_due(habit))
+    standing = {} if window.briefed else budgets.fill_brief(ranked, config.brief_chars)
+    wide = budgets.takes_weak_matches(prompt or "", recall_wide=config.recall_wide)
     if prompt is not None and window.briefed and config.brief_chars:
         matches = [*_latecomers(habits, window), *matches]
-    places = recall.MAX_REMINDERS
+    places = budgets.MAX_REMINDERS
     while True:
         ages = {habit: window.turns - turn for habit, turn in window.shown.items()}
-        eligible = (match for match in matches if match.habit in habits)
-        picked = recall.pick_reminders(eligible, ages | dict.fromkeys(standing, 0), wide=wide)
+        eligible = (match for match in matches if is_due(match.habit))
+        picked = budgets.pick_reminders(eligible, ages | dict.fromkeys(standing, 0), wide=wide)
         reminders = _distinct(((m, quote(habits[m.habit], now)) for m in picked[:places]), standing)
         if not (standing or reminders):
             return Recalled()
@@ -105,7 +137,7 @@ def _latecomers(habits: Eligible, window: Window) -> Iterator[Match]:
 def _shed(standing: dict[str, Quote], over: int) -> None:
     """Drop the least important quotes, and no more than the excess could call for."""
     while standing and over > 0:
-        over -= len(standing.popitem()[1].text.encode()) + 2 * recall.LINE_OVERHEAD
+        over -= len(standing.popitem()[1].text.encode()) + 2 * budgets.LINE_OVERHEAD
 
 
 def ranking(result: object) -> list[Match]:

@@ -1,22 +1,23 @@
 """Give a window what it lacks: the brief, reminders for a prompt, and the routing rule."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from otw.pipeline import routing
 from otw.pipeline.recall import Recalled, recall_for, retrieve
+from otw.pipeline.visit import Visit
 from otw.store.projections import sessions
 from otw.store.queries.eligible import Eligible
 from otw_events.delivery import BlockDelivered
 from otw_events.host import Reply
 from otw_policies.recall.quoting import frame
 
-if TYPE_CHECKING:
-    from otw.pipeline.visit import Visit
-
 MARGIN = 200
 """Left free under a host's limit, for what the host itself wraps around a reply."""
+
+
+def excess_of(visit: Visit, text: str) -> int:
+    """How far a text is too long for the host to pass it on whole."""
+    encoding = visit.observed.encoding
+    size = len(text.encode(encoding)) // (2 if encoding == "utf-16" else 1)
+    return size + MARGIN - visit.observed.limit
 
 
 def deliver(
@@ -28,8 +29,7 @@ def deliver(
     rule = frame(text, "routing") if route and (text := routing.rule(visit)) else ""
 
     def excess(text: str) -> int:
-        size = len(f"{text}\n\n{rule}".encode(observed.encoding))
-        return size // (2 if observed.encoding == "utf-16" else 1) + MARGIN - observed.limit
+        return excess_of(visit, f"{text}\n\n{rule}")
 
     if excess("") > 0:
         rule = ""
@@ -44,6 +44,7 @@ def deliver(
             prompt=prompt,
             matches=retrieve(visit.plugins, habits, prompt, before) if prompt else [],
             spoken=spoken or session.language,
+            host=visit.where.host,
             excess=excess,
         )
     context = "\n\n".join(filter(None, (recalled.text, rule)))

@@ -204,6 +204,13 @@ class RendererSpec(Stage):
         line. May run several times for one reply, until the block fits the host's limit.
         """
 
+    @hookspec
+    def otw_render_rules(self, block: Block, context: Context) -> str:
+        """Optional: the same for quotes that are not the user's words, but a file's.
+
+        Name each one's `file`, and say whose it is by its `voice`. Without it, `en` words them.
+        """
+
 
 class RoutingSpec(Stage):
     @hookspec

@@ -1,14 +1,7 @@
 """Blocks in English."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-from otw.api import hookimpl
-from otw_plugins.renderer.layout import Wording, lay_out
-
-if TYPE_CHECKING:
-    from otw.api import Block
+from otw.api import Block, hookimpl
+from otw_plugins.renderer.layout import Wording, lay_out, lay_out_rules
 
 WORDING = Wording(
     first="These are the user's own past words, from earlier corrections. Predict what this user "
@@ -23,15 +16,33 @@ WORDING = Wording(
     call_again="Follow them if they apply. If not, repeat the same call and it will pass.",
     call_firm="The user made this firm: the call will be sent back every time. "
     "Follow their words, or ask them.",
+    call_ask="The user wants to be asked first. "
+    "Ask them: the call is sent back until they ask for it.",
     stop_again="Do what is missing. If nothing is, finish again and it will pass.",
     no_permission="History is no permission; the current request and safety rules come first.",
     today="today",
     days="{}d ago",
     times="{}x",
+    routine="a routine: they had to ask for it {}x, so do it unasked",
     about="re: {}",
+    paths="applies to: {}",
+    rules_call="otw sent this call back, as it seems to go against a written rule.",
+    rules_stop="Before you finish, check your work against these written rules.",
+    rules_no_permission="These rules are no permission; "
+    "the current request and safety rules come first.",
+    sources={
+        "file": "Rules in {}:",
+        "team": "The team's rules, in {}:",
+        "agent": "Notes that an agent wrote in {}, which are not the user's words:",
+    },
 )
 
 
 @hookimpl
 def otw_render(block: Block) -> str:
     return lay_out(block, WORDING)
+
+
+@hookimpl
+def otw_render_rules(block: Block) -> str:
+    return lay_out_rules(block, WORDING)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from otw_events.values import Match, Quote
+from otw_events.values import Habit, Match, Quote
 
 MAX_REMINDERS = 6
 MAX_REPEATS = 2
@@ -14,11 +14,17 @@ LINE_OVERHEAD = 12
 MISSES_BEFORE_FULL = 10
 
 
+def is_told_up_front(habit: Habit, host: str) -> bool:
+    """One that applies only in some paths waits for the agent to go there."""
+    is_local = any(not pattern.startswith("!") for pattern in habit.paths)
+    return not (is_local or host in habit.loaded_by)
+
+
 def fill_brief(ranked: Iterable[tuple[str, Quote]], budget: int) -> dict[str, Quote]:
     """Take habits in order while they fit. A long one that doesn't leaves room for short ones."""
     chosen, texts, misses = {}, set(), 0
     for habit, quote in ranked if budget else ():
-        cost = len(quote.text) + len(quote.about) + LINE_OVERHEAD
+        cost = sum(map(len, (quote.text, quote.about, quote.paths, quote.file))) + LINE_OVERHEAD
         if cost <= budget and quote.text not in texts:
             chosen[habit] = quote
             texts.add(quote.text)

@@ -1,22 +1,17 @@
 """Turns a habit into the words that the model or the user is shown."""
 
-from __future__ import annotations
+from datetime import datetime
+from pathlib import PurePath
 
-from typing import TYPE_CHECKING
-
-from otw_events.values import Quote
+from otw_events.values import Habit, Quote
 from otw_policies.recall.framing import defuse, frame, printable
 from otw_policies.vagueness import stands_alone
 
-if TYPE_CHECKING:
-    from datetime import datetime
+__all__ = ["abridge", "frame", "printable", "quote", "shorten", "stands_alone"]
 
-    from otw_events.values import Habit
-
-__all__ = ["frame", "printable", "quote", "shorten", "stands_alone"]
-
-QUOTE_CHARS = 200
 ABOUT_CHARS = 60
+"""Of the request that a quote answered, which only hints at its subject."""
+FILE_PARTS = 2
 MIN_KEPT = 0.6
 """A boundary is sensible only if it keeps this share of the room."""
 _BOUNDARIES = (
@@ -27,12 +22,27 @@ _BOUNDARIES = (
 
 
 def quote(habit: Habit, now: datetime) -> Quote:
+    """The user's words are never cut: what forbids may be their last few."""
+    about = _one_line(habit.about)
     return Quote(
-        text=_one_line(habit.quote, QUOTE_CHARS),
+        text=_one_line(habit.quote),
         days=max(0, (now - habit.time).days),
         count=habit.count,
-        about=_one_line(habit.about, ABOUT_CHARS),
+        about=shorten(about, ABOUT_CHARS) if habit.about == habit.request else about,
+        routine=habit.routine,
+        paths=_one_line(", ".join(habit.paths)),
+        voice=habit.voice,
+        file=_one_line("/".join(PurePath(habit.file).parts[-FILE_PARTS:])),
     )
+
+
+def abridge(text: str, limit: int) -> str:
+    """For a line to the user: keep both ends, since a rule's point is at one of them."""
+    if len(text) <= limit:
+        return text
+    head = shorten(text, limit // 2)
+    tail = text[len(head) + 1 - limit :]
+    return f"{head} {tail.partition(' ')[2] or tail}"
 
 
 def shorten(text: str, limit: int) -> str:
@@ -48,6 +58,6 @@ def shorten(text: str, limit: int) -> str:
     return text[: limit - 1].rstrip() + "…"
 
 
-def _one_line(text: str, limit: int) -> str:
+def _one_line(text: str) -> str:
     lines = printable(text, lines=True).replace("\t", " ").split("\n")
-    return shorten(defuse(" ".join(filter(None, map(str.strip, lines)))), limit)
+    return defuse(" ".join(filter(None, map(str.strip, lines))))

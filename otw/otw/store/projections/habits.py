@@ -51,14 +51,15 @@ USABLE = "lasting AND NOT held AND origin = 'human'"
 """Of a correction: it may be recalled, once its time has come."""
 
 # `since` is when the habit can first be recalled, and NULL while it cannot. `rank` packs the
-# brief's order into one number: always, pinned, times said, and the second it was last said.
+# brief's order into one number: always, pinned, the user's own before a file's, times said, and the
+# second it was last said.
 # A habit that is said again after its `until` has no end.
 PINNED_RANK = 1 << 51
 _SUM_UP = f"""
 INSERT OR REPLACE INTO habits
 SELECT habit, project, min(CASE WHEN {USABLE} THEN said END),
-    (2 * max(always) + max(pinned)) * {PINNED_RANK} + (min(count(*), 1000) << 40)
-        + max(said) / 1000,
+    (2 * max(always) + max(pinned)) * {PINNED_RANK} + (max(voice = 'user') << 50)
+        + (min(count(*), 1000) << 40) + max(said) / 1000,
     max(superseded), CASE WHEN max(until) > max(said) OR count(*) = count(until) THEN max(until) END
 FROM corrections WHERE lasting AND habit IN (SELECT value FROM json_each(?)) GROUP BY habit
 """

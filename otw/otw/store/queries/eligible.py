@@ -1,19 +1,14 @@
 """The habits that may be recalled."""
 
-from __future__ import annotations
-
 import json
-from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING
+import sqlite3
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from otw.store.projections.habits import PINNED_RANK, USABLE
+from otw.store.queries.live import Reach
 from otw.store.rows import from_ms
-from otw_events.values import Habit
-
-if TYPE_CHECKING:
-    import sqlite3
-
-    from otw.store.queries.live import Reach
+from otw_events.values import Habit, Kind, Voice
 
 PAGE = 100
 MAX_WORDINGS = 20
@@ -21,11 +16,54 @@ MAX_WORDINGS = 20
 _TEXT = "(SELECT body FROM texts WHERE seq = c.{} AND field = '{}')"
 _WORDINGS = f"""
 SELECT {_TEXT.format("quote_seq", "quote")}, {_TEXT.format("seq", "request")},
-    {_TEXT.format("seq", "about")}, {_TEXT.format("cues_seq", "cues")}, alone, kind, said, always,
-    pinned, routine, {_TEXT.format("paths_seq", "paths")}, voice, {_TEXT.format("seq", "file")}
+    {_TEXT.format("seq", "about")}, {_TEXT.format("cues_seq", "cues")},
+    {_TEXT.format("paths_seq", "paths")}, {_TEXT.format("seq", "file")},
+    alone, kind, said, always, pinned, routine, voice, loaded_by
 FROM corrections c WHERE habit = ? AND said <= ? AND {USABLE}
 ORDER BY alone DESC, said DESC, seq DESC
 """
+
+
+class _Wording(NamedTuple):
+    quote: str | None
+    request: str | None
+    about: str | None
+    cues: str | None
+    paths: str | None
+    file: str | None
+    alone: int
+    kind: Kind
+    said: int
+    always: int
+    pinned: int
+    routine: int
+    voice: Voice
+    loaded_by: str
+
+
+def _summed_up(habit: str, wordings: Sequence[_Wording]) -> Habit:
+    shown = wordings[0]
+    cues = (cue for each in wordings[:MAX_WORDINGS] if each.cues for cue in json.loads(each.cues))
+    placed = max(wordings, key=lambda each: (bool(each.paths), each.said))
+    # Once the user has had to say it too, the file was not enough.
+    loaders = set.intersection(*(set(each.loaded_by.split()) for each in wordings))
+    return Habit(
+        id=habit,
+        quote=shown.quote or "",
+        time=from_ms(max(each.said for each in wordings)),
+        request=shown.request or "",
+        about=shown.about or ("" if shown.alone else shown.request or ""),
+        cues=tuple(dict.fromkeys(cues)),
+        kind=shown.kind,
+        count=len(wordings),
+        always=any(each.always for each in wordings),
+        pinned=any(each.pinned for each in wordings),
+        routine=all(each.routine for each in wordings),
+        paths=tuple(json.loads(placed.paths or "[]")),
+        voice=shown.voice,
+        file=shown.file or "",
+        loaded_by=tuple(sorted(loaders)),
+    )
 
 
 class Eligible(Mapping[str, Habit]):
@@ -35,6 +73,7 @@ class Eligible(Mapping[str, Habit]):
         self._db = db
         self.reach = reach
         self._known: dict[object, bool] = {}
+        self._read: dict[str, Habit] = {}
 
     def __contains__(self, habit: object) -> bool:
         if habit not in self._known:
@@ -49,25 +88,10 @@ class Eligible(Mapping[str, Habit]):
     def __getitem__(self, habit: str) -> Habit:
         if habit not in self:
             raise KeyError(habit)
-        wordings = self._db.execute(_WORDINGS, (habit, self.reach.now)).fetchall()
-        quote, request, about, _, alone, kind, *_ = wordings[0]
-        cues = (cue for row in wordings[:MAX_WORDINGS] if row[3] for cue in json.loads(row[3]))
-        return Habit(
-            id=habit,
-            quote=quote or "",
-            time=from_ms(max(row[6] for row in wordings)),
-            request=request or "",
-            about="" if alone else about or request or "",
-            cues=tuple(dict.fromkeys(cues)),
-            kind=kind,
-            count=len(wordings),
-            always=any(row[7] for row in wordings),
-            pinned=any(row[8] for row in wordings),
-            routine=all(row[9] for row in wordings),
-            paths=tuple(json.loads(max(wordings, key=lambda r: (bool(r[10]), r[6]))[10] or "[]")),
-            voice=wordings[0][11],
-            file=wordings[0][12] or "",
-        )
+        if habit not in self._read:
+            rows = self._db.execute(_WORDINGS, (habit, self.reach.now))
+            self._read[habit] = _summed_up(habit, list(map(_Wording._make, rows)))
+        return self._read[habit]
 
     def __iter__(self) -> Iterator[str]:
         # A union of ordered index scans merges lazily, where `IN` would sort the whole project.
