@@ -46,6 +46,8 @@ class TurnQueued(Event):
 
     turn: str
     since: int = 0
+    provider: str = ""
+    """Whom the session was talking to, as `Observed.provider` has it."""
 
 
 @attrs.frozen(kw_only=True)

@@ -79,6 +79,27 @@ class TurnTriaged(Event):
 
 
 @attrs.frozen(kw_only=True)
+class ReadingQueued(Event):
+    """A habit's words were given by the user, and so far only the grammar has read them."""
+
+    type: ClassVar[str] = "reading.queued"
+
+    habit: str
+    bulk: bool = False
+    """They came from a file, perhaps with thousands of others."""
+
+
+@attrs.frozen(kw_only=True)
+class ReadingDone(Event):
+    """A judge was shown a habit's words. What it changed is a `HabitEdited`."""
+
+    type: ClassVar[str] = "reading.done"
+
+    habit: str
+    judge: str
+
+
+@attrs.frozen(kw_only=True)
 class JudgeCalled(Event):
     """A call is about to be made. It counts towards the daily cap whatever comes of it."""
 
@@ -86,6 +107,8 @@ class JudgeCalled(Event):
 
     judge: str
     turns: int = 1
+    bulk: bool = False
+    """It is for words from files, which have a small share of the cap."""
 
 
 @attrs.frozen(kw_only=True)

@@ -3,17 +3,15 @@
 from datetime import UTC, datetime
 
 from otw.actions.workspace import Refusal, Workspace
+from otw.learning.given import first_reading
 from otw.learning.judges import with_nearest_habits
 from otw.learning.recording import Recorder
 from otw.store.projections.places import Place
 from otw.store.queries.eligible import Eligible
-from otw.store.rows import GLOBAL, NOWHERE, Where
+from otw.store.rows import GLOBAL, NOWHERE, Where, entry
 from otw_events.habits import CorrectionRecorded
-from otw_events.judging import Turn
-from otw_policies.checking.derive import derive_check
-from otw_policies.habits.relate import relate
-from otw_policies.judging.describe import describe
-from otw_policies.judging.verdicts import tidy_cues
+from otw_events.judging import ReadingQueued, Turn
+from otw_policies.grammar import relate
 from otw_policies.privacy.redact import redact
 
 EVERYWHERE = Place(GLOBAL)
@@ -27,20 +25,14 @@ def add(space: Workspace, text: str, place: Place, where: Where = NOWHERE) -> Co
         raise Refusal("this directory belongs to no project. Add the habit with --global.")
     habits = Eligible(space.store.db, space.reach(place))
     turn = with_nearest_habits(space.plugins, habits, Turn(id="", reply=quote))
-    repeats, replaces = relate(quote, turn.habits)
-    described = describe(quote)
-    verdict = described.replace(
-        quote=quote,
-        lasting=True,
-        stated=True,
-        held=False,
-        cues=tidy_cues(described.cues),
-        repeats=repeats,
-        replaces=replaces,
-        check=derive_check(quote),
+    relation, now = relate(quote, turn.habits), datetime.now(UTC)
+    verdict = first_reading(quote, now).replace(
+        held=False, repeats=relation.repeats, replaces=relation.replaces or relation.lifts
     )
     with space.store.writing():
-        return Recorder(space.store, "add").record(turn, verdict, where, place, datetime.now(UTC))
+        recorded = Recorder(space.store, "add").record(turn, verdict, where, place, now)
+        space.store.append(entry(ReadingQueued(habit=recorded.habit)))
+    return recorded
 
 
 def tidy_quote(text: str) -> str:

@@ -1,15 +1,17 @@
 """Change a habit."""
 
+from datetime import UTC, datetime
+
 from otw.actions.add import tidy_quote
 from otw.actions.workspace import Refusal, Workspace
+from otw.learning.given import first_reading, take_words
 from otw.learning.recording import quote_digest
-from otw.store.queries.guards import has_edited_check
+from otw.store.projections.habits import fixed_fields
 from otw.store.queries.records import Correction
 from otw.store.rows import Where, entry
 from otw_events.checks import Check
 from otw_events.habits import HabitEdited
-from otw_policies.checking.derive import derive_check
-from otw_policies.checking.rewording import outlives
+from otw_policies.grammar import outlives
 from otw_policies.privacy.scrubbing import scrub_check
 
 
@@ -30,30 +32,36 @@ def edit(
         raise Refusal(f"{habit.id} is not known to be your words. To make them so, use `otw add`.")
     if no_check and event.check_off is None:  # Or the next repeat would bring the check back.
         event = event.replace(check_off=True)
+    keeps_check = True
     if quote is not None:
         words = tidy_quote(quote)
         event = event.replace(quote=words, reworded=True, digest=quote_digest(space.store, words))
-        if not (check or no_check) and not _keeps_check(space, habit, words):
-            check = derive_check(words)
-            no_check = check is None
+        keeps_check = bool(check or no_check) or _keeps_check(space, habit, words)
+    left = check or (None if no_check else habit.check)
+    if not keeps_check:
+        left = first_reading(event.quote, datetime.now(UTC)).check
+        event = event.replace(check_off=bool(event.check_off))
     if check or no_check:
         event = event.replace(
             check=check and scrub_check(check),
             checks_on=check.on if check else "nothing",
             check_off=bool(event.check_off),
         )
-    if event.firm and (no_check or not (check or habit.check)):
+    if event.firm and not left:
         raise Refusal(f"{habit.id} has no check to make firm. Give it one with --check.")
-    if no_check:
+    if no_check or not (left or keeps_check):
         event = event.replace(firm=False)
     if event.firm and event.check_off is None:
         event = event.replace(check_off=False)
-    space.store.append(entry(event, Where(project=habit.project if project is None else project)))
+    where = Where(project=habit.project if project is None else project)
+    if event.reworded:
+        space.store.append(*take_words(event, where, keep=["check"] if keeps_check else []))
+    else:
+        space.store.append(entry(event, where))
 
 
 def _keeps_check(space: Workspace, habit: Correction, words: str) -> bool:
     """A check that came from the old words goes with them. One that the user gave stays."""
-    if habit.check is None:
-        return False
-    given = has_edited_check(space.store.db, habit.id) and habit.check != derive_check(habit.quote)
-    return given or outlives(habit.check, habit.quote, words)
+    if "check" in fixed_fields(space.store.db, habit.id):
+        return True
+    return habit.check is not None and outlives(habit.check, habit.quote, words)

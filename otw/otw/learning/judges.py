@@ -32,10 +32,10 @@ def judge_for(plugins: Plugins, host: str) -> tuple[Plugin, bool]:
     return judge, False
 
 
-def require_ready(judge: Plugin) -> None:
+def require_ready(judge: Plugin, provider: str = "") -> None:
     """Raise `Unavailable` for a judge that could not be called at all."""
     try:
-        if judge.call("otw_judge_ready", optional(one(bool))) is False:
+        if judge.call("otw_judge_ready", optional(one(bool)), provider=provider) is False:
             raise Unavailable("not-installed")
     except PluginFault as fault:
         raise Unavailable(fault.code) from fault
@@ -75,11 +75,15 @@ def failure(store: Store, judge: Plugin, reason: str, turns: tuple[str, ...] = (
     )
 
 
-def ask(plugins: Plugins, judge: Plugin, turns: Sequence[Turn]) -> dict[str, list[Verdict]]:
+def ask(
+    plugins: Plugins, judge: Plugin, turns: Sequence[Turn], provider: str = ""
+) -> dict[str, list[Verdict]]:
     """Make one call. Every failure is an `Unavailable`, whose reason is safe to store."""
     model = plugins.config.judge.get(judge.name)
     try:
-        answer = judge.call("otw_judge", by_name(_verdicts), turns=turns, model=model)
+        answer = judge.call(
+            "otw_judge", by_name(_verdicts), turns=turns, model=model, provider=provider
+        )
     except PluginFault as fault:
         raise Unavailable(fault.code) from fault
     except Unavailable as error:

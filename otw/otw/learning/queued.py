@@ -37,6 +37,7 @@ class Queued(NamedTuple):
     state: str
     failures: int
     failed_at: int
+    provider: str
 
     @property
     def where(self) -> Where:

@@ -76,12 +76,18 @@ def classify(
 
 
 def queue_entries(
-    classified: PromptClassified, words: str, session: Session, where: Where, now: datetime
+    classified: PromptClassified,
+    words: str,
+    session: Session,
+    where: Where,
+    now: datetime,
+    provider: str,
 ) -> list[Entry]:
     """The classification, and the turn's place in the queue if a judge should see it."""
     entries = [entry(classified, where, time=now)]
     if classified.kept and classified.author == "human" and may_correct(words):
         # Two requests back, since this prompt may be an edited copy of the last.
         since = session.earlier_request or session.began
-        entries.append(entry(TurnQueued(turn=classified.turn, since=since), where, time=now))
+        queued = TurnQueued(turn=classified.turn, since=since, provider=provider)
+        entries.append(entry(queued, where, time=now))
     return entries

@@ -29,7 +29,9 @@ def handle(visit: Visit) -> Reply:
         store, turn, cast("PromptSubmitted", kept), origin, capture=config.capture
     ).replace(host_turn=host_turn, waived=_waived(visit, origin))
     store.append(
-        *intake.queue_entries(classified, origin.words, visit.session, visit.where, visit.now)
+        *intake.queue_entries(
+            classified, origin.words, visit.session, visit.where, visit.now, visit.observed.provider
+        )
     )
     if not visit.accepts("context"):
         return Reply()

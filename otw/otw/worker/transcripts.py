@@ -13,7 +13,7 @@ from otw.plugin_host.discovery import installed
 from otw.plugin_host.registry import PluginFault, Plugins
 from otw.plugin_host.results import many, one, optional
 from otw.store.log import Store
-from otw.store.projections import sessions
+from otw.store.projections import queue, sessions
 from otw.store.rows import Where, entry, to_ms
 from otw_events.admin import TranscriptRead
 from otw_events.history import Transcript
@@ -77,4 +77,7 @@ def _take(store: Store, plugins: Plugins, observed: Observed, where: Where) -> N
                     read = intake.classify(store, key, kept, origin, capture=True).replace(
                         joins=True
                     )
-                    store.append(*intake.queue_entries(read, origin.words, session, where, now))
+                    provider = observed.provider or queue.provider_of(store.db, *where[:2])
+                    store.append(
+                        *intake.queue_entries(read, origin.words, session, where, now, provider)
+                    )

@@ -1,24 +1,22 @@
 """The worker's work: turns to judge, transcripts to read, and what each judge has cost."""
 
-from __future__ import annotations
-
+import sqlite3
+from collections.abc import Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING
 
-from otw.store.rows import DAY_MS, to_ms
+from otw.store.rows import DAY_MS, Row, to_ms
 
-if TYPE_CHECKING:
-    import sqlite3
-    from collections.abc import Sequence
-
-    from otw.store.rows import Row
-
-VERSION = 1
+VERSION = 2
 SCHEMA = """
 CREATE TABLE queue (
     turn TEXT PRIMARY KEY, seq INTEGER, time INTEGER, host TEXT, session TEXT, project TEXT,
-    since INTEGER, state TEXT, failures INTEGER, failed_at INTEGER
+    since INTEGER, state TEXT, failures INTEGER, failed_at INTEGER, provider TEXT
 ) WITHOUT ROWID;
+CREATE TABLE providers (
+    host TEXT, session TEXT, project TEXT, provider TEXT, seq INTEGER, PRIMARY KEY (host, session)
+) WITHOUT ROWID;
+CREATE INDEX providers_by_project ON providers (project, seq);
+CREATE TABLE readings (habit TEXT PRIMARY KEY, seq INTEGER, bulk INTEGER) WITHOUT ROWID;
 CREATE TABLE transcripts (
     host TEXT, session TEXT, agent TEXT, project TEXT, noted INTEGER, since INTEGER,
     unread INTEGER, offset INTEGER, PRIMARY KEY (host, session, agent)
@@ -27,7 +25,7 @@ CREATE INDEX unread_transcripts ON transcripts (noted) WHERE unread;
 CREATE TABLE resting_judges (
     judge TEXT PRIMARY KEY, failures INTEGER, reason TEXT, retry_at INTEGER
 ) WITHOUT ROWID;
-CREATE TABLE spending (day INTEGER PRIMARY KEY, calls INTEGER, tokens INTEGER)
+CREATE TABLE spending (day INTEGER PRIMARY KEY, calls INTEGER, tokens INTEGER, bulk INTEGER)
 """
 
 
@@ -38,11 +36,26 @@ def apply(db: sqlite3.Connection, rows: Sequence[Row]) -> None:
 
 
 def _queued(db: sqlite3.Connection, row: Row) -> None:
-    since = row.data.get("since", 0)
+    since, provider = row.data.get("since", 0), row.data.get("provider", "")
     db.execute(
-        "INSERT OR IGNORE INTO queue VALUES (?, ?, ?, ?, ?, ?, ?, 'new', 0, 0)",
-        (row.data["turn"], row.seq, row.time, row.host, row.session, row.project, since),
+        "INSERT OR IGNORE INTO queue VALUES (?, ?, ?, ?, ?, ?, ?, 'new', 0, 0, ?)",
+        (row.data["turn"], row.seq, row.time, row.host, row.session, row.project, since, provider),
     )
+    db.execute(
+        "INSERT OR REPLACE INTO providers VALUES (?, ?, ?, ?, ?)",
+        (row.host, row.session, row.project, provider, row.seq),
+    )
+
+
+def _reading_queued(db: sqlite3.Connection, row: Row) -> None:
+    db.execute(
+        "INSERT OR REPLACE INTO readings VALUES (?, ?, ?)",
+        (row.data["habit"], row.seq, row.data.get("bulk", False)),
+    )
+
+
+def _reading_done(db: sqlite3.Connection, row: Row) -> None:
+    db.execute("DELETE FROM readings WHERE habit = ?", (row.data["habit"],))
 
 
 def _triaged(db: sqlite3.Connection, row: Row) -> None:
@@ -98,9 +111,10 @@ def _blame(db: sqlite3.Connection, row: Row) -> None:
 
 def _spend(db: sqlite3.Connection, row: Row, calls: int = 0) -> None:
     db.execute(
-        "INSERT INTO spending VALUES (?, ?, ?) ON CONFLICT (day) DO UPDATE"
-        " SET calls = calls + excluded.calls, tokens = tokens + excluded.tokens",
-        (row.time // DAY_MS, calls, row.data.get("tokens", 0)),
+        "INSERT INTO spending VALUES (?, ?, ?, ?) ON CONFLICT (day) DO UPDATE SET"
+        " calls = calls + excluded.calls, tokens = tokens + excluded.tokens,"
+        " bulk = bulk + excluded.bulk",
+        (row.time // DAY_MS, calls, row.data.get("tokens", 0), row.data.get("bulk", False)),
     )
 
 
@@ -123,6 +137,8 @@ def _read(db: sqlite3.Connection, row: Row) -> None:
 
 READS = {
     "turn.queued": _queued,
+    "reading.queued": _reading_queued,
+    "reading.done": _reading_done,
     "turn.triaged": _triaged,
     "turn.judged": _judged,
     "text.erased": _erased,
@@ -148,6 +164,12 @@ def has_work(db: sqlite3.Connection, *, provisional: bool) -> bool:
         (provisional,),
     )
     return bool(found.fetchone()[0])
+
+
+def provider_of(db: sqlite3.Connection, host: str, session: str) -> str:
+    """Whom a session last talked to."""
+    query = "SELECT provider FROM providers WHERE host = ? AND session = ?"
+    return next((provider for (provider,) in db.execute(query, (host, session)).fetchall()), "")
 
 
 def spent(db: sqlite3.Connection, now: int) -> tuple[int, int]:
