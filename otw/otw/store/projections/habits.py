@@ -109,6 +109,7 @@ def _fix(db: sqlite3.Connection, habit: str, fields: Iterable[str]) -> None:
 
 def _less_fixed(db: sqlite3.Connection, data: dict[str, Any]) -> dict[str, Any]:
     taken = {_FIXABLE.get(field) for field in fixed_fields(db, data["habit"])}
+    taken |= {"endless"} if "until" in taken else set()
     left = {name: value for name, value in data.items() if name not in taken}
     return left | {"has": [name for name in data.get("has", ()) if name not in taken]}
 
