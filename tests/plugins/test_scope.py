@@ -1,7 +1,6 @@
 import os
 import shutil
 import subprocess
-import sys
 
 import pytest
 
@@ -285,10 +284,41 @@ def test_a_config_saved_by_an_editor_reads_the_same(m):
     assert m.scope(shop) == before
 
 
-def test_the_common_case_cannot_start_a_process(m):
-    script = (
-        "import sys; from otw.api import Context; from otw_plugins.scope.repo import otw_scope;"
-        "otw_scope(sys.argv[1], '', Context()); sys.exit('subprocess' in sys.modules)"
-    )
-    clone = m.clone(m.start("shop"), "clone")
-    assert subprocess.run([sys.executable, "-c", script, clone], check=False).returncode == 0
+def test_the_common_case_starts_no_process(m, monkeypatch):
+    shop = m.start("shop")
+    clone = m.clone(shop, "clone")
+    monkeypatch.delattr(subprocess, "Popen")
+    assert m.same(m.see(clone), m.see(shop))
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "url"),
+    [
+        (".ssh/config", "Host work\n  HostName git.example\n", "git@work:team/shop.git"),
+        (".ssh/config", 'host a w*\r\nhostname="git.example" # ours\r\n', "ssh://work/team/shop"),
+        (".ssh/config", "Match host git\n HostName %h.example\n", "git:team/shop"),
+        (".ssh/conf.d/work", "Host work\n HostName git.example\n", "ssh://me@work:22/team/shop"),
+        (".config/git/config", '[url "https://git.example/"]\ninsteadOf = ex:\n', "ex:team/shop"),
+    ],
+)
+def test_an_alias_names_the_same_remote(m, file, text, url):
+    first, second = m.start("first", SHOP), m.start("second", url)
+    assert not m.same(m.see(first), m.see(second))
+    for name, content in {".ssh/config": "Include conf.d/*\n", file: text}.items():
+        (m.home / name).parent.mkdir(parents=True, exist_ok=True)
+        (m.home / name).write_text(content)
+    assert m.same(m.see(first), m.see(second))
+
+
+def test_with_reftable_a_remotes_key_never_comes_with_the_checkouts_own(m):
+    starter = m.start("starter")
+    clones = [m.clone(starter, name, url=STARTER) for name in ("shop", "blog")]
+    for clone in clones:  # What such a repository shows to a reader of files.
+        for folder in ("logs", "refs/remotes"):
+            shutil.rmtree(clone / ".git" / folder)
+        m.git(clone, "config", "extensions.refStorage", "reftable")
+        m.see(clone)
+    for clone in clones:
+        config = clone / ".git" / "config"
+        config.write_text(config.read_text().replace("starter.git", clone.name))
+    assert not m.same(*map(m.see, clones))

@@ -13,7 +13,7 @@ from otw.actions.workspace import Workspace
 from otw.learning.recording import ABOUT_CHARS, REQUEST_CHARS, quote_digest
 from otw.pipeline import scoping
 from otw.store.hashing import digest
-from otw.store.projections.places import Place
+from otw.store.projections.places import KEY_SEPARATOR, Place
 from otw.store.rows import GLOBAL, NOWHERE, Entry, Where, entry, to_ms
 from otw_events.habits import CorrectionRecorded, HabitEdited
 from otw_policies.importing import Imported, read_corrections
@@ -189,7 +189,7 @@ class _Importer:
     def _resolve(self, project: str, cwd: str) -> Place:
         if project:
             ours = _KEYS.fullmatch(project)
-            keys = project.split(scoping.KEY_SEPARATOR) if ours else [digest(project)]
+            keys = project.split(KEY_SEPARATOR) if ours else [digest(project)]
             place, entries = scoping.with_keys(self._space.store, keys, NOWHERE)
             self._space.store.append(*entries)
             return place

@@ -48,7 +48,7 @@ class Workspace:
     def place(self, cwd: str, *, remember: bool = False) -> Place:
         """The project of a directory. `remember` it before appending anything that names it."""
         place, entries = scoping.resolve(self.store, self.plugins, os.path.abspath(cwd), NOWHERE)
-        if remember:
+        if remember or entries[1:]:  # Habits that a checkout brings along apply at once.
             self.store.append(*entries)
         return place
 

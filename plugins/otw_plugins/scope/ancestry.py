@@ -1,4 +1,4 @@
-"""Asks git for a history's first commit. Too heavy for the hook to import unless it must."""
+"""Asks git for a history's first commit."""
 
 import os
 import subprocess

@@ -1,16 +1,9 @@
 """Each working directory is a project of its own."""
 
-from __future__ import annotations
+from pathlib import Path
 
-from typing import TYPE_CHECKING
-
-from otw.api import hookimpl
+from otw.api import Project, hookimpl
 from otw_plugins.scope.places import directory_project, resolve
-
-if TYPE_CHECKING:
-    from pathlib import Path
-
-    from otw.api import Project
 
 
 @hookimpl

@@ -1,8 +1,9 @@
 """Reads a repository's own files, so that git need not start and no config can run code."""
 
-from __future__ import annotations
-
 import os
+from pathlib import Path
+
+from otw_policies.saved_text import decode_saved
 
 MAX_READ = 1 << 18
 
@@ -23,7 +24,7 @@ class Repository:
         self.first_second = int(fields[-2]) if whole else 0
 
     def read(self, name: str) -> str:
-        return _read(os.path.join(self.common, name))
+        return read_small(os.path.join(self.common, name))
 
     def stat(self, name: str) -> os.stat_result | None:
         try:
@@ -52,13 +53,13 @@ def find_repository(path: str) -> Repository | None:
 def open_repository(root: str) -> Repository | None:
     """Open a checkout, a linked worktree, a submodule or a bare repository by its top folder."""
     folder = os.path.join(root, ".git")
-    if link := _read(folder).removeprefix("gitdir:").strip():
+    if link := read_small(folder).removeprefix("gitdir:").strip():
         folder = os.path.join(root, link)
     elif not os.path.isdir(folder):
         folder = root
     if not os.path.isfile(os.path.join(folder, "HEAD")):
         return None
-    common = os.path.join(folder, _read(os.path.join(folder, "commondir")).strip())
+    common = os.path.join(folder, read_small(os.path.join(folder, "commondir")).strip())
     if not os.path.isdir(os.path.join(common, "objects")):
         return None
     return Repository(root, os.path.realpath(common))
@@ -94,12 +95,12 @@ def _unquote(value: str) -> str:
     return "".join(kept).strip()
 
 
-def _read(path: str) -> str:
+def read_small(path: str | Path) -> str:
     if not os.path.isfile(path):  # Opening a pipe would wait for ever.
         return ""
     try:
         with open(path, "rb") as file:
             data = file.read(MAX_READ)
-    except OSError:
+        return decode_saved(data, "surrogateescape").replace("\0", "")
+    except (OSError, UnicodeError):
         return ""
-    return data.decode(errors="surrogateescape").removeprefix("\ufeff").replace("\0", "")

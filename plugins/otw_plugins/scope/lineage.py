@@ -1,13 +1,7 @@
 """Where a repository came from: made here, cloned or copied, and which remote is its own."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
+from otw_plugins.scope.gitfiles import Repository
 from otw_plugins.scope.remotes import address
-
-if TYPE_CHECKING:
-    from otw_plugins.scope.gitfiles import Repository
 
 CLONED = "clone: from "
 STARTED = "commit (initial)"
@@ -28,10 +22,14 @@ def birth(repository: Repository) -> tuple[int, int]:
     return int(created * SECOND) if created else stat.st_ctime_ns, stat.st_ino
 
 
+def clone_url(repository: Repository) -> str:
+    action = repository.first_action
+    return action.removeprefix(CLONED).strip() if action.startswith(CLONED) else ""
+
+
 def cloned_from(repository: Repository) -> str:
-    if not repository.first_action.startswith(CLONED):
-        return ""
-    return address(repository.first_action.removeprefix(CLONED).strip(), repository.root)
+    url = clone_url(repository)
+    return url and address(url, repository.root)
 
 
 def main_remote(repository: Repository) -> tuple[str, str]:
@@ -56,6 +54,8 @@ def is_inherited(repository: Repository, name: str, place: str) -> bool:
     """Say whether a remote came with the clone or copy, in which case it may be a template's."""
     if place == cloned_from(repository) or repository.config.get(("core", "", "bare")) == "true":
         return True
+    if repository.config.get(("extensions", "", "refstorage"), "files") != "files":
+        return True  # Its reflog is not one that can be read here, so nothing says otherwise.
     if CLONED in repository.read(f"logs/refs/remotes/{name}/HEAD"):
         return True
     if copied := _copied_by(repository):

@@ -2,26 +2,25 @@
 
 Projects that share a key are merged for good. So a checkout never gives a key of its own together
 with one that it inherited: it may yet turn out to be a new project, begun from a template.
+Its own keys are then only its marks, by which it takes a copy of its habits along.
 """
 
-from __future__ import annotations
-
 import os
-from importlib import import_module
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from pathlib import Path
 
-from otw.api import Project, hookimpl
-from otw_plugins.scope import lineage
-from otw_plugins.scope.gitfiles import find_repository, open_repository
-from otw_plugins.scope.places import directory_project, resolve
+from otw.api import Context, Project, hookimpl
+from otw_plugins.scope import ancestry, lineage
+from otw_plugins.scope.aliases import addresses
+from otw_plugins.scope.gitfiles import Repository, find_repository, open_repository
+from otw_plugins.scope.places import (
+    content_marks,
+    directory_key,
+    directory_project,
+    resolve,
+    top_folders,
+)
 from otw_plugins.scope.remotes import address
-
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-    from pathlib import Path
-
-    from otw.api import Context
-    from otw_plugins.scope.gitfiles import Repository
 
 
 @hookimpl
@@ -33,7 +32,28 @@ def otw_scope(cwd: Path, remote: str, context: Context) -> Project | None:
     if repository is None or _holds_home(repository.root, context.env):
         return _former_checkout(path, remote) or directory_project(path)
     keys = _keys(repository, context.env, ())
-    return Project(root=repository.root, keys=tuple(dict.fromkeys(keys)))
+    return Project(
+        root=repository.root,
+        keys=tuple(dict.fromkeys(keys)),
+        marks=tuple(_marks(repository)),
+        former=tuple(_former_keys(repository)),
+        portable=any(key.startswith("remote:") for key in keys),
+    )
+
+
+def _marks(repository: Repository) -> list[str]:
+    marks = [*_own_keys(repository), *content_marks(repository.root)]
+    if repository.first_action.startswith(lineage.STARTED):
+        # A copy has this one too, so it outlasts a move to another disk.
+        marks.append(f"started:{repository.first_commit}@{repository.first_second}")
+    return marks
+
+
+def _former_keys(repository: Repository) -> list[str]:
+    """A clone was its source's project. Any other repository began as plain folders."""
+    if source := lineage.cloned_from(repository):
+        return [f"remote:{source}"]
+    return [directory_key(folder) for folder in top_folders(repository.root)]
 
 
 def _former_checkout(path: str, remote: str) -> Project | None:
@@ -59,7 +79,10 @@ def _keys(repository: Repository, env: Mapping[str, str], seen: tuple[str, ...])
     if os.path.isabs(place):
         shared = _folder_keys(repository, place, env, (*seen, repository.common))
     else:
-        shared = [f"remote:{place}"]
+        names = addresses(repository.settings("remote", "url")[name], repository, env)
+        shared = [f"remote:{each}" for each in names]
+        if not set(names).isdisjoint(addresses(lineage.clone_url(repository), repository, env)):
+            return shared
     if shared and lineage.is_inherited(repository, name, place):
         return shared
     return shared + _own_keys(repository)
@@ -88,7 +111,6 @@ def _folder_keys(
     if source and not (cloned and lineage.birth(source)[0] > lineage.birth(repository)[0]):
         keys = _keys(source, env, seen)
         return keys + memory if _own_keys(source)[0] in keys else keys
-    ancestry = import_module("otw_plugins.scope.ancestry")
     first = ancestry.first_commit(repository.common, _some_commit(repository), env)
     return [_history_key(first, folder), *memory] if first else memory
 

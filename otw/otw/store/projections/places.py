@@ -5,20 +5,26 @@ and the events that name either id stay as they are.
 """
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from otw.store.rows import Row
 
-VERSION = 1
+VERSION = 2
 SCHEMA = """
 CREATE TABLE project_keys (key TEXT PRIMARY KEY, project TEXT, is_id INTEGER) WITHOUT ROWID;
 CREATE INDEX keys_by_project ON project_keys (project);
 CREATE TABLE places (
     session TEXT, place TEXT, project TEXT, seq INTEGER, PRIMARY KEY (session, place)
-) WITHOUT ROWID
+) WITHOUT ROWID;
+CREATE TABLE sightings (
+    folder TEXT, seq INTEGER, project TEXT, marks TEXT, PRIMARY KEY (folder, seq)
+) WITHOUT ROWID;
+CREATE TABLE checkout_marks (mark TEXT, project TEXT, PRIMARY KEY (mark, project)) WITHOUT ROWID
 """
 READS = ("place.resolved",)
+KEY_SEPARATOR = "+"
+"""Joins a project's keys in an export."""
 
 
 class Place(NamedTuple):
@@ -38,6 +44,18 @@ def apply(db: sqlite3.Connection, rows: Sequence[Row]) -> None:
                 "INSERT OR REPLACE INTO places VALUES (?, ?, ?, ?)",
                 (row.session, row.data.get("place", ""), row.project, row.seq),
             )
+            if folder := row.data.get("folder"):
+                _sight(db, row, folder, row.data.get("marks", ()))
+
+
+def _sight(db: sqlite3.Connection, row: Row, folder: str, marks: Sequence[str]) -> None:
+    seen = (row.project, " ".join(marks))
+    query = "SELECT project, marks FROM sightings WHERE folder = ? ORDER BY seq DESC LIMIT 1"
+    if db.execute(query, (folder,)).fetchall() != [seen]:
+        db.execute("INSERT INTO sightings VALUES (?, ?, ?, ?)", (folder, row.seq, *seen))
+        db.executemany(
+            "INSERT OR IGNORE INTO checkout_marks VALUES (?, ?)", [(m, row.project) for m in marks]
+        )
 
 
 def _join(db: sqlite3.Connection, project: str, keys: Sequence[str]) -> None:
@@ -110,3 +128,34 @@ def known_root(db: sqlite3.Connection, project: str) -> str:
         (project,),
     ).fetchall()
     return found[0][0] if found else ""
+
+
+def former_projects(db: sqlite3.Connection, marks: Iterable[str], keys: Sequence[str]) -> set[str]:
+    """Every id of the projects in which these marks were seen, or that have these keys."""
+    query = "SELECT project FROM checkout_marks WHERE mark = ?"
+    seen = [project for mark in marks for (project,) in db.execute(query, (mark,))]
+    projects = _projects_of(db, [*seen, *keys])
+    return set(with_keys(db, projects).ids) if projects else set()
+
+
+def marks_at(db: sqlite3.Connection, folder: str, seq: int) -> set[str]:
+    """The marks of the checkout that was in a folder at an event, or else was first seen there."""
+    found = db.execute(
+        "SELECT marks FROM sightings WHERE folder = ?1 ORDER BY seq > ?2, abs(seq - ?2) LIMIT 1",
+        (folder, seq),
+    ).fetchall()
+    return set(found[0][0].split()) if found else set()
+
+
+def last_seen_at(db: sqlite3.Connection, folder: str) -> str:
+    query = "SELECT project FROM sightings WHERE folder = ? ORDER BY seq DESC LIMIT 1"
+    return next((project for (project,) in db.execute(query, (folder,)).fetchall()), "")
+
+
+def is_on_this_machine(db: sqlite3.Connection, place: Place) -> bool:
+    """Whether a folder was ever found to be in it. An import alone does not count."""
+    query = (
+        "SELECT 1 FROM sightings WHERE project = ?1"
+        " UNION ALL SELECT 1 FROM places WHERE project = ?1 AND session != '' LIMIT 1"
+    )
+    return any(db.execute(query, (project,)).fetchall() for project in place.ids)

@@ -8,7 +8,6 @@ from typing import Any
 
 import attrs
 
-from otw.pipeline.scoping import KEY_SEPARATOR
 from otw.store.projections import places
 from otw.store.queries.guards import read_check
 from otw.store.queries.live import STANDS_SOMEWHERE, Reach
@@ -28,7 +27,7 @@ SELECT c.seq, c.id, habit, c.project, said, kind, origin, lasting, alone, stated
     c.project != events.project, routine, ask, everywhere, until, voice, line, loaded_by,
     (SELECT body FROM texts WHERE seq = cues_seq AND field = 'cues'),
     (SELECT body FROM texts WHERE seq = paths_seq AND field = 'paths'),
-    (SELECT body FROM texts WHERE seq = near_seq AND field = 'near')
+    (SELECT body FROM texts WHERE seq = near_seq AND field = 'near'), digest
 FROM corrections c JOIN events USING (seq)
 """
 
@@ -58,6 +57,7 @@ class Correction:
     host: str
     session: str
     quote: str
+    digest: str
     check: Check | None
     check_off: bool
     request: str
@@ -110,6 +110,7 @@ def _correction(row: Sequence[Any]) -> Correction:
         cues=tuple(json.loads(row[32] or "[]")),
         paths=tuple(json.loads(row[33] or "[]")),
         near=read_near(row[34]),
+        digest=row[35],
     )
 
 
@@ -204,7 +205,7 @@ def as_json(db: sqlite3.Connection, correction: Correction) -> dict[str, Any]:
         "repeats": c.habit if c.habit != c.id else None,
         "replaces": c.replaces,
         "check": plain(c.check),
-        "project": KEY_SEPARATOR.join(places.keys_of(db, c.project)) or None,
+        "project": places.KEY_SEPARATOR.join(places.keys_of(db, c.project)) or None,
         "global": c.project == GLOBAL,
         "pinned": c.pinned,
         "firm": c.firm,
