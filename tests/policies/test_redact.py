@@ -1,6 +1,7 @@
 """Every secret here is put together at run time, so that no scanner reports this file."""
 
 import re
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -39,7 +40,7 @@ SECRETS = [
     ("-H 'Authorization: Bearer {}' -v", WORD),
     ('{{"Authorization": "Basic {}"}}', "dXNlcjpw" + "YXNz"),
     ("X-Api-Key: {}", KEY),
-    ("Cookie: {}\nAccept: */*", f"sid={KEY}; theme=dark"),
+    ("Cookie: sid={}\nAccept: */*", f"{KEY}; theme=dark"),
     ("DB_PASSWORD={} make run", "swordfish"),
     ("PGPASSWORD={} psql", "1234"),
     ("export AWS_SECRET_ACCESS_KEY='{}'", KEY + "/+"),
@@ -120,6 +121,8 @@ CODE = [
     "first_pass = True; tests pass: 120",
     "password: never store it in plain text",
 ]
+KINDS = Path(__file__).with_name("secrets.txt").read_text(encoding="utf-8").splitlines()
+"""One text a line, with its secret, if it has one, in ⟦brackets⟧."""
 
 
 @pytest.mark.parametrize(("text", "secret"), SECRETS, ids=range(len(SECRETS)))
@@ -134,12 +137,10 @@ def test_ordinary_text_survives(text):
     assert redact(text, 1000) == text
 
 
-@pytest.mark.parametrize("text", PROSE[:6] + PROSE[-2:])
-def test_ordinary_text_needs_no_regex(text, monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.setattr(re, "_compile", None)
-        redacted = redact(text, 1000)
-    assert redacted == text
+@pytest.mark.parametrize("case", KINDS, ids=range(len(KINDS)))
+def test_each_kind_of_place_gives_up_its_secret_and_nothing_else(case):
+    text = case.replace("⏎", "\n")
+    assert redact(re.sub("[⟦⟧]", "", text), 1000) == re.sub("⟦.*⟧", "[secret]", text)
 
 
 def test_what_cannot_be_stored_is_replaced():

@@ -134,3 +134,11 @@ vite vitest vue webpack yaml yarn zod
 EVERYDAY = frozenset((_ENGLISH + _KOREAN_JAPANESE_CHINESE).split())
 TOOLS = frozenset(_TOOLS.split())
 """These may be the point of a quote, but two texts that share one need not be related."""
+
+_ENDINGS = ("s", "es", "d", "ed", "ing", "ly", "er")
+
+
+def is_everyday(word: str) -> bool:
+    """For a word in lower case, with or without an English ending."""
+    bases = (word.removesuffix(ending) + e for ending in _ENDINGS for e in ("", "e"))
+    return word in EVERYDAY or not EVERYDAY.isdisjoint(bases)

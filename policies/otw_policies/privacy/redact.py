@@ -1,12 +1,17 @@
 """Makes text fit to be stored: valid, bounded and free of secrets."""
 
-from otw_policies.privacy.secret_shapes import find_secrets
+from collections.abc import Callable, Iterable
+
+from otw_policies.privacy.secrets import find_secrets
+from otw_policies.privacy.secrets.looks import Span
 
 SECRET = "[secret]"
 CUT = "\n[…]\n"
 MARGIN = 16_000
 """How far past a cut secrets are looked for. The longest, a private key, fits in it."""
 MAX_PASSES = 4
+
+Finder = Callable[[str], Iterable[Span]]
 
 
 def redact(text: str, limit: int) -> str:
@@ -16,7 +21,7 @@ def redact(text: str, limit: int) -> str:
     """
     budget = limit
     while True:
-        kept = _settle(_mend(text) if len(text) <= budget else _head_and_tail(text, budget))
+        kept = mask(_mend(text) if len(text) <= budget else _head_and_tail(text, budget))
         if len(kept) <= limit or not kept:
             return kept
         # The marker is longer than some of the secrets that it replaces.
@@ -38,20 +43,20 @@ def _mend(text: str) -> str:
     return text.replace("\0", "\ufffd")
 
 
-def _settle(text: str) -> str:
-    """Mask again until nothing changes, since a marker or a cut can expose another secret."""
+def mask(text: str, find: Finder = find_secrets) -> str:
+    """Replace secrets until nothing changes, since a marker or a cut can expose another."""
     for _ in range(MAX_PASSES):
-        before, text = text, _mask(text, 0, len(text))
+        before, text = text, _mask(text, 0, len(text), find)
         if text == before:
             break
     return text
 
 
-def _mask(text: str, start: int, stop: int) -> str:
+def _mask(text: str, start: int, stop: int, find: Finder = find_secrets) -> str:
     """Return `text[start:stop]`, with a marker for each secret that reaches into it."""
     pieces: list[str] = []
     done = start
-    for begin, end in sorted(find_secrets(text)):
+    for begin, end in sorted(find(text)):
         if end <= done or begin >= stop:
             continue
         if begin > done or not pieces:
