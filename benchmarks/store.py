@@ -25,8 +25,6 @@ import psutil
 import traffic
 
 from otw import config
-from otw.plugin_host.registry import Plugins
-from otw.plugin_host.time_limit import time_limit
 from otw.store import erase, projections, reading, spool
 from otw.store.log import Store
 from otw.store.projections import queue
@@ -175,7 +173,7 @@ def year(box: Sandbox, days: int) -> list[str]:
         for days_ago in reversed(range(days)):
             store.append(*islice(entries, EVENTS_A_DAY))
             box.configure(keepDays=KEEP_DAYS + days_ago)
-            expire(store, Plugins(home, config.load(home), time_limit))
+            expire(store, config.load(home).keep_days)
             peak = max(peak, _megabytes(box.home))
         events = reading.last_seq(store.db)
         habit = store.db.execute("SELECT id FROM corrections LIMIT 1").fetchone()

@@ -28,3 +28,5 @@ class Event(Value):
 
     type: ClassVar[str]
     version: ClassVar[int] = 1
+    lasting_text: ClassVar[bool] = False
+    """Its text does not expire while the record that is its `id`, or else its `habit`, stands."""

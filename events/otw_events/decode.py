@@ -1,8 +1,7 @@
-"""Rows to events. Only the worker and the CLI do this."""
+"""Rows to events."""
 
 import json
 from collections.abc import Callable, Mapping
-from datetime import datetime
 from functools import cache
 from typing import Any
 
@@ -22,6 +21,7 @@ from otw_events import (
     session,
 )
 from otw_events.base import Event
+from otw_events.encode import converter
 
 Upcaster = Callable[[dict[str, Any]], dict[str, Any]]
 
@@ -35,9 +35,6 @@ EVENT_TYPES: Mapping[str, type[Event]] = {
 
 UPCASTERS: Mapping[tuple[str, int], Upcaster] = {}
 """By type and version, the function that turns an event's fields into the next version's."""
-
-converter = cattrs.Converter()
-converter.register_structure_hook(datetime, lambda text, _: datetime.fromisoformat(text))
 
 
 class UnreadableEvent(Exception):

@@ -1,23 +1,25 @@
-"""Events to rows, with attrs alone, since the hook cannot afford to import cattrs."""
+"""Events to rows."""
 
 import json
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
 import attrs
+import cattrs
 
-from otw_events.base import Event, Value
+from otw_events.base import Event
+
+converter = cattrs.Converter(
+    omit_if_default=True, unstruct_collection_overrides={Sequence: list, tuple: list}
+)
+converter.register_unstructure_hook(datetime, datetime.isoformat)
+converter.register_structure_hook(datetime, lambda text, _: datetime.fromisoformat(text))
 
 
 def plain(value: Any) -> Any:
     """Reduce a value to what JSON holds, leaving out fields that have their default."""
-    if isinstance(value, Value):
-        return {field.name: plain(item) for field, item in _set_fields(value)}
-    if isinstance(value, tuple | list):
-        return [plain(item) for item in value]
-    if isinstance(value, datetime):
-        return value.isoformat()
-    return value
+    return converter.unstructure(value)
 
 
 def encode(event: Event) -> tuple[dict[str, Any], dict[str, str]]:
@@ -25,15 +27,13 @@ def encode(event: Event) -> tuple[dict[str, Any], dict[str, str]]:
 
     A string is stored as it is, so that erasure can search for it. Other texts are JSON.
     """
-    data: dict[str, Any] = {}
-    texts = {}
-    for field, item in _set_fields(event):
-        if not field.metadata.get("text"):
-            data[field.name] = plain(item)
-        else:
-            texts[field.name] = item if isinstance(item, str) else dump(plain(item))
-        if field.metadata.get("flagged"):
-            data.setdefault("has", []).append(field.name)
+    data, texts = plain(event), {}
+    for field in _text_fields(type(event)):
+        if field.name in data:
+            item = data.pop(field.name)
+            texts[field.name] = item if isinstance(item, str) else dump(item)
+            if field.metadata.get("flagged"):
+                data.setdefault("has", []).append(field.name)
     return data, texts
 
 
@@ -43,10 +43,8 @@ def dump(data: Any) -> str:
 
 def without_text(event: Event) -> Event:
     """Return the event as it would read after erasure."""
-    texts = {f.name: f.default for f, _ in _set_fields(event) if f.metadata.get("text")}
-    return event.replace(**texts)
+    return event.replace(**{field.name: field.default for field in _text_fields(type(event))})
 
 
-def _set_fields(value: Any) -> list[tuple["attrs.Attribute[Any]", Any]]:
-    items = ((field, getattr(value, field.name)) for field in attrs.fields(type(value)))
-    return [(field, item) for field, item in items if item != field.default]
+def _text_fields(cls: type[Event]) -> list["attrs.Attribute[Any]"]:
+    return [field for field in attrs.fields(cls) if field.metadata.get("text")]

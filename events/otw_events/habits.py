@@ -9,6 +9,7 @@ from otw_events.base import FLAGGED_TEXT, TEXT, Event
 from otw_events.checks import Check, CheckTarget, Near
 from otw_events.values import Author, Kind, Voice
 
+Basis = Literal["", "said", "again", "doubt", "evidence", "lift"]
 Source = Literal["judge", "seed", "add", "import", "adopt", "team"]
 
 
@@ -17,6 +18,7 @@ class CorrectionRecorded(Event):
     """The user's words were kept. The record's `project` is a project's id, `global`, or empty."""
 
     type: ClassVar[str] = "correction.recorded"
+    lasting_text: ClassVar[bool] = True
 
     id: str
     habit: str
@@ -65,6 +67,9 @@ class CorrectionRecorded(Event):
     line: int = 0
     loaded_by: tuple[str, ...] = ()
     """The hosts that load that file themselves."""
+    basis: Basis = ""
+    """Why a judge's verdict was kept: for what it `said`, for being said `again`, in `doubt` as a
+    suggestion, as earlier `evidence` for one of those, or to `lift` what it replaces."""
 
 
 @attrs.frozen(kw_only=True)
@@ -84,6 +89,7 @@ class HabitEdited(Event):
     """
 
     type: ClassVar[str] = "habit.edited"
+    lasting_text: ClassVar[bool] = True
 
     habit: str
     quote: str = attrs.field(default="", metadata=TEXT)

@@ -1,13 +1,17 @@
 import os
 import stat
 import sys
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from otw.store import clock
 from otw.store.log import Store
-from otw.store.rows import entry
-from otw_events.habits import CorrectionRecorded
+from otw.store.rows import GLOBAL, Where, entry, to_ms
+from otw.worker.expiry import expire
+from otw_events.checks import Check
+from otw_events.habits import CorrectionRecorded, CorrectionWithdrawn
 from otw_events.host import TurnEnded
 from support.stores import (
     chat,
@@ -55,6 +59,60 @@ def test_an_event_from_a_clock_set_ahead_does_not_stop_expiry(box):
     write(box, (-900, TurnEnded()), (31, TurnEnded(answer="pangolin")))
     box.run("work")
     assert files_containing(box.home, "pangolin") == []
+
+
+@contextmanager
+def clock_off_by(monkeypatch, days):
+    """The wall clock of this process. Yields what it reads."""
+    wrong = datetime.now(UTC) + timedelta(days)
+    with monkeypatch.context() as patch:
+        patch.setattr(clock, "now", lambda: to_ms(wrong))
+        yield wrong
+
+
+@pytest.mark.parametrize(("written", "expired"), [(-400, 0), (0, 400), (400, 0)])
+def test_a_clock_that_jumps_ages_nothing(box, monkeypatch, written, expired):
+    with clock_off_by(monkeypatch, written) as now, Store.open(str(box.home), create=True) as store:
+        store.append(entry(TurnEnded(answer="pangolin"), time=now - timedelta(31)))
+        store.append(entry(TurnEnded(answer="axolotl"), time=now))
+    with clock_off_by(monkeypatch, expired), Store.open(str(box.home)) as store:
+        expire(store, keep_days=30)
+    assert query(box.home, "SELECT body FROM texts") == [("axolotl",)]
+
+
+def test_the_time_that_a_machine_was_off_counts(box, monkeypatch):
+    with clock_off_by(monkeypatch, -40) as now, monkeypatch.context() as patch:
+        patch.setattr(clock, "boot", lambda: "an earlier run")
+        with Store.open(str(box.home), create=True) as store:
+            store.append(entry(TurnEnded(answer="pangolin"), time=now))
+    box.run("work")
+    assert files_containing(box.home, "pangolin") == []
+
+
+def test_a_habit_that_was_added_while_the_clock_was_ahead_holds_at_once(box, monkeypatch):
+    with clock_off_by(monkeypatch, 1) as now, Store.open(str(box.home), create=True) as store:
+        check = Check(on="command", starts=("npm",))
+        record = CorrectionRecorded(id="c1", habit="c1", said=now, quote="quokkapm here, not npm")
+        record = record.replace(source="add", check=check, checks_on="command")
+        store.append(entry(record, Where(project=GLOBAL), time=now))
+    assert "quokkapm" in box.prompt("add a date library")
+    assert "quokkapm" in box.call("npm install")
+
+
+def test_words_that_were_edited_away_or_withdrawn_expire(box):
+    box.run("add", "never mention the pangolin")
+    write(box, (0, CorrectionRecorded(id="c1", habit="", said=datetime.now(UTC), quote="axolotl")))
+    box.configure(keepDays=0)
+    box.run("work")
+    write(box, (0, CorrectionWithdrawn(ids=("c1",))))
+    for words in ("never mention the wombat", "never mention animals"):
+        box.run("edit", id_of(box, "mention"), "--quote", words)
+    box.run("work")
+    assert quotes(box) == ["never mention animals"]
+    assert query(box.home, "SELECT DISTINCT body FROM texts WHERE field = 'quote'") == [
+        ("never mention animals",)
+    ]
+    assert files_containing(box.home, "axolotl") == []
 
 
 def test_backups_and_logs_expire_too(box):

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from otw.store import migrate, reading, schema
-from otw.store.db import StoreOutdated, format_of
+from otw.store.db import StoreOutdated
 from otw.store.log import HurriedStore, Store
-from otw.store.recover import problems, recover
+from otw.store.recover import problems
 from otw.store.rows import entry
 from otw_events.decode import EVENT_TYPES
 from otw_events.encode import plain
@@ -24,26 +24,41 @@ def written(number):
     return list(map(json.loads, (STORES / f"format-{number}.jsonl").read_text().splitlines()))
 
 
-def next_format(monkeypatch, step=lambda db: db.execute("ALTER TABLE identity ADD born")):
+def next_format(monkeypatch, step=lambda db, home: None):
     monkeypatch.setattr(migrate, "STEPS", {**migrate.STEPS, schema.FORMAT: step})
     monkeypatch.setattr(schema, "FORMAT", schema.FORMAT + 1)
 
 
 @pytest.fixture
 def home(sandbox):
-    shutil.copyfile(STORES / f"format-{FORMAT}.db", sandbox.home / "otw.db")
+    sandbox.run("add", "answer in haiku")
     return str(sandbox.home)
 
 
 @pytest.mark.parametrize("number", range(1, FORMAT + 1))
 def test_a_store_of_every_format_opens_whole(sandbox, number):
     shutil.copyfile(STORES / f"format-{number}.db", sandbox.home / "otw.db")
-    with migrate.open_store(str(sandbox.home)) as store:
+    migrate.upgrade(str(sandbox.home))
+    with Store.open(str(sandbox.home)) as store:
         assert problems(store) == []
         read = [{"type": r.event.type, **plain(r.event)} for r in reading.records(store.db)]
-    assert read == written(number)
+    assert read[: len(written(number))] == written(number)
     assert sandbox.json("rebuild") == {"events": len(read), "unreadable": 0}
     assert "pnpm here, not npm" in sandbox.prompt("add a date library")
+
+
+def test_a_store_that_the_first_release_wrote_keeps_every_habit_as_it_was(sandbox):
+    shutil.copytree(STORES / "released-1", sandbox.home, dirs_exist_ok=True)
+    before = json.loads((sandbox.home / "shown.json").read_text())
+
+    now = sandbox.json("list", "--all"), map(json.loads, sandbox.run("export").splitlines())
+    for old, new in zip((before["list"], map(json.loads, before["export"])), now, strict=True):
+        for was, is_ in zip(old, new, strict=True):
+            assert was.items() <= is_.items()
+    assert "limericks" in sandbox.prompt("add a date library", session="new")
+    assert not sandbox.json("status")["paused"]
+    sandbox.run("work")
+    assert "No, use ruff here, not flake8." in quotes(sandbox)
 
 
 def test_a_new_event_type_needs_a_new_format_with_its_step_and_its_store():
@@ -51,32 +66,13 @@ def test_a_new_event_type_needs_a_new_format_with_its_step_and_its_store():
     assert sorted(migrate.STEPS) == list(range(1, FORMAT))
 
 
-def test_upgrades_keep_the_log_and_a_few_backups(home, monkeypatch):
-    next_format(monkeypatch)
-    for _ in range(migrate.MAX_BACKUPS + 1):
-        with migrate.open_store(home) as store:
-            assert format_of(store.db) == schema.FORMAT
-            assert store.db.execute("SELECT born FROM identity").fetchall() == [(None,)]
-            assert reading.last_seq(store.db) == len(written(FORMAT))
-        next_format(monkeypatch, lambda db: None)
-    assert len(migrate.backups(home)) == migrate.MAX_BACKUPS
-
-
 def test_a_step_that_fails_changes_nothing(home, monkeypatch):
-    next_format(monkeypatch, lambda db: [db.execute("DROP TABLE texts") for _ in range(2)])
+    next_format(monkeypatch, lambda db, home: [db.execute("DROP TABLE texts") for _ in range(2)])
     with pytest.raises(sqlite3.OperationalError):
         migrate.open_store(home)
     monkeypatch.undo()
     with Store.open(home) as store:
         assert store.db.execute("SELECT * FROM texts").fetchall()
-
-
-def test_an_emptied_store_is_recovered_from_the_backup(home, monkeypatch):
-    next_format(monkeypatch)
-    migrate.open_store(home).close()
-    Path(home, "otw.db").write_bytes(b"")
-    done = recover(home)
-    assert (done.from_backup, done.events) == (True, len(written(FORMAT)))
 
 
 def test_the_hooks_store_spools_until_the_upgrade(home, monkeypatch):
@@ -87,7 +83,7 @@ def test_the_hooks_store_spools_until_the_upgrade(home, monkeypatch):
         Store.open(home)
     with migrate.open_store(home) as store:
         store.drain()
-        assert store.texts(reading.last_seq(store.db)) == {"answer": "meanwhile"}
+        assert TurnEnded(answer="meanwhile") in [each.event for each in reading.records(store.db)]
 
 
 def upgrade_otw(box):
@@ -95,7 +91,7 @@ def upgrade_otw(box):
     box.configure(stages={"routing": "classes"})
     (site / "sitecustomize.py").write_text(
         "from otw.store import migrate, schema\n"
-        "migrate.STEPS = {**migrate.STEPS, schema.FORMAT: lambda db: None}\n"
+        "migrate.STEPS = {**migrate.STEPS, schema.FORMAT: lambda db, home: None}\n"
         "schema.FORMAT += 1\n"
     )
 

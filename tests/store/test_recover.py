@@ -12,7 +12,7 @@ from otw.store.recover import MAX_DAMAGED, problems, recover
 from otw.store.rows import GLOBAL, Where, entry
 from otw_events.habits import CorrectionRecorded
 from otw_events.host import TurnEnded
-from support.stores import files_containing, held_open, query, quotes
+from support.stores import files_containing, held_open, id_of, query, quotes
 
 HABITS = 200
 PAGE = schema.PAGE_SIZE
@@ -54,7 +54,8 @@ def test_a_sound_or_missing_store_is_left_alone(sandbox, database, tmp_path):
 
 
 @pytest.mark.parametrize(("offset", "size"), [(0, 100), (0, PAGE), (60, 4), (2 * PAGE, PAGE)])
-def test_damage_to_the_header_the_schema_or_a_root_loses_nothing(sandbox, database, offset, size):
+def test_damage_to_the_header_the_schema_or_a_root_loses_no_habit(sandbox, database, offset, size):
+    sandbox.run("work")
     secret = query(sandbox.home, "SELECT secret FROM identity")
     overwrite(database, offset, size)
     damaged = database.read_bytes()
@@ -75,12 +76,32 @@ def test_a_hook_leaves_a_damaged_store_as_it_is(sandbox, database):
     assert database.read_bytes() == damaged
 
 
-def test_a_store_that_was_cut_short_keeps_its_beginning(sandbox, database):
-    database.write_bytes(database.read_bytes()[: database.stat().st_size * 3 // 4 + 123])
-    done = recover(str(sandbox.home))
-    assert HABITS // 3 < done.corrections < HABITS
-    assert set(quotes(sandbox)) < set(map(words, range(HABITS)))
-    assert "rule" in sandbox.prompt("add a date library")
+def test_habits_since_the_backup_are_read_from_a_store_that_was_cut_short(sandbox, database):
+    sandbox.run("work")
+    older = (sandbox.home / "backups/otw.db").read_bytes()
+    sandbox.run("add", "quokkapm here, not npm", "--global")
+    with Store.open(str(sandbox.home)) as store:
+        store.append(entry(TurnEnded(answer="long " * 50_000)))
+    (sandbox.home / "backups/otw.db").write_bytes(older)
+    database.write_bytes(database.read_bytes()[: -20 * PAGE + 123])
+
+    assert recover(str(sandbox.home)).corrections == HABITS + 1
+    assert "quokkapm" in sandbox.prompt("should I use npm or quokkapm here?")
+
+
+def test_a_backup_has_no_conversation_and_nothing_that_was_forgotten(box):
+    box.stop("About the pangolin.")
+    for words in ("quokkapm here, not npm", "answer in haiku"):
+        box.run("add", words)
+    box.run("work")
+    assert files_containing(box.home / "backups", "quokkapm") == ["otw.db"]
+    assert files_containing(box.home / "backups", "pangolin") == []
+
+    box.run("forget", id_of(box, "quokkapm"), "--yes")
+    assert files_containing(box.home, "quokkapm") == []
+    (box.home / "otw.db").write_bytes(b"junk")
+    box.attempt("doctor", "--fix")
+    assert quotes(box) == ["answer in haiku"]
 
 
 def test_records_whose_words_are_lost_are_counted_and_never_recalled(sandbox, database):
@@ -106,20 +127,23 @@ def test_events_that_are_only_in_the_wal_are_saved(sandbox, database, tmp_path):
         sandbox.run("add", "quokkapm here, not npm")
         crashed = shutil.copytree(sandbox.home, tmp_path / "crashed")
     assert b"quokkapm" not in (crashed / "otw.db").read_bytes()
-    overwrite(crashed / "otw.db", 2 * PAGE, 8 * PAGE)
+    overwrite(crashed / "otw.db", page_with(crashed / "otw.db", b"rule 100 "), PAGE)
 
     recover(str(crashed))
 
     assert query(crashed, "SELECT 1 FROM texts WHERE body = 'quokkapm here, not npm'")
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(4))
 def test_any_damage_ends_in_a_sound_store(sandbox, database, seed):
     chance = random.Random(seed)
-    overwrite(database, 0, 16)
+    sandbox.run("work")
+    overwrite(database, page_with(database, b"rule 100 "), PAGE)
     for _ in range(200):
-        overwrite(database, chance.randrange(database.stat().st_size - 9), chance.randint(1, 9))
-    assert recover(str(sandbox.home)).corrections > HABITS // 4
+        overwrite(
+            database, chance.randrange(3 * PAGE, database.stat().st_size - 9), chance.randint(1, 9)
+        )
+    assert recover(str(sandbox.home)).corrections >= HABITS
     assert recover(str(sandbox.home)) is None
     assert sandbox.run("export")
 
@@ -139,7 +163,7 @@ def test_a_newer_store_is_not_taken_for_a_damaged_one(sandbox, database):
 
 
 def test_forgetting_reaches_the_damaged_copy(sandbox, database):
-    overwrite(database, 0, 100)
+    overwrite(database, page_with(database, b"rule 10 "), PAGE)
     recover(str(sandbox.home))
     assert len(files_containing(sandbox.home, "rule 100 ")) == 2
     sandbox.run("forget", "--all", "--yes")

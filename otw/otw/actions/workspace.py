@@ -14,7 +14,7 @@ from otw import config
 from otw.pipeline import scoping
 from otw.plugin_host.registry import Plugins
 from otw.plugin_host.time_limit import time_limit
-from otw.store import indexes, spool
+from otw.store import backups, indexes, spool
 from otw.store.db import StoreMissing, initialize
 from otw.store.log import Store
 from otw.store.migrate import open_store
@@ -56,9 +56,10 @@ class Workspace:
         return Reach(place.ids, to_ms(datetime.now(UTC)))
 
     def catch_up(self, progress: Callable[[int], object] = lambda seq: None) -> None:
-        """Bring the search index, and any other plugin's projection, up to date."""
+        """Bring the search index, any other plugin's projection and the backup up to date."""
         if self.exists:
             indexes.catch_up(self.store, self.plugins, progress)
+            backups.refresh(self.store, only_if_quick=True)
 
     def require_valid_config(self) -> None:
         if self.config_problem:

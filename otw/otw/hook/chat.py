@@ -16,7 +16,7 @@ MAX_LISTED = 40
 
 
 def handle(visit: Visit, command: str, text: str) -> Reply:
-    if not visit.store.current:
+    if not (visit.store.current or command == "pause"):
         return Reply(answer="otw is bringing its store up to date. Try again in a moment.")
     # Not appended as a prompt: it neither starts a turn nor replies to one.
     if visit.observe(HostOther(name=f"otw {command}"))[1] is None:
@@ -53,7 +53,7 @@ def _why(space: Workspace, visit: Visit, text: str) -> str:
 
 
 def _pause(space: Workspace, visit: Visit, text: str) -> str:
-    pause.pause(space.store)
+    pause.pause(space.home)
     return "otw is paused everywhere: it keeps nothing and adds nothing. `otw resume` restarts it."
 
 

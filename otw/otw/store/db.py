@@ -1,18 +1,12 @@
-"""Open the store's database, creating it if that is allowed."""
-
-from __future__ import annotations
+"""Open the store's database, and name what can go wrong with it."""
 
 import os
 import sqlite3
+from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from importlib import import_module
-from typing import TYPE_CHECKING
 
 from otw.store import projections, schema
 from otw.store.files import connect
-
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
 FILE_NAME = "otw.db"
 
@@ -43,15 +37,12 @@ def database_file(home: str) -> str:
     return os.path.join(home, FILE_NAME)
 
 
-def open_database(home: str, *, create: bool, wait: float) -> sqlite3.Connection:
+def open_database(home: str, *, wait: float) -> sqlite3.Connection:
     """`wait` is how many seconds a write waits for another process's lock. It may be outdated."""
     path = database_file(home)
     if not os.path.exists(path):
-        if not create:
-            raise StoreMissing
-        # By name, since only the very first hook needs it.
-        import_module("otw.store.placing").create(home)
-    elif not os.path.getsize(path):
+        raise StoreMissing
+    if not os.path.getsize(path):
         raise StoreDamaged
     db = connect(path, "rw", wait)
     try:
@@ -60,6 +51,9 @@ def open_database(home: str, *, create: bool, wait: float) -> sqlite3.Connection
         db.execute("PRAGMA synchronous = NORMAL")
         db.execute("PRAGMA secure_delete = ON")
         db.execute("PRAGMA journal_size_limit = 4194304")
+    except UnicodeDecodeError as error:  # SQLite's complaint quotes the damaged schema.
+        _close_untouched(db, path)
+        raise StoreDamaged from error
     except BaseException:
         _close_untouched(db, path)
         raise

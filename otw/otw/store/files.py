@@ -1,7 +1,5 @@
 """Private files and folders, and SQLite connections to them."""
 
-from __future__ import annotations
-
 import os
 import sqlite3
 from typing import Literal

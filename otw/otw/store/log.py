@@ -1,15 +1,14 @@
 """The append-only log."""
 
-from __future__ import annotations
-
 import json
 import os
 import sqlite3
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from otw import faults
-from otw.store import projections, schema, spool
+from otw.store import clock, pausing, placing, projections, schema, spool, stamps
 from otw.store.db import (
     StoreDamaged,
     StoreError,
@@ -21,12 +20,10 @@ from otw.store.db import (
     transaction,
 )
 from otw.store.hashing import digest
+from otw.store.projections import places
+from otw.store.rows import Entry
 from otw_events.encode import dump
-
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from otw.store.rows import Entry
+from otw_policies.judging.verdicts import gist
 
 PATIENT_SECONDS = 60.0
 
@@ -54,7 +51,9 @@ class Store:
 
     @classmethod
     def open(cls, home: str, *, create: bool = False, wait: float = PATIENT_SECONDS) -> Self:
-        db = open_database(home, create=create, wait=wait)
+        if create and not os.path.exists(database_file(home)):
+            placing.create(home)
+        db = open_database(home, wait=wait)
         try:
             return cls(home, db)
         except BaseException:
@@ -92,16 +91,20 @@ class Store:
         return dict(self.db.execute("SELECT field, body FROM texts WHERE seq = ?", (seq,)))
 
     def pauses(self) -> set[str]:
-        """The paused projects, with `""` for everywhere. Read from the log: it is never stale."""
+        """The paused projects, with `""` for everywhere. It needs no projection."""
         changes = self.db.execute(
             "SELECT project, data FROM events WHERE type = 'pause.changed' ORDER BY seq"
         )
         latest = {project: json.loads(data)["paused"] for project, data in changes}
+        latest |= pausing.marked(self.home)
         return {project for project, paused in latest.items() if paused}
 
     def is_paused(self, projects: tuple[str, ...]) -> bool:
-        """Whether otw is paused everywhere, or under any of a project's ids."""
-        return not self.pauses().isdisjoint(("", *projects))
+        """Whether otw is paused everywhere, or under any of a project's names."""
+        if not (paused := self.pauses()):
+            return False
+        keys = places.keys_of(self.db, projects[0]) if projects and self.current else []
+        return not paused.isdisjoint(("", *projects, *keys))
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -131,17 +134,21 @@ class Store:
 
     def _insert(self, entries: tuple[Entry, ...] | list[Entry]) -> list[bool]:
         rows, appended = [], []
+        if entries:
+            clock.note(self.db)
         for row, texts in entries:
             cursor = self.db.execute(
                 "INSERT OR IGNORE INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                (*row[1:-1], dump(row.data)),
+                (*row[1:9], dump(row.data)),
             )
             appended.append(cursor.rowcount == 1)
             if appended[-1] and (seq := cursor.lastrowid):
                 self.db.executemany(
                     "INSERT INTO texts VALUES (?, ?, ?)", [(seq, *text) for text in texts.items()]
                 )
-                rows.append(row._replace(seq=seq))
+                if stamp := row.type in stamps.TYPES and stamps.next_stamp(self.db):
+                    stamps.put(self.db, seq, stamp)
+                rows.append(row._replace(seq=seq, stamp=stamp or 0))
         if rows and self.current:
             projections.apply(self.db, rows)
             self.db.execute("UPDATE checkpoints SET seq = ?", (rows[-1].seq,))
@@ -178,6 +185,10 @@ class HurriedStore(Store):
         if not self.spooling:
             return super()._insert(entries)
         return [not self.has(entry[0].key) and spool.put(self.home, entry) for entry in entries]
+
+
+def quote_digest(store: Store, quote: str) -> str:
+    return store.digest("quote", gist(quote))
 
 
 def _file_id(home: str) -> tuple[int, int] | None:

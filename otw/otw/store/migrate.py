@@ -1,20 +1,45 @@
-"""Bring an older store to the current format, keeping a backup. The hook never does this."""
+"""Bring an older store to the current format, in one transaction."""
 
 import sqlite3
 from collections.abc import Callable, Mapping
 from contextlib import closing
-from pathlib import Path
 
-from otw.store import indexes, schema
+from otw.store import clock, erase, pausing, schema, stamps
 from otw.store.db import StoreOutdated, format_of, open_database, transaction
-from otw.store.files import BACKUPS, connect, private
-from otw.store.locks import lock
+from otw.store.hashing import digest
 from otw.store.log import PATIENT_SECONDS, Store
+from otw.store.replay import rebuild
 
-MAX_BACKUPS = 2
 
-STEPS: Mapping[int, Callable[[sqlite3.Connection], object]] = {}
-"""By format, what turns the log's tables into the next format's. All run in one transaction.
+def _to_format_2(db: sqlite3.Connection, home: str) -> None:
+    for statement in schema.SINCE_FORMAT_2.split(";"):
+        db.execute(statement)
+    clock.note(db)
+    # An erasure that has begun: whoever finishes it cleans every file of the secrets.
+    db.execute(
+        "INSERT INTO events VALUES (NULL, 'text.erased', 1, ?, '', '', '', '', NULL, ?)",
+        (clock.now(), '{"secrets":true}'),
+    )
+    pauses = db.execute(
+        "SELECT project, json_extract(data, '$.paused') FROM events"
+        " WHERE type = 'pause.changed' ORDER BY seq"
+    )
+    for project, paused in dict(pauses).items():
+        if paused and project not in pausing.marked(home):
+            pausing.mark(home, project, paused=True)
+    (secret,) = db.execute("SELECT secret FROM identity").fetchone()
+    events = db.execute(
+        f"SELECT seq, time, data FROM events WHERE type IN {tuple(stamps.TYPES)} ORDER BY seq"
+    )
+    stamp = 0
+    for seq, time, data in events.fetchall():
+        stamp = max(stamp + 1, time)
+        # Not random, so that copies of one store agree on what they have in common.
+        stamps.put(db, seq, stamp, digest(seq, time, data, key=secret))
+
+
+STEPS: Mapping[int, Callable[[sqlite3.Connection, str], object]] = {1: _to_format_2}
+"""By format, what turns the log's tables into the next format's.
 
 A format that only adds an event type or version has a step that does nothing.
 """
@@ -25,41 +50,16 @@ def open_store(home: str, *, create: bool = False, wait: float = PATIENT_SECONDS
     try:
         return Store.open(home, create=create, wait=wait)
     except StoreOutdated:
-        _upgrade(home)
+        upgrade(home, wait)
+    with Store.open(home, wait=wait) as store:
+        rebuild(store)
+        erase.finish(store)
     return Store.open(home, wait=wait)
 
 
-def backups(home: str) -> list[Path]:
-    """Oldest first."""
-    return sorted(Path(home, BACKUPS).glob("*.db"))
-
-
-def last_backup(home: str) -> Path | None:
-    return next(reversed(backups(home)), None)
-
-
-def _upgrade(home: str) -> None:
-    # Erasure takes this lock too, so that no text is copied behind its back.
-    with (
-        lock(home, indexes.LOCK),
-        closing(open_database(home, create=False, wait=PATIENT_SECONDS)) as db,
-    ):
-        if (found := format_of(db)) == schema.FORMAT:  # Another process was first.
-            return
-        _back_up(db, home, found)
-        with transaction(db):
-            for number in range(found, schema.FORMAT):
-                STEPS[number](db)
-            db.execute(f"PRAGMA user_version = {schema.FORMAT}")
-
-
-def _back_up(db: sqlite3.Connection, home: str, found: int) -> None:
-    folder = Path(home, BACKUPS)
-    folder.mkdir(0o700, exist_ok=True)
-    draft = Path(folder, "draft")
-    open(draft, "wb", opener=private).close()
-    with closing(connect(str(draft), "rw")) as copy:
-        db.backup(copy)
-    draft.replace(Path(folder, f"format-{found:04}.db"))
-    for old in backups(home)[:-MAX_BACKUPS]:
-        old.unlink()
+def upgrade(home: str, wait: float = PATIENT_SECONDS) -> None:
+    """It leaves the projections to be rebuilt, and may leave an erasure to be finished."""
+    with closing(open_database(home, wait=wait)) as db, transaction(db):
+        for number in range(format_of(db), schema.FORMAT):
+            STEPS[number](db, home)
+        db.execute(f"PRAGMA user_version = {schema.FORMAT}")

@@ -80,7 +80,7 @@ def _is_damage(error: Exception) -> bool:
 
 def _is_sound(home: str) -> bool:
     try:
-        with closing(open_database(home, create=False, wait=PATIENT_SECONDS)) as db:
+        with closing(open_database(home, wait=PATIENT_SECONDS)) as db:
             return not _problems(db)
     except (StoreError, sqlite3.DatabaseError) as error:
         if not _is_damage(error):

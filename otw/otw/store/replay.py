@@ -22,6 +22,11 @@ from otw_events.decode import EVENT_TYPES, upcast
 BATCH = 2000
 SCRATCH = "rebuild.tmp"
 
+_AFTER = f"""
+SELECT events.*, coalesce(stamp, 0) FROM events LEFT JOIN stamps USING (seq)
+WHERE seq > ? ORDER BY seq LIMIT {BATCH}
+"""
+
 
 @attrs.define
 class Replayed:
@@ -76,8 +81,7 @@ def _replay(
     done: Replayed,
     progress: Callable[[int], object],
 ) -> None:
-    query = f"SELECT * FROM events WHERE seq > ? ORDER BY seq LIMIT {BATCH}"
-    while stored := log.execute(query, (done.seq,)).fetchall():
+    while stored := log.execute(_AFTER, (done.seq,)).fetchall():
         rows = list(_readable(stored))
         target.execute("SAVEPOINT batch")
         projections.apply(target, rows)
@@ -98,16 +102,15 @@ def _required(name: str, version: int) -> frozenset[str] | None:
 
 
 def _readable(stored: list[tuple[Any, ...]]) -> Iterator[Row]:
-    new, parse = tuple.__new__, msgspec.json.Decoder(dict).decode
-    for seq, name, version, time, host, session, agent, project, key, text in stored:
+    parse = msgspec.json.Decoder(dict).decode
+    for seq, name, version, time, host, session, agent, project, key, text, stamp in stored:
         try:
             required = _required(name, version)
             data = {} if required is None else upcast(name, version, parse(text))
         except (KeyError, TypeError, ValueError, msgspec.DecodeError):
             continue
         if not required or required <= data.keys():
-            # `Row(...)` would add a Python call for each event.
-            yield new(Row, (seq, name, version, time, host, session, agent, project, key, data))
+            yield Row(seq, name, version, time, host, session, agent, project, key, data, stamp)
 
 
 def _swap(db: sqlite3.Connection) -> None:

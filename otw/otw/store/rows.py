@@ -34,6 +34,8 @@ class Row(NamedTuple):
     project: str
     key: str | None
     data: dict[str, Any]
+    stamp: int = 0
+    """Its place in the order that all machines share, if it shapes habits."""
 
 
 Entry = tuple[Row, dict[str, str]]

@@ -1,6 +1,6 @@
 """The log's own tables. Projections bring theirs, and never migrate."""
 
-FORMAT = 1
+FORMAT = 2
 """`PRAGMA user_version`. A new table, event type or event version raises it, with a step in
 `migrate.STEPS`. A hook reads an older store's `identity`, `events`, `texts` and `checkpoints`, so
 no step takes a column from those."""
@@ -10,7 +10,13 @@ LAST_FORMAT = 9999
 
 PAGE_SIZE = 4096
 
-TABLES = """
+SINCE_FORMAT_2 = """
+CREATE TABLE stamps (seq INTEGER PRIMARY KEY, uid TEXT NOT NULL UNIQUE, stamp INTEGER NOT NULL);
+CREATE INDEX stamps_in_order ON stamps (stamp, uid);
+CREATE TABLE clocks (seq INTEGER PRIMARY KEY, boot TEXT NOT NULL, booted INTEGER NOT NULL)
+"""
+
+TABLES = f"""
 CREATE TABLE identity (id TEXT NOT NULL, secret BLOB NOT NULL);
 CREATE TABLE events (
     seq INTEGER PRIMARY KEY, type TEXT NOT NULL, version INTEGER NOT NULL, time INTEGER NOT NULL,
@@ -21,7 +27,8 @@ CREATE UNIQUE INDEX events_by_key ON events (key) WHERE key IS NOT NULL;
 CREATE INDEX pauses ON events (seq) WHERE type = 'pause.changed';
 CREATE TABLE texts (seq INTEGER NOT NULL, field TEXT NOT NULL, body TEXT NOT NULL);
 CREATE UNIQUE INDEX texts_by_event ON texts (seq, field);
-CREATE TABLE checkpoints (name TEXT PRIMARY KEY, version INTEGER, seq INTEGER) WITHOUT ROWID
+CREATE TABLE checkpoints (name TEXT PRIMARY KEY, version INTEGER, seq INTEGER) WITHOUT ROWID;
+{SINCE_FORMAT_2}
 """
 
 TRIGGERS = tuple(

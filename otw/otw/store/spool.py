@@ -3,8 +3,6 @@
 A file is named by its event's key, so "once" holds even while the log is locked.
 """
 
-from __future__ import annotations
-
 import json
 import os
 import time

@@ -33,7 +33,7 @@ def work(
             judge_queue(store, plugins, outcome, everything=everything, progress=progress)
         if store.is_in_place():
             erase.finish(store)
-            expire(store, plugins)
+            expire(store, plugins.config.keep_days)
             indexes.catch_up(store, plugins)
     return outcome
 

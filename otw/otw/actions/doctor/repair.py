@@ -33,7 +33,7 @@ def repair_store(plugins: Plugins, *, valid_config: bool) -> Iterator[Finding]:
                 yield from _describe(recovered)
         elif facts.fault == StoreOutdated.code:
             _rebuild(home)
-            yield ok("fixed", "Upgraded the store, after a backup.")
+            yield ok("fixed", "Upgraded the store.")
         elif needs_rebuild(facts):
             _rebuild(home)
             yield ok("fixed", "Rebuilt the projections from the log.")
@@ -67,7 +67,7 @@ def _describe(recovered: Recovered) -> Iterator[Finding]:
     found = (
         f"{counted(recovered.corrections, 'correction')} in {counted(recovered.events, 'event')}"
     )
-    source = " from the last upgrade's backup" if recovered.from_backup else ""
+    source = ", with the help of the backup" if recovered.from_backup else ""
     aside = tilde(recovered.set_aside)
     yield ok("fixed", f"Recovered {found}{source}. The damaged files are in {aside}.")
     if recovered.lost_events or recovered.lost_corrections or not recovered.events:

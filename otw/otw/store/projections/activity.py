@@ -1,16 +1,10 @@
 """When each host last fired, how far text has expired, and which erasures are unfinished."""
 
-from __future__ import annotations
+import sqlite3
+from collections.abc import Sequence
 
-from typing import TYPE_CHECKING
-
-from otw.store.rows import DAY_MS
-
-if TYPE_CHECKING:
-    import sqlite3
-    from collections.abc import Sequence
-
-    from otw.store.rows import Row
+from otw.store.clock import Timeline
+from otw.store.rows import DAY_MS, Row
 
 VERSION = 1
 SCHEMA = """
@@ -63,7 +57,8 @@ def expiry_cutoff(now: int, keep_days: int) -> int:
 def oldest_unexpired(db: sqlite3.Connection) -> int | None:
     """The time of the first event whose text expiry has not yet dealt with."""
     found = db.execute(
-        "SELECT time FROM events WHERE seq > ? AND type != 'text.expired' ORDER BY seq LIMIT 1",
+        "SELECT seq, time FROM events WHERE seq > ? AND type != 'text.expired'"
+        " ORDER BY seq LIMIT 1",
         (expired_through(db),),
     ).fetchall()
-    return found[0][0] if found else None
+    return Timeline(db).time(*found[0]) if found else None

@@ -3,22 +3,16 @@
 `otw.store.queries` reads these tables.
 """
 
-from __future__ import annotations
-
 import json
+import sqlite3
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from otw.store.rows import GLOBAL, to_ms
+from otw.store.rows import GLOBAL, Row, to_ms
 
-if TYPE_CHECKING:
-    import sqlite3
-    from collections.abc import Iterable, Sequence
-
-    from otw.store.rows import Row
-
-VERSION = 2
+VERSION = 3
 SCHEMA = """
 CREATE TABLE corrections (
     seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, habit TEXT, project TEXT, said INTEGER,
@@ -26,7 +20,8 @@ CREATE TABLE corrections (
     held INTEGER, pinned INTEGER, firm INTEGER, replaces TEXT, superseded INTEGER,
     quote_seq INTEGER, check_seq INTEGER, checks_on TEXT, digest TEXT, source TEXT, turn TEXT,
     routine INTEGER, cues_seq INTEGER, paths_seq INTEGER, near_seq INTEGER, ask INTEGER,
-    until INTEGER, everywhere INTEGER, voice TEXT, line INTEGER, loaded_by TEXT
+    until INTEGER, everywhere INTEGER, voice TEXT, line INTEGER, loaded_by TEXT,
+    due INTEGER, stamp INTEGER, basis TEXT
 );
 CREATE INDEX corrections_by_habit ON corrections (habit);
 CREATE INDEX corrections_by_replaced ON corrections (replaces) WHERE replaces IS NOT NULL;
@@ -49,6 +44,8 @@ CREATE TABLE fixed_fields (habit TEXT, field TEXT, PRIMARY KEY (habit, field)) W
 
 USABLE = "lasting AND NOT held AND origin = 'human'"
 """Of a correction: it may be recalled, once its time has come."""
+DUE = "due <= :now"
+"""Only an import that was dated ahead waits. What the user said holds, whatever the clock was."""
 
 # `since` is when the habit can first be recalled, and NULL while it cannot. `rank` packs the
 # brief's order into one number: always, pinned, the user's own before a file's, times said, and the
@@ -57,7 +54,7 @@ USABLE = "lasting AND NOT held AND origin = 'human'"
 PINNED_RANK = 1 << 51
 _SUM_UP = f"""
 INSERT OR REPLACE INTO habits
-SELECT habit, project, min(CASE WHEN {USABLE} THEN said END),
+SELECT habit, project, min(CASE WHEN {USABLE} THEN due END),
     (2 * max(always) + max(pinned)) * {PINNED_RANK} + (max(voice = 'user') << 50)
         + (min(count(*), 1000) << 40) + max(said) / 1000,
     max(superseded), CASE WHEN max(until) > max(said) OR count(*) = count(until) THEN max(until) END
@@ -77,7 +74,7 @@ def apply(db: sqlite3.Connection, rows: Sequence[Row]) -> None:
 
 def _recorded(db: sqlite3.Connection, rows: Sequence[Row]) -> Iterable[str]:
     records = [_correction(row, _open_to_a_repeat(db, row.data)) for row in rows]
-    db.executemany(f"INSERT OR IGNORE INTO corrections VALUES ({', '.join('?' * 32)})", records)
+    db.executemany(f"INSERT OR IGNORE INTO corrections VALUES ({', '.join('?' * 35)})", records)
     for row in rows:
         _fix(db, row.data["habit"], row.data.get("fixed", ()))
     # Saying it again is an objection, so the agent's overrides were not what the user wanted.
@@ -126,12 +123,13 @@ def _moment(time: str | None) -> int | None:
 
 def _correction(row: Row, data: dict[str, Any]) -> tuple[object, ...]:
     get, has = data.get, data.get("has", ())
+    said = _moment(data["said"])
     return (
         row.seq,
         data["id"],
         data["habit"] or data["id"],
         row.project,
-        _moment(data["said"]),
+        said,
         get("kind", "other"),
         get("origin", "human"),
         int(bool(data["habit"])),
@@ -159,6 +157,9 @@ def _correction(row: Row, data: dict[str, Any]) -> tuple[object, ...]:
         get("voice", "user"),
         get("line", 0),
         " ".join(get("loaded_by", ())),
+        said if get("source") == "import" and said and said > row.time else 0,
+        row.stamp,
+        get("basis", "guess" if get("judge") == "local" else ""),
     )
 
 
@@ -199,7 +200,7 @@ def _for_all(row: Row, data: dict[str, Any]) -> dict[str, object]:
     return values if data.get("judge") else values | {"project": row.project}
 
 
-_NEWEST = "SELECT seq FROM corrections WHERE habit = ? ORDER BY held, said DESC, seq DESC LIMIT 1"
+_NEWEST = "SELECT seq FROM corrections WHERE habit = ? ORDER BY held, said DESC, stamp DESC LIMIT 1"
 
 
 def _withdrawn(db: sqlite3.Connection, rows: Sequence[Row]) -> Iterable[str]:

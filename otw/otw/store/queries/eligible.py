@@ -19,8 +19,8 @@ SELECT {_TEXT.format("quote_seq", "quote")}, {_TEXT.format("seq", "request")},
     {_TEXT.format("seq", "about")}, {_TEXT.format("cues_seq", "cues")},
     {_TEXT.format("paths_seq", "paths")}, {_TEXT.format("seq", "file")},
     alone, kind, said, always, pinned, routine, voice, loaded_by
-FROM corrections c WHERE habit = ? AND said <= ? AND {USABLE}
-ORDER BY alone DESC, said DESC, seq DESC
+FROM corrections c WHERE habit = ? AND due <= ? AND {USABLE}
+ORDER BY alone DESC, said DESC, stamp DESC
 """
 
 

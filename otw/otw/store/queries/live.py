@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from otw.store.projections.habits import USABLE
+from otw.store.projections.habits import DUE, USABLE
 from otw.store.rows import GLOBAL
 
 SUCCESSORS = (
     "SELECT habit FROM corrections INDEXED BY corrections_by_replaced"
-    f" WHERE replaces = h.id AND said <= :now AND {USABLE}"
+    f" WHERE replaces = h.id AND {DUE} AND {USABLE}"
 )
 """The habits that overturn a row `h` of `habits`, each only where it applies itself."""
 FINAL_SUCCESSORS = f"{SUCCESSORS} AND (h.project != '{GLOBAL}' OR project = '{GLOBAL}')"

@@ -129,7 +129,7 @@ def every_record(db: sqlite3.Connection) -> Iterator[Correction]:
 
 def records_of(db: sqlite3.Connection, habit: str) -> list[Correction]:
     """A habit's records, oldest first."""
-    rows = db.execute(f"{_SELECT} WHERE habit = ? ORDER BY said, c.seq", (habit,))
+    rows = db.execute(f"{_SELECT} WHERE habit = ? ORDER BY said, c.stamp, c.id", (habit,))
     return [_correction(row) for row in rows]
 
 
@@ -141,8 +141,9 @@ def habit_of(db: sqlite3.Connection, id_: str) -> str | None:
 
 def summary(records: Sequence[Correction], now: datetime) -> Correction:
     """A habit as one correction: its first id, and its newest quote that stands alone."""
-    usable = [r for r in records if not (r.held or r.quarantined) and r.time <= now] or records
-    shown = max(usable, key=lambda record: (record.alone, record.time, record.seq))
+    due = (r for r in records if r.time <= now or r.source != "import")
+    usable = [r for r in due if not (r.held or r.quarantined)] or records
+    shown = max(reversed(usable), key=lambda record: record.alone)
     checked = [record for record in usable if record.check]
     until = max((record.until for record in usable if record.until), default=None)
     outlived = until and until <= usable[-1].time and not usable[-1].until

@@ -1,0 +1,26 @@
+"""An id and a place in one order, the same on every machine, for each event that shapes habits.
+
+A stamp is higher than every stamp that its machine has seen, so an effect follows its cause
+whatever the clocks say. The clock only decides between events that knew nothing of each other.
+"""
+
+import secrets
+import sqlite3
+
+from otw.store import clock
+from otw.store.projections import habits
+
+TYPES = frozenset(habits.READS)
+
+
+def next_stamp(db: sqlite3.Connection) -> int:
+    (last,) = db.execute("SELECT coalesce(max(stamp), 0) FROM stamps").fetchone()
+    return max(int(last) + 1, clock.now())
+
+
+def put(db: sqlite3.Connection, seq: int, stamp: int, uid: str = "") -> None:
+    db.execute("INSERT INTO stamps VALUES (?, ?, ?)", (seq, uid or secrets.token_hex(12), stamp))
+
+
+def last_seq(db: sqlite3.Connection) -> int:
+    return int(db.execute("SELECT coalesce(max(seq), 0) FROM stamps").fetchone()[0])
