@@ -7,6 +7,10 @@ import os
 from fnmatch import fnmatch
 from typing import Any
 
+from otw_launch.request import home as home
+from otw_launch.request import is_set
+from otw_launch.request import starts_workers as starts_workers
+
 DEFAULTS: dict[str, Any] = {
     "recall": True,
     "recallWide": True,
@@ -39,7 +43,6 @@ _SHAPE: dict[str, Any] = {key: type(value) for key, value in DEFAULTS.items()} |
     "stages": dict.fromkeys(DEFAULTS["stages"], str),
     "plugins": {"*": dict},
 }
-_NO = ("0", "false", "no", "off")
 _BACKSLASH_FIX = "Write each backslash twice, or use forward slashes."
 _EXPECTED = {
     bool: "true or false, without quotes",
@@ -90,24 +93,12 @@ class Config:
         return any(_covers(entry, path) for entry in self.exclude for path in paths)
 
 
-def home() -> str:
-    return os.path.abspath(os.path.expanduser(os.environ.get("OTW_HOME") or "~/.otw"))
-
-
 def switched_off() -> bool:
-    return _is_set("OTW_OFF")
+    return is_set("OTW_OFF")
 
 
 def debugging() -> bool:
-    return _is_set("OTW_DEBUG")
-
-
-def starts_workers() -> bool:
-    return os.environ.get("OTW_WORKER", "").lower() not in _NO
-
-
-def _is_set(variable: str) -> bool:
-    return os.environ.get(variable, "").lower() not in ("", *_NO)
+    return is_set("OTW_DEBUG")
 
 
 def config_file(folder: str) -> str:

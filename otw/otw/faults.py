@@ -4,16 +4,11 @@ A fault is an empty file named for its kind and owner, and dated by its last occ
 no lock and no disk block, holds no text, and cannot grow.
 """
 
-from __future__ import annotations
-
 import os
 from contextlib import suppress
-from importlib import import_module
 
+from otw import diagnostics
 from otw.store.files import private
-
-running = ""
-"""The plugin that is being called, to be blamed if time runs out."""
 
 
 def note(home: str, code: str, owner: str = "", error: BaseException | None = None) -> None:
@@ -25,8 +20,7 @@ def note(home: str, code: str, owner: str = "", error: BaseException | None = No
     with suppress(OSError), open(marker, "ab", opener=private):
         os.utime(marker)
     if error is not None:
-        # By name, since structlog would double a healthy hook's time.
-        import_module("otw.diagnostics").log_error(home, code, owner, error)
+        diagnostics.log_error(home, code, owner, error)
 
 
 def noted(home: str) -> list[tuple[float, str, str]]:

@@ -1,29 +1,64 @@
-"""The console scripts.
+"""Where each of otw's processes begins, and the client that hooks are.
 
 Hooks start inside the user's project, where `PYTHONPATH=.` would let a folder named `otw` or a
-`json.py` run in place of ours. So the scripts enter here, under a name that no project has, and
-clean the import path before anything else is imported.
+`json.py` run in place of ours. So every process enters here, under a name that no project has, and
+imports the rest only once the import path is clean.
+
+This package runs for every event, so it imports next to nothing: not even `typing`.
 """
 
-import gc
+# ruff: noqa: PLC0415
+
 import os
 import sys
 
 
 def hook() -> None:
-    gc.disable()  # The process ends before any garbage matters.
-    _distrust_working_directory()
-    _main("otw.hook")
+    """`otw-hook HOST`. It parses no options: a usage error's status 2 would block the prompt."""
+    _prepare()
+    from otw_launch import client
+
+    client.main()
 
 
 def cli() -> None:
+    """`otw`."""
+    _prepare()
+    from otw.cli import main
+
+    main()
+
+
+def courier() -> None:
+    """Deliver the request on stdin, for a hook whose time ran out."""
+    from otw_launch import client, detach
+
+    detach.settle()
+    client.deliver_late()
+
+
+def resident() -> None:
+    """Listen first: hooks can then queue up while the pipeline loads, and a rival ends at once."""
+    from otw_launch import address, detach, locking
+
+    detach.settle()
+    place = address.Place(sys.argv[1])
+    if (lock := locking.claim(place)) is not None:
+        from otw.resident.door import Door
+
+        door = Door(place, lock)
+        try:
+            from otw.resident.server import serve
+
+            serve(door)
+        finally:
+            door.close()
+
+
+def _prepare() -> None:
     _distrust_working_directory()
-    _main("otw.cli")
-
-
-def _main(module: str) -> None:
-    __import__(module)
-    sys.modules[module].main()
+    # The threads that numpy would start cost more than they save on arrays as small as otw's.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def _distrust_working_directory() -> None:

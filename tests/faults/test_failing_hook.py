@@ -10,7 +10,7 @@ from contextlib import closing
 import pytest
 
 from otw import faults
-from otw.hook import deadline
+from otw_launch.request import deadline
 from support.troubles import (
     QUOTE,
     TIMEOUT_SECONDS,

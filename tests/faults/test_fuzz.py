@@ -3,7 +3,6 @@
 import json
 import os
 from contextlib import suppress
-from types import SimpleNamespace
 from unittest import mock
 
 import pytest
@@ -13,8 +12,10 @@ from hypothesis import strategies as st
 from otw import config, faults
 from otw.actions.importing import import_corrections
 from otw.actions.workspace import load_plugins, open_workspace
-from otw.hook import payload as payloads
-from otw.hook.run import run
+from otw.hook.run import answer_alone
+from otw.pipeline import admit
+from otw_launch.client import Client
+from otw_launch.request import Request
 from otw_policies.importing import FIELDS
 from support.payloads import captured, captured_names
 from support.troubles import QUOTE, habits, otw
@@ -70,11 +71,10 @@ def test_the_whole_hook_answers_any_payload_or_calls_it_malformed(inside, host):
     def check(data):
         sample = captured(host, data.draw(st.sampled_from(captured_names(host))))
         sent = spoiled(data, sample | {"session_id": os.urandom(4).hex()}).encode()
-        guard = SimpleNamespace()
+        client = Client(Request(host, sent))
         faults.clear(str(inside.home))
-        with mock.patch.object(payloads, "read", return_value=sent):
-            run(host, guard)
-        assert isinstance(json.loads(guard.reply.encode() or "{}"), dict)
+        answer_alone(client.request, client)
+        assert isinstance(json.loads(client.reply.encode() or "{}"), dict)
         assert {fault[1] for fault in faults.noted(str(inside.home))} <= {"payload-malformed"}
 
     check()
@@ -82,8 +82,8 @@ def test_the_whole_hook_answers_any_payload_or_calls_it_malformed(inside, host):
 
 @given(st.binary(max_size=40) | JSON.map(lambda value: json.dumps(value).encode("utf-16")))
 def test_any_bytes_are_an_object_or_a_bad_payload(data):
-    with suppress(payloads.BadPayload):
-        assert isinstance(payloads.parse(data), dict)
+    with suppress(admit.BadPayload):
+        assert isinstance(admit.parse(data), dict)
 
 
 @in_one_store

@@ -9,9 +9,9 @@ from types import SimpleNamespace
 import pytest
 
 from otw.actions import status
-from otw.processes.detach import detach_on_windows
 from otw.store import files
 from otw.store.locks import lock
+from otw_launch.windows import Detached
 from support.troubles import QUOTE, claude_payload, otw, posix_only
 
 BREAKAWAY_FROM_JOB = 0x01000000
@@ -30,7 +30,7 @@ def test_the_worker_leaves_the_hosts_job_if_it_may_and_opens_no_window(monkeypat
         assert {options[name] for name in ("stdin", "stdout", "stderr")} == {subprocess.DEVNULL}
 
     monkeypatch.setattr(subprocess, "Popen", create_process)
-    detach_on_windows([sys.executable], {})
+    Detached([sys.executable], {})
 
     [flags] = started
     assert flags & (NO_WINDOW | DETACHED_PROCESS) == NO_WINDOW

@@ -103,7 +103,7 @@ def test_a_plugin_that_hangs_is_given_up_on_and_named(sandbox, hang):
     sandbox.stop()  # So that the time is not spent on making the store.
     install_plugin(sandbox, "origin", "bad", source("otw_origin", HANGS[hang]))
     sandbox.env["OTW_DEADLINE"] = "6"
-    assert prompt(sandbox) == ""
+    assert ("<otw-routing>" in prompt(sandbox)) == (hang == "runs a runaway regex")
     assert noted(sandbox) == {("plugin-hung", "origin.bad")}
 
 

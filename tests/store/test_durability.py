@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from otw.hook.run import LOCK_WAIT_SECONDS
+from otw.pipeline.memory import LOCK_WAIT_SECONDS
 from otw.store import erase, replay
 from otw.store.log import Store
 from support.stores import held_open, query

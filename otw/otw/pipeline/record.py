@@ -1,22 +1,15 @@
 """Append host events, so that each counts once however often it is delivered."""
 
-from __future__ import annotations
-
 import os
-from typing import TYPE_CHECKING
+from datetime import datetime
 
+from otw.store.log import Store
 from otw.store.projections.activity import HOST_EVENTS
 from otw.store.rows import Where, entry, storable, to_ms
+from otw_events.base import Event
 from otw_events.encode import without_text
-from otw_events.host import PromptSubmitted
+from otw_events.host import Observed, PromptSubmitted
 from otw_policies.privacy.scrubbing import NAME_CHARS, scrub
-
-if TYPE_CHECKING:
-    from datetime import datetime
-
-    from otw.store.log import Store
-    from otw_events.base import Event
-    from otw_events.host import Observed
 
 COPY_WITHIN_MS = 2000
 _LIKENESS = 8
@@ -42,9 +35,19 @@ def event_key(store: Store, where: Where, name: str, key: str) -> str:
 
 
 def append_observed(
-    store: Store, observed: Observed, event: Event, where: Where, now: datetime, *, capture: bool
+    store: Store,
+    observed: Observed,
+    event: Event,
+    where: Where,
+    now: datetime,
+    *,
+    capture: bool,
+    delivery: str = "",
 ) -> tuple[Event, str | None]:
-    """Return the event as it is kept, and its key, which is `None` if it was a copy."""
+    """Return the event as it is kept, and its key, which is `None` if it was a copy.
+
+    An event that its host gave no id is known again by the id of its `delivery`.
+    """
     if call := getattr(event, "call", ""):
         event = event.replace(call=storable(call[:NAME_CHARS]))
     kept = scrub(event) if capture else without_text(event)
@@ -56,7 +59,7 @@ def append_observed(
         else:
             # The key starts with a hash of the content, by which the next event can tell a copy.
             likeness = store.digest(observed.turn, observed.event)[:_LIKENESS]
-            key = likeness + os.urandom(4).hex()
+            key = likeness + store.digest(delivery or os.urandom(8))[:_LIKENESS]
             for last, time in store.db.execute(_LAST_EVENT, where[1:3]).fetchall():
                 if (last or "").startswith(likeness) and to_ms(now) - time < COPY_WITHIN_MS:
                     return kept, None

@@ -1,36 +1,51 @@
 """One host event on its way through the hook."""
 
-from __future__ import annotations
-
+from collections.abc import Callable, Hashable
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING
+from typing import TypeVar
 
+import attrs
+
+from otw.pipeline.memory import Memory
 from otw.pipeline.record import append_observed, where_of
 from otw.pipeline.scoping import resolve
-from otw.plugin_host.registry import PluginFault
+from otw.plugin_host.registry import PluginFault, Plugins
+from otw.store.log import Store
 from otw.store.projections import places, sessions
 from otw.store.queries.live import Reach
-from otw.store.rows import entry, to_ms
+from otw.store.rows import Entry, entry, to_ms
+from otw_events.base import Event
+from otw_events.host import Channel, Observed
 
-if TYPE_CHECKING:
-    from otw.plugin_host.registry import Plugins
-    from otw.store.log import Store
-    from otw.store.rows import Entry
-    from otw_events.base import Event
-    from otw_events.host import Channel, Observed
+T = TypeVar("T")
+
+
+@attrs.frozen
+class Arrival:
+    """A host's event, and how it came."""
+
+    observed: Observed
+    host: str
+    time: datetime
+    id: str
+    """The same if its hook has to deliver it again."""
+    is_awaited: Callable[[], bool]
+    """Whether the host still waits for the reply."""
 
 
 class Visit:
-    """What every handler needs to know, and its way to the log."""
+    """What every step needs to know, and its way to the log."""
 
-    def __init__(self, store: Store, plugins: Plugins, host: str, observed: Observed) -> None:
+    def __init__(self, arrival: Arrival, store: Store, plugins: Plugins, memory: Memory) -> None:
+        self.arrival = arrival
         self.store = store
         self.plugins = plugins
         self.config = plugins.config
-        self.observed = observed
-        clock = datetime.now(UTC)
-        self.now = min(observed.time.astimezone(UTC), clock) if observed.time else clock
-        self.where = where_of(host, observed)
+        self.observed = observed = arrival.observed
+        self._memory = memory
+        self.now = min((observed.time or arrival.time).astimezone(UTC), arrival.time)
+        plugins.now = self.now
+        self.where = where_of(arrival.host, observed)
         self.place, self._unsaved = self._locate()
         self.where = self.where._replace(project=self.place.id)
         self.reach = Reach(self.place.ids, to_ms(self.now))
@@ -38,7 +53,12 @@ class Visit:
         """As they stood before this event."""
 
     def accepts(self, channel: Channel) -> bool:
-        return channel in self.observed.accepts and self.store.current
+        """Whether an answer of this kind would reach the host."""
+        return channel in self.observed.accepts and self.store.current and self.arrival.is_awaited()
+
+    def cached(self, key: Hashable, build: Callable[[], T]) -> T:
+        """What `build` gave for this key in any session, until habits change or text is erased."""
+        return self._memory.cached(key, build)
 
     @property
     def paused(self) -> bool:
@@ -49,7 +69,13 @@ class Visit:
         with self.store.writing():
             self.store.append(*self._unsaved)
             return append_observed(
-                self.store, self.observed, event, self.where, self.now, capture=self.config.capture
+                self.store,
+                self.observed,
+                event,
+                self.where,
+                self.now,
+                capture=self.config.capture,
+                delivery=self.arrival.id,
             )
 
     def append(self, event: Event, *once_per: object) -> bool:

@@ -1,16 +1,12 @@
 """What a plugin may know about the run that it is part of."""
 
-from __future__ import annotations
-
 import os
 import sqlite3
+from collections.abc import Mapping
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from otw.store.files import connect
-
-if TYPE_CHECKING:
-    from collections.abc import Mapping
 
 
 class Context:
@@ -29,7 +25,7 @@ class Context:
         """The plugin's own settings, from `plugins.NAME` in the config."""
         self.now = now or datetime.now(UTC)
         self.env: Mapping[str, str] = os.environ if env is None else env
-        """The process's environment. It holds keys and tokens: never store or log it."""
+        """The caller's environment. It holds keys and tokens: never store or log it."""
         self.cache = cache
         """A folder, perhaps not yet made, for files such as models. Never put users' text there."""
         self.tokens = 0

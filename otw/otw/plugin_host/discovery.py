@@ -1,42 +1,31 @@
-"""Find installed plugins. `importlib.metadata` would cost the hook a quarter of its time."""
+"""Find installed plugins by their entry points. None is imported to tell."""
 
-from __future__ import annotations
-
-import os
-import sys
+from contextlib import suppress
 from functools import cache
+from importlib.metadata import Distribution, distributions
 
-_GROUP = "[otw."
+BUILT_IN = "off-the-wall"
+_PREFIX = "otw."
 
 
 @cache
 def installed() -> dict[tuple[str, str], tuple[str, str]]:
     """By stage and name, each plugin's module and distribution. The first on the path wins."""
     found: dict[tuple[str, str], tuple[str, str]] = {}
-    for folder in sys.path:
-        try:
-            names = sorted(os.listdir(folder))
-        except OSError:
-            continue
-        for name in names:
-            if name.endswith((".dist-info", ".egg-info")):
-                distribution = name.rpartition(".")[0].partition("-")[0].replace("_", "-")
-                for stage, plugin, module in _read(f"{folder}/{name}/entry_points.txt"):
-                    found.setdefault((stage, plugin), (module, distribution))
+    for distribution in distributions():
+        # One package's broken metadata must not switch otw off.
+        with suppress(ValueError, TypeError, AttributeError, KeyError):
+            found = _plugins_of(distribution) | found
     return found
 
 
-def _read(path: str) -> list[tuple[str, str, str]]:
-    try:
-        with open(path, "rb", buffering=0) as file:
-            text = file.read().decode("utf-8", "replace").lstrip("\ufeff")
-    except OSError:
-        return []
-    entries, stage = [], ""
-    for line in map(str.strip, text.splitlines() if _GROUP in text else ()):
-        if line.startswith("["):
-            stage = line[len(_GROUP) : -1] if line.startswith(_GROUP) else ""
-        elif stage and "=" in line and not line.startswith(("#", ";")):
-            name, _, target = line.partition("=")
-            entries.append((stage, name.strip(), target.partition("[")[0].strip()))
-    return entries
+def _plugins_of(distribution: Distribution) -> dict[tuple[str, str], tuple[str, str]]:
+    entries = [entry for entry in distribution.entry_points if entry.group.startswith(_PREFIX)]
+    package = distribution.name.replace("_", "-") if entries else ""
+    return {
+        (entry.group.removeprefix(_PREFIX), entry.name): (
+            ":".join(filter(None, (entry.module, entry.attr))),
+            package,
+        )
+        for entry in entries
+    }

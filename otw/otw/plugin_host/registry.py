@@ -1,28 +1,22 @@
 """Load one plugin, call it, and check what it returns. Each fault then has one owner."""
 
-from __future__ import annotations
-
 import io
 import os
 import sys
+from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from functools import reduce
-from importlib import import_module
-from typing import TYPE_CHECKING, Any, TypeVar
+from datetime import datetime
+from importlib.metadata import EntryPoint
+from typing import Any, TypeVar
 
 import pluggy
 
 from otw import faults
+from otw.config import Config
 from otw.plugin_host.context import Context, Unavailable
-from otw.plugin_host.discovery import installed
+from otw.plugin_host.discovery import BUILT_IN, installed
 from otw.plugin_host.results import WrongType
 from otw.plugin_host.specs import SPECS
-
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
-    from datetime import datetime
-
-    from otw.config import Config
 
 T = TypeVar("T")
 
@@ -41,15 +35,19 @@ class OutOfTime(BaseException):
 
 
 class Plugins:
-    """The plugins of one process. Only those that are asked for are imported."""
+    """The plugins of one command or request. Only those that are asked for are imported."""
 
     def __init__(
         self,
         home: str,
         config: Config,
         limit: Callable[[str], AbstractContextManager[object]] = nullcontext,
+        imported: dict[str, pluggy.HookRelay] | None = None,
     ) -> None:
-        """`limit` bounds the time of a call to the named hook. The hook's guard has its own."""
+        """`limit` bounds the time of a call to the named hook.
+
+        `imported` is filled by owner, and lets the next request do without registering them again.
+        """
         self.home = home
         self.config = config
         self.limit = limit
@@ -58,14 +56,19 @@ class Plugins:
         self.faults: list[PluginFault] = []
         self.noting = True
         """Whether faults are also noted on disk."""
+        self.running: Plugin | None = None
+        """The plugin that is being called."""
+        self.barred: Collection[str] = ()
+        """Those that are known to end the process. A call to one is a fault."""
+        self.imported = {} if imported is None else imported
         self._loaded: dict[tuple[str, str], Plugin] = {}
 
-    def get(self, stage: str, name: str) -> Plugin:
+    def get(self, stage: str, name: str) -> "Plugin":
         if (stage, name) not in self._loaded:
             self._loaded[stage, name] = Plugin(self, stage, name)
         return self._loaded[stage, name]
 
-    def chosen(self, stage: str, like: str = "") -> Plugin:
+    def chosen(self, stage: str, like: str = "") -> "Plugin":
         """The plugin that the config picks. `auto` is the one named `like`, if there is one."""
         name = self.config.stages[stage]
         if name == "auto" and stage in _FALLBACKS:
@@ -99,17 +102,6 @@ class Plugins:
 _FALLBACKS = {"judge": "local", "renderer": "en"}
 
 
-class _Manager(pluggy.PluginManager):
-    """Looks only at names that could be hooks. Inspecting the rest would cost each hook 2 ms."""
-
-    def parse_hookimpl_opts(self, plugin: object, name: str) -> pluggy.HookimplOpts | None:
-        return super().parse_hookimpl_opts(plugin, name) if name.startswith("otw_") else None
-
-    def parse_hookspec_opts(self, module_or_class: Any, name: str) -> pluggy.HookspecOpts | None:
-        is_hook = name.startswith("otw_")
-        return super().parse_hookspec_opts(module_or_class, name) if is_hook else None
-
-
 class Plugin:
     def __init__(self, plugins: Plugins, stage: str, name: str) -> None:
         self.stage = stage
@@ -118,7 +110,10 @@ class Plugin:
         self.tokens = 0
         """What the last call said that it cost."""
         self._plugins = plugins
-        self._manager: pluggy.PluginManager | None = None
+
+    @property
+    def is_built_in(self) -> bool:
+        return installed()[self.stage, self.name][1] == BUILT_IN
 
     def implements(self, hook: str) -> bool:
         """Raises `PluginFault` if the plugin is missing, or fails to import."""
@@ -150,18 +145,19 @@ class Plugin:
             yield from batch
 
     def _hooks(self) -> pluggy.HookRelay:
-        if self._manager is None:
+        imported = self._plugins.imported
+        if self.owner in self._plugins.barred:
+            raise self._fault("plugin-exited")
+        if self.owner not in imported:
             entry = installed().get((self.stage, self.name))
             if entry is None:
                 raise self._fault("plugin-missing")
             with self._watched("import", "plugin-import"):
-                module, _, inner = entry[0].partition(":")
-                plugin = reduce(getattr, filter(None, inner.split(".")), import_module(module))
-                manager = _Manager("otw")
+                manager = pluggy.PluginManager("otw")
                 manager.add_hookspecs(SPECS[self.stage])
-                manager.register(plugin, self.name)
-            self._manager = manager
-        return self._manager.hook
+                manager.register(EntryPoint(self.name, entry[0], self.stage).load(), self.name)
+            imported[self.owner] = manager.hook
+        return imported[self.owner]
 
     def _context(self) -> Context:
         return self._plugins.context(self.name if self.stage == "projection" else self.owner)
@@ -169,7 +165,7 @@ class Plugin:
     @contextmanager
     def _watched(self, hook: str, code: str) -> Iterator[None]:
         stdout, printed = sys.stdout, io.TextIOWrapper(io.BytesIO(), "utf-8", "replace")
-        sys.stdout, faults.running = printed, self.owner
+        sys.stdout, self._plugins.running = printed, self
         try:
             with self._plugins.limit(hook):
                 yield
@@ -180,7 +176,7 @@ class Plugin:
                 raise
             raise self._fault(_code_of(error, hook, code), error) from error
         finally:
-            sys.stdout, faults.running = stdout, ""
+            sys.stdout, self._plugins.running = stdout, None
             if printed.closed or printed.tell():
                 self._fault("plugin-printed")
 

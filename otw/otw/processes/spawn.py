@@ -1,23 +1,19 @@
-"""Start the worker. The hook imports only this part of it, and `detach`."""
-
-from __future__ import annotations
+"""Start the worker, if there is work for it."""
 
 import os
 import sys
-from typing import TYPE_CHECKING
+import threading
+from collections.abc import Sequence
 
-from otw import config, faults
+from otw import faults
 from otw.plugin_host.discovery import installed
-from otw.processes.detach import detach
+from otw.plugin_host.registry import Plugins
+from otw.store.log import HurriedStore
 from otw.store.projections import activity, queue
 from otw.store.rows import DAY_MS, to_ms
-
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from otw.plugin_host.registry import Plugins
-    from otw.store.log import HurriedStore
-    from otw_events.host import Observed
+from otw_events.host import Observed
+from otw_launch.detach import Detached
+from otw_launch.request import starts_workers
 
 _FREQUENT = {"tool.requested", "tool.finished", "host.other"}
 
@@ -57,9 +53,12 @@ def _expiry_is_overdue(store: HurriedStore, plugins: Plugins) -> bool:
 
 def start(home: str) -> None:
     """Start it with no handle of the host's, or the host would wait for it to end."""
-    if not config.starts_workers():
+    if not starts_workers():
         return
     try:
-        detach([sys.executable, "-P", "-m", "otw.worker"], os.environ | {"OTW_HOME": home})
+        command = [sys.executable, "-P", "-m", "otw.worker"]
+        worker = Detached(command, os.environ | {"OTW_HOME": home})
     except OSError as error:
         faults.note(home, "worker-unstarted", error=error)
+    else:  # Or it would stay a zombie for as long as the resident lives.
+        threading.Thread(target=worker.wait, daemon=True).start()

@@ -1,13 +1,15 @@
-"""End a running worker. Its turns stay queued."""
+"""End the worker and the resident. Neither holds anything that the store does not."""
 
 import os
 import signal
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from otw.store.files import private
 from otw.store.locks import POLL_SECONDS, lock
+from otw_launch import address
 
 PATIENCE_SECONDS = 5
 
@@ -23,17 +25,37 @@ def stoppable(home: str) -> Iterator[None]:
 
 def stop_worker(home: str) -> None:
     with suppress(OSError, ValueError):
-        if os.path.exists(_pid_file(home)) and _is_running(home):
-            with open(_pid_file(home), encoding="ascii") as file:
-                os.kill(int(file.read()), signal.SIGTERM)
-            deadline = time.monotonic() + PATIENCE_SECONDS
-            while _is_running(home) and time.monotonic() < deadline:
-                time.sleep(POLL_SECONDS)
+        if os.path.exists(_pid_file(home)) and is_held(home, "worker-pid"):
+            _stop(int(Path(_pid_file(home)).read_text("ascii")), home, "worker-pid")
 
 
-def _is_running(home: str) -> bool:
-    with lock(home, "worker-pid", wait=False) as taken:
+def residents(home: str) -> dict[str, int]:
+    """The process id of each resident that takes requests, by the name of its lock."""
+    found = {}
+    for card in Path(home, address.FOLDER).glob("*.card"):
+        with suppress(OSError, ValueError):
+            if is_held(str(card.parent), card.stem):
+                found[card.stem] = address.read_card(str(card))[0]
+    return found
+
+
+def stop_residents(home: str) -> None:
+    """The next hook starts a new one, with nothing in its memory."""
+    for name, process in residents(home).items():
+        with suppress(OSError):
+            _stop(process, os.path.join(home, address.FOLDER), name)
+
+
+def is_held(folder: str, name: str) -> bool:
+    with lock(folder, name, wait=False) as taken:
         return not taken
+
+
+def _stop(process: int, folder: str, its_lock: str) -> None:
+    os.kill(process, signal.SIGTERM)
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while is_held(folder, its_lock) and time.monotonic() < deadline:
+        time.sleep(POLL_SECONDS / 10)
 
 
 def _pid_file(home: str) -> str:

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import attrs
 
-from otw.hook.run import host_events
+from otw.pipeline.admit import host_events
 from otw.plugin_host.registry import PluginFault
 from otw.plugin_host.results import by_name, one, optional
 from otw.testing.contract import Contract, failure

@@ -6,14 +6,17 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import weakref
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Self
 
 from otw import faults
 from otw.config import DEFAULTS
+from otw.processes.stopping import stop_residents
 from otw.store.locks import lock
 from otw_events.host import Reply
+from otw_launch.detach import entry
 
 TIMEOUT_SECONDS = 300
 _INHERITED = ("PYTHONPATH", "SYSTEMROOT", "PATHEXT", "COMSPEC", "TEMP", "TMP", "TMPDIR")
@@ -24,6 +27,7 @@ class Sandbox:
 
     No worker starts by itself, so nothing is judged until `run("work")`. To change that, delete
     `OTW_WORKER` from `env`. Events come from the `plain` host, and sessions are named at will.
+    They are answered by a resident, which ends with the sandbox.
     """
 
     def __init__(self, folder: str | os.PathLike[str] | None = None) -> None:
@@ -47,13 +51,16 @@ class Sandbox:
         }
         """The whole environment of each process."""
         self._settings: dict[str, Any] = {}
+        self._homes = {str(self.home)}
+        weakref.finalize(self, _stop_residents, self._homes)
         self.configure(stages={"judge": "local"})
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        """Wait for a running worker, and delete the folder if the sandbox made it."""
+        """End the resident, wait for a worker, and delete the folder if the sandbox made it."""
+        _stop_residents(self._homes)
         if self.home.is_dir():
             with lock(str(self.home), "worker"):
                 pass
@@ -79,8 +86,7 @@ class Sandbox:
 
     def command(self, script: str) -> list[str]:
         """The command line that starts `otw` or `otw-hook`, for a process of your own."""
-        entry = {"otw": "cli", "otw-hook": "hook"}[script]
-        return [sys.executable, "-P", "-c", f"import otw_launch; otw_launch.{entry}()"]
+        return entry({"otw": "cli", "otw-hook": "hook"}[script])
 
     def run(
         self, *arguments: str | os.PathLike[str], stdin: str = "", cwd: Path | None = None
@@ -101,7 +107,9 @@ class Sandbox:
     def hook(self, host: str, payload: Mapping[str, Any] | bytes) -> str:
         """Fire `otw-hook HOST` and return its reply as the host would get it."""
         data = payload if isinstance(payload, bytes) else json.dumps(payload).encode()
-        return _output(self._spawn([*self.command("otw-hook"), host], data, None))
+        self._homes.add(self.env.get("OTW_HOME", str(self.home)))
+        command = [*self.command("otw-hook"), host]
+        return _output(self._spawn(command, data, None, OTW_SANDBOX="1"))
 
     def fire(self, event: str, /, *, session: str = "session", **fields: Any) -> Reply:
         """Fire any host event by its type and fields, as in `fire("turn.ended", answer="Done")`."""
@@ -134,19 +142,24 @@ class Sandbox:
         return context
 
     def _spawn(
-        self, command: list[str], stdin: bytes, cwd: Path | None
+        self, command: list[str], stdin: bytes, cwd: Path | None, **env: str
     ) -> subprocess.CompletedProcess[str]:
         done = subprocess.run(
             command,
             input=stdin,
             capture_output=True,
             cwd=cwd or self.project,
-            env=self.env,
+            env=env | self.env,
             timeout=TIMEOUT_SECONDS,
             check=False,
         )
         streams = (data.decode().replace("\r\n", "\n") for data in (done.stdout, done.stderr))
         return subprocess.CompletedProcess(command[4:], done.returncode, *streams)
+
+
+def _stop_residents(homes: set[str]) -> None:
+    for home in homes:
+        stop_residents(home)
 
 
 def _output(done: subprocess.CompletedProcess[str]) -> str:

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
 
-from otw.hook.run import host_events
 from otw.pipeline import recall as recalling
 from otw.pipeline import scoping
+from otw.pipeline.admit import host_events
 from otw.plugin_host.registry import Plugin, PluginFault
 from otw.plugin_host.results import by_name, one, optional
 from otw.store import indexes

@@ -15,7 +15,6 @@ from typing import IO
 
 import cattrs.preconf.json
 
-from otw import hook
 from otw.actions.doctor.exams import Exam
 from otw.actions.doctor.samples import IN_THE_HOOK, TRIALS
 from otw.actions.workspace import load_plugins
@@ -23,6 +22,7 @@ from otw.plugin_host.registry import Plugin, PluginFault, Plugins
 from otw.plugin_host.results import WrongType, many, one, optional
 from otw.plugin_host.time_limit import QUICK_SECONDS, SLOW_SECONDS
 from otw_events.extending import Finding
+from otw_launch.request import DEADLINE_SECONDS, deadline
 
 _YES_OR_NO = optional(one(bool))
 
@@ -58,7 +58,7 @@ class _Watchdog:
     def watch(self, call: str) -> Iterator[None]:
         seconds: float = SLOW_SECONDS.get(call, QUICK_SECONDS)
         if self._stage in IN_THE_HOOK and call != "otw_diagnose":
-            seconds = min(max(hook.deadline(), hook.DEADLINE_SECONDS), QUICK_SECONDS)
+            seconds = min(max(deadline(), DEADLINE_SECONDS), QUICK_SECONDS)
         faulthandler.dump_traceback_later(seconds, file=self._report, exit=True)
         try:
             yield

@@ -1,0 +1,1 @@
+"""The resident: one warm process that answers the hooks of every session."""
