@@ -19,6 +19,27 @@ class TextErased(Event):
     projects: tuple[str, ...] = ()
     """All earlier text of these projects goes too."""
     everything: bool = False
+    habits: tuple[str, ...] = ()
+    """Those that have no record left."""
+    openings: tuple[str, ...] = ()
+    """Keyed hashes of how the quotes begin, by which they are known inside a longer text."""
+    lengths: tuple[int, ...] = ()
+    """How many words those openings have."""
+    spared: tuple[str, ...] = ()
+    """Queued turns that share a word. They go too, once they are judged to be no correction."""
+    echoes: bool = False
+    """The turns only echo an earlier erasure, so their other words are not searched for."""
+    secrets: bool = False
+    """What goes is every secret that an earlier release stored."""
+
+
+@attrs.frozen(kw_only=True)
+class SecretsReplaced(Event):
+    """These habits had an unmistakable secret in their words."""
+
+    type: ClassVar[str] = "secrets.replaced"
+
+    habits: tuple[str, ...]
 
 
 @attrs.frozen(kw_only=True)

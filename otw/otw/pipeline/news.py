@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from otw.store.projections.notices import JUDGE, Notice
+from otw.store.projections.notices import JUDGE, SECRETS, Notice
 from otw_events.session import NoticeShown
 from otw_policies.recall.quoting import printable, shorten
 
@@ -28,12 +28,17 @@ def tell(visit: Visit, news: Sequence[Notice]) -> str:
     about = tuple(notice.seq for notice in news)
     if not visit.append(NoticeShown(about=about), about[-1]):
         return ""
-    newest = sorted(news, key=lambda notice: notice.subject.startswith(JUDGE))[-MAX_ITEMS:]
+    newest = sorted(news, key=lambda notice: notice.subject.startswith((JUDGE, SECRETS)))[
+        -MAX_ITEMS:
+    ]
     more = [f"{len(news) - MAX_ITEMS} more are in `otw list`."] if news[MAX_ITEMS:] else []
     return " ".join([*(_word(visit, notice) for notice in newest), *more])
 
 
 def _word(visit: Visit, notice: Notice) -> str:
+    if notice.subject.startswith(SECRETS):
+        habits = notice.subject.removeprefix(SECRETS)
+        return f"otw found a secret in these habits, and put [secret] in its place: {habits}."
     if notice.subject.startswith(JUDGE):
         return (
             f"otw's {notice.subject.removeprefix(JUDGE)} judge failed ({notice.news})."

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Protocol
 
-from otw.store.projections import activity, habits, notices, places, queue, sessions
+from otw.store.projections import activity, habits, notices, places, queue, sessions, spared
 
 if TYPE_CHECKING:
     import sqlite3
@@ -40,6 +40,7 @@ ALL: Mapping[str, Projection] = {
     "places": places,
     "queue": queue,
     "sessions": sessions,
+    "spared": spared,
 }
 READ = frozenset(name for projection in ALL.values() for name in projection.READS)
 TABLES = tuple(

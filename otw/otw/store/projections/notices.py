@@ -15,12 +15,13 @@ CREATE TABLE notices (
 """
 
 JUDGE = "judge:"
+SECRETS = "secrets:"
 STALE_AFTER_MS = 7 * DAY_MS
 
 
 class Notice(NamedTuple):
     subject: str
-    """A correction's id, or `JUDGE` and a judge's name."""
+    """A correction's id, or `JUDGE` and a judge's name, or `SECRETS` and habits' ids."""
     seq: int
     news: str
     """`saved`, `repeated` or `held`, or why the judge failed."""
@@ -43,6 +44,10 @@ def _recorded(db: sqlite3.Connection, row: Row) -> None:
 
 def _failed(db: sqlite3.Connection, row: Row) -> None:
     _add(db, JUDGE + row.data["judge"], row, GLOBAL, row.data["reason"])
+
+
+def _cleaned(db: sqlite3.Connection, row: Row) -> None:
+    _add(db, SECRETS + " ".join(row.data["habits"]), row, GLOBAL, "cleaned")
 
 
 def _add(db: sqlite3.Connection, subject: str, row: Row, project: str, news: str) -> None:
@@ -70,6 +75,7 @@ READS = {
     "correction.recorded": _recorded,
     "correction.withdrawn": _removed,
     "text.erased": _removed,
+    "secrets.replaced": _cleaned,
     "judge.failed": _failed,
     "judge.answered": _answered,
     "notice.shown": _shown,
