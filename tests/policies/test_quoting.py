@@ -33,7 +33,8 @@ def test_a_quote_stays_as_typed_with_its_age_and_count():
 
 
 def test_a_quote_is_one_line_and_its_context_a_few_words():
-    result = shown("no:\r\n\r\n  - tabs\u2028here", about="add a thing " * 30)
+    request = "add a thing " * 30
+    result = shown("no:\r\n\r\n  - tabs\u2028here", about=request, request=request)
     assert result.text == "no: - tabs here"
     assert len(result.about) <= 60
 

@@ -13,6 +13,11 @@ from support.retrieval import Library, stock
 needs_embeddings = pytest.mark.skipif(not static.locate(), reason="wordllama is not installed")
 
 
+def remove_embeddings(monkeypatch):
+    monkeypatch.setattr(static, "WEIGHTS", "missing.safetensors")
+    monkeypatch.setattr(static, "embeddings", static.embeddings.__wrapped__)
+
+
 @pytest.fixture(scope="module")
 def stocked(tmp_path_factory):
     library = stock(Library(tmp_path_factory.mktemp("index"), hybrid, projection))
@@ -197,7 +202,7 @@ def test_a_locked_index_counts_as_none(library):
 
 
 def test_without_the_embeddings_search_is_lexical_and_doctor_says_so(library, monkeypatch):
-    monkeypatch.setattr(static, "WEIGHTS", "missing.safetensors")
+    remove_embeddings(monkeypatch)
     assert stock(library).find("we need a date library") == ["pnpm"]
     assert library.diagnose()["embeddings"].status == "warn"
 
@@ -208,6 +213,30 @@ def test_an_index_outlives_the_embeddings_and_is_then_out_of_date(library, monke
     version = projection.otw_projection().version
     assert library.diagnose()["embeddings"].status == "ok"
 
-    monkeypatch.setattr(static, "WEIGHTS", "missing.safetensors")
+    remove_embeddings(monkeypatch)
     assert library.find("add zod")[0] == "pnpm"
     assert projection.otw_projection().version != version
+
+
+@needs_embeddings
+def test_the_topics_of_software_do_not_count_in_everyday_talk(library):
+    library.add("holiday", "I dislike guided tours and package holidays")
+    library.add("books", "I only read novels in paperback")
+    library.add("food", "I am allergic to peanuts")
+
+    assert library.find("which library has the best fiction?")[0] == "books"
+
+
+def test_an_index_that_an_earlier_release_made_counts_as_none(library, monkeypatch):
+    stock(library).catch_up()
+    monkeypatch.setattr(index, "recipe", lambda: 0)
+
+    assert library.find("pnpm") == ["pnpm"]
+    assert library.find("we need a date library") == []
+
+
+def test_a_judges_reading_adds_its_cues_and_moves_nothing(library):
+    stock(library).add("habit", "mind the wombat")
+    library.edit("habit", project="", judge="claude", cues=("feed the numbat",))
+
+    assert library.find("numbat")[0] == "habit"

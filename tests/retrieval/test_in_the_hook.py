@@ -29,13 +29,3 @@ def test_a_rebuild_changes_no_score(sandbox):
     sandbox.run("rebuild")
     assert sandbox.json("explain", "install a date library")["matches"] == before
     assert len(before) == 2
-
-
-def test_the_hook_searches_without_a_heavy_library(sandbox):
-    sandbox.run("add", QUOTE)
-    shadows = sandbox.folder / "shadows"
-    shadows.mkdir()
-    for name in ("numpy", "sklearn", "tokenizers", "safetensors"):
-        (shadows / f"{name}.py").write_text("raise ImportError")
-    sandbox.env["PYTHONPATH"] = str(shadows)
-    assert QUOTE in sandbox.prompt("we need a date library")

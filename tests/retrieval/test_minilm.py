@@ -13,7 +13,7 @@ from otw_plugins.retriever.indexing import minilm as projection
 from support.retrieval import Library, stock
 
 # Only a sentence encoder relates these two.
-QUOTE, PROMPT = "cite Tolstoy and Dostoevsky", "Russian novelists"
+QUOTE, PROMPT = "mention Austen and Dickens", "Victorian literature"
 
 
 @pytest.fixture(scope="module")

@@ -1,24 +1,21 @@
 """A sentence encoder in ONNX form, from a folder. Its libraries are the `minilm` extra."""
 
-from __future__ import annotations
-
-import json
 import os
-from importlib import import_module
+from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from otw_plugins.retriever.terms import script
-
-if TYPE_CHECKING:
-    from otw.api import Context
+from otw.api import Context
+from otw_plugins.retriever.tokens import tokenizer
+from otw_plugins.retriever.vectors import Matrix, unit
+from otw_policies.text.words import script
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 TOKENIZER = "tokenizer.json"
 GRAPHS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
+"""The int8 one comes first: it is a quarter of the size, and searches as well."""
 EDGE_TOKENS = 64
 
 
@@ -28,7 +25,7 @@ class NoEncoder(Exception):
 
 def installed() -> bool:
     """Say whether the extra's libraries are there, without loading them."""
-    return all(map(find_spec, ("huggingface_hub", "onnxruntime", "tokenizers")))
+    return all(map(find_spec, ("huggingface_hub", "onnxruntime")))
 
 
 def model_name(context: Context) -> str:
@@ -65,32 +62,32 @@ class Encoder:
             raise NoEncoder(f"the model's {TOKENIZER} or model.onnx is missing")
         # The runtime reports to its maker unless it is told otherwise before it loads.
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        runtime, tokenizers = import_module("onnxruntime"), import_module("tokenizers")
+        import onnxruntime as runtime  # noqa: PLC0415  # It is an extra.
+
         runtime.disable_telemetry_events()
         options = runtime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 4
         try:
-            settings = json.loads((folder / TOKENIZER).read_bytes())
-            tokenizer = tokenizers.Tokenizer.from_str(
-                json.dumps(settings | {"padding": None, "truncation": None})
-            )
+            self._tokenize = tokenizer(folder / TOKENIZER, special_tokens=True)
             self._session = runtime.InferenceSession(graph, options, ["CPUExecutionProvider"])
         except Exception as error:  # Neither library's errors have a narrower base.
             raise NoEncoder("the model's files are damaged") from error
-        # From tokenizers 1.0 on, only a compiled one encodes.
-        self._tokenizer = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
 
-    def encode(self, text: str) -> list[float]:
+    def encode(self, text: str) -> Matrix:
         """Give a vector of length 1, or an empty one for a text that the model cannot read."""
         # To an English model, any two Korean, Japanese or Chinese texts look alike.
         text = "".join(" " if script(c) or not c.isprintable() else c for c in text)
         if not any(map(str.isalpha, text)):
-            return []
-        tokens = list(self._tokenizer.encode(text).ids)
+            return np.zeros(0, np.float32)
+        tokens = self._tokenize(text)
         del tokens[EDGE_TOKENS:-EDGE_TOKENS]
         ids = np.array([tokens], np.int64)
         known = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": ids * 0}
         feed = {each.name: known[each.name] for each in self._session.get_inputs()}
-        mean = self._session.run(None, feed)[0][0].mean(axis=0)
-        return list(map(float, mean / np.linalg.norm(mean)))
+        return unit(self._session.run(None, feed)[0][0].mean(axis=0))
+
+
+@lru_cache(maxsize=1)
+def load(folder: Path) -> Encoder:
+    return Encoder(folder)

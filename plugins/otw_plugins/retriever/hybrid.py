@@ -1,18 +1,10 @@
 """The default retriever: shared words, shared topics and static embeddings, fused."""
 
-from __future__ import annotations
+from collections.abc import Iterable, Mapping
 
-from typing import TYPE_CHECKING
-
-import otw.api
-from otw.api import hookimpl
+from otw.api import Context, Finding, Habit, Match, Query, hookimpl
 from otw_plugins.retriever import static
 from otw_plugins.retriever.search import search
-
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping
-
-    from otw.api import Context, Finding, Habit, Match, Query
 
 
 @hookimpl
@@ -22,11 +14,10 @@ def otw_retrieve(query: Query, habits: Mapping[str, Habit], context: Context) ->
 
 @hookimpl
 def otw_diagnose() -> list[Finding]:
-    finding = otw.api.Finding  # Named only here, so that the hook does not load it.
     if static.locate():
-        return [finding(status="ok", subject="embeddings", message="wordllama is installed.")]
+        return [Finding(status="ok", subject="embeddings", message="wordllama is installed.")]
     return [
-        finding(
+        Finding(
             status="warn",
             subject="embeddings",
             message="wordllama's weights are missing or damaged, so search is lexical only.",

@@ -1,29 +1,31 @@
-"""The search index's tables, and the hook's queries on them."""
-
-from __future__ import annotations
+"""The search index's tables, and the queries on them."""
 
 import json
+import sqlite3
 from collections import Counter
-from itertools import islice
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from typing import Any
+from zlib import crc32
 
 from otw_plugins.retriever import vectors
+from otw_policies.text import topics
+from otw_policies.text.words import STOP_WORDS
 
-if TYPE_CHECKING:
-    import sqlite3
-    from collections.abc import Iterable, Mapping, Sequence
+FORMAT = 2
+"""Raise it with any change to the tables, or to how terms and features are made."""
 
-    Row = tuple[str, int, str, bytes, bytes, bytes | None]
-    """A habit's id, times said, terms, topics, static vector and sentence vector."""
+Row = tuple[str, int, float, str, bytes, bytes, bytes, bytes | None]
+"""A habit's id, times said, `Features` and sentence vector."""
 
 # A habit's slot is its project's number followed by its own, so a project is one range of rows.
 # Its features are prefixed with that number too, so other projects cost nothing and sway nothing.
 SCHEMA = """
-CREATE TABLE assets (name TEXT PRIMARY KEY, data BLOB);
+CREATE TABLE made_with (name TEXT PRIMARY KEY, value);
 CREATE TABLE projects (number INTEGER PRIMARY KEY, id TEXT UNIQUE, size INTEGER, slots INTEGER);
 CREATE TABLE habits (
-    slot INTEGER PRIMARY KEY, id TEXT UNIQUE, said INTEGER,
-    terms TEXT, topics BLOB, vector BLOB, sentence BLOB
+    slot INTEGER PRIMARY KEY, id TEXT UNIQUE, said INTEGER, leaning REAL,
+    terms TEXT, topics BLOB, vector BLOB, widened BLOB, sentence BLOB
 );
 CREATE TABLE sketches (first_slot INTEGER PRIMARY KEY, signs BLOB);
 CREATE VIRTUAL TABLE features USING fts5(
@@ -32,10 +34,10 @@ CREATE VIRTUAL TABLE features USING fts5(
 CREATE VIRTUAL TABLE holders USING fts5vocab(features, row);
 """
 SLOT_BITS = 32
-SHORTLIST = 250
-MAX_POSTINGS = 6000
+SHORTLIST = 150
+MAX_POSTINGS = 3000
 
-_COLUMNS = "id, said, terms, topics, vector, sentence"
+_COLUMNS = "id, said, leaning, terms, topics, vector, widened, sentence"
 
 
 def topic_feature(topic: int) -> str:
@@ -48,10 +50,18 @@ def token(project: int, feature: str) -> str:
     return f"{project}x{feature}"
 
 
-def read_assets(db: sqlite3.Connection, *names: str) -> list[bytes]:
-    """Read what was prepared with the first record. Anything missing is empty."""
-    query = "SELECT data FROM assets WHERE name = ?"
-    return [(db.execute(query, (name,)).fetchone() or [b""])[0] for name in names]
+@cache
+def recipe() -> int:
+    """Number what the features depend on. An index that was made otherwise cannot be searched."""
+    return crc32(repr((FORMAT, topics.source(), sorted(STOP_WORDS))).encode())
+
+
+def made_with(db: sqlite3.Connection, name: str) -> Any:
+    return dict(db.execute("SELECT * FROM made_with")).get(name)
+
+
+def note_made_with(db: sqlite3.Connection, name: str, value: object) -> None:
+    db.execute("INSERT OR REPLACE INTO made_with VALUES (?, ?)", (name, value))
 
 
 class InScope:
@@ -72,7 +82,7 @@ class InScope:
             counts[tokens[found]] += count
         return counts
 
-    def candidates(self, holders: Mapping[str, int], vector: Sequence[float]) -> list[Row]:
+    def candidates(self, holders: Mapping[str, int], vector: vectors.Matrix) -> list[Row]:
         """Read all of a small project's habits, and a large one's likeliest. Newest come first."""
         rows: list[Row] = []
         for number, size in sorted(self._sizes.items()):
@@ -99,14 +109,12 @@ class InScope:
                 break
         return sorted(points, key=points.__getitem__, reverse=True)[:SHORTLIST]
 
-    def _pointing_alike(self, project: int, vector: Sequence[float]) -> list[int]:
-        if not vector:
+    def _pointing_alike(self, project: int, vector: vectors.Matrix) -> list[int]:
+        if not vector.any():
             return []
         query = "SELECT signs FROM sketches WHERE first_slot BETWEEN ? AND ? ORDER BY first_slot"
         sketches = b"".join(signs for (signs,) in self._db.execute(query, _slots(project)))
-        found = vectors.distances(vector, sketches)
-        first = project << SLOT_BITS
-        return [first + at for at in islice(vectors.nearest_first(found), SHORTLIST)]
+        return [(project << SLOT_BITS) + at for at in vectors.nearest(vector, sketches, SHORTLIST)]
 
 
 def _slots(project: int) -> tuple[object, ...]:

@@ -12,9 +12,9 @@ from otw_plugins.retriever.search import search
 @hookimpl
 def otw_retrieve(query: Query, habits: Mapping[str, Habit], context: Context) -> Iterable[Match]:
     db, encode = context.projection(), None
-    with suppress(encoder.NoEncoder):
+    with suppress(encoder.NoEncoder, sqlite3.OperationalError):
         if _encoded(db, context):
-            encode = encoder.Encoder(encoder.model_folder(context)).encode
+            encode = encoder.load(encoder.model_folder(context)).encode
     return search(query, habits, db, encode)
 
 
@@ -41,7 +41,7 @@ def _try_encoder(context: Context) -> str:
     indexed, encoded = db.execute(query).fetchone() if db else (0, 0)
     if not indexed and encoder.needs_download(context):
         return "The model will be downloaded when the first habit is indexed."
-    encoder.Encoder(encoder.model_folder(context))
+    encoder.load(encoder.model_folder(context))
     if encoded < indexed:
         raise encoder.NoEncoder("some habits have not been encoded")
     return "The sentence encoder works."
@@ -49,6 +49,4 @@ def _try_encoder(context: Context) -> str:
 
 def _encoded(db: sqlite3.Connection | None, context: Context) -> bool:
     """After a change of model, the index holds the old one's vectors until it is caught up."""
-    return db is not None and index.read_assets(db, "model") == [
-        encoder.model_name(context).encode()
-    ]
+    return db is not None and index.made_with(db, "model") == encoder.model_name(context)

@@ -1,19 +1,13 @@
 """Lexical search with no index, for when the projection is missing."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
+from collections.abc import Mapping
 from itertools import islice
-from typing import TYPE_CHECKING
 
-from otw.api import Match
-from otw_plugins.retriever.terms import clip, terms
-
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-
-    from otw.api import Habit, Query
+from otw.api import Habit, Match, Query
+from otw_plugins.retriever.clipping import clip
+from otw_policies.text.words import terms
 
 MAX_SCANNED = 300
 STRONG_SHARE = 0.4

@@ -1,25 +1,22 @@
 """Rank indexed habits by the words, topics and meaning that they share with a prompt."""
 
-from __future__ import annotations
-
 import math
 import sqlite3
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import compress, islice, repeat
-from typing import TYPE_CHECKING
 
-from otw.api import Match
-from otw_plugins.retriever import index, static, topics, vectors
-from otw_plugins.retriever.lookup import Lookup
+import numpy as np
+
+from otw.api import Habit, Match, Query
+from otw_plugins.retriever import domain, index, static, vectors
+from otw_plugins.retriever.clipping import clip, edges
 from otw_plugins.retriever.scan import scan
-from otw_plugins.retriever.terms import clip, is_content, word_terms, words
+from otw_plugins.retriever.vectors import Matrix
+from otw_policies.text import topics
+from otw_policies.text.words import is_content, word_terms, words
 
-if TYPE_CHECKING:
-    from collections import Counter
-    from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-
-    from otw.api import Habit, Query
-
-    Encode = Callable[[str], Sequence[float]]
+Encode = Callable[[str], Matrix]
 
 # What each kind of likeness adds to a score. The static embeddings' cosine counts once.
 WORDS_WEIGHT = 0.2
@@ -32,6 +29,8 @@ BEFORE_WEIGHT = 0.9
 RELATED_TOPICS = 0.12
 RELATED_MEANING = 0.2
 RELATED_SENTENCE = 0.21
+RELATED_EVERYDAY = 0.1
+"""Of meaning, for a habit that is not about software, since no topic can speak for it."""
 
 # A match is strong by its score, by most of the prompt's wording, or by its topics alone.
 STRONG_SCORE = 0.75
@@ -55,26 +54,18 @@ MAX_MATCHES = 60  # Each costs a query, and what ranks lower is not worth a plac
 class _Text:
     """A prompt, or what came before it, in each form in which it is compared."""
 
-    def __init__(self, text: str, lexicon: Lookup, pieces: bytes, encode: Encode | None) -> None:
+    def __init__(self, text: str, axis: Matrix, encode: Encode | None) -> None:
         found = words(text := clip(text))
         distinct = list(dict.fromkeys(found))
-        self.terms = _edges([term for word in distinct for term in word_terms(word)], EDGE_TERMS)
-        evidence = topics.weigh(map(lexicon.__getitem__, topics.keys(found)), SIGN_WEIGHT)
+        self.terms = edges([term for word in distinct for term in word_terms(word)], EDGE_TERMS)
+        evidence = topics.evidence(found, SIGN_WEIGHT)
         self.on_topic = math.hypot(*evidence.values()) >= ON_TOPIC
         main = sorted(evidence.items(), key=lambda item: -item[1])[:MAX_TOPICS]
         self.topics = dict(main) if self.on_topic or len(self.terms) <= 1 else {}
-        self.vector: Sequence[float] = ()
-        if text and pieces and (folder := static.locate()):
-            content = _edges(filter(is_content, distinct), EDGE_WORDS)
-            self.vector = static.embed(content, Lookup(pieces), folder)
-        self.sentence = encode(text) if encode and self.terms else ()
+        self.vector: Matrix = static.embed([edges(filter(is_content, distinct), EDGE_WORDS)])[0]
+        self.leaning = domain.leanings(self.vector, axis)
+        self.sentence = encode(text) if encode and self.terms else np.zeros(0, np.float32)
         self.features = [*self.terms, *map(index.topic_feature, self.topics)]
-
-
-def _edges(items: Iterable[str], count: int) -> list[str]:
-    distinct = list(dict.fromkeys(items))
-    del distinct[count:-count]
-    return distinct
 
 
 def search(
@@ -96,13 +87,12 @@ def _score_all(
 ) -> list[tuple[float, str, bool]] | None:
     """Return `None` if nothing in scope has been indexed yet."""
     scope = index.InScope(db, query.projects)
-    if not scope.size:
+    if not scope.size or index.made_with(db, "recipe") != index.recipe():
         return None
-    lexicon, pieces = index.read_assets(db, "lexicon", "pieces")
-    prompt = _Text(query.prompt, Lookup(lexicon), pieces, encode)
-    before = _Text(query.before, Lookup(lexicon), pieces, encode)
+    axis = np.frombuffer(index.made_with(db, "axis"), np.float32)
+    prompt, before = _Text(query.prompt, axis, encode), _Text(query.before, axis, encode)
     holders = scope.holders({*prompt.features, *before.features})
-    rows = scope.candidates(holders, before.vector or prompt.vector)
+    rows = scope.candidates(holders, before.vector if before.vector.any() else prompt.vector)
     # Scored apart, so that a long answer cannot drown the few words that follow it.
     return [
         (score * weight, habit, strong)
@@ -118,38 +108,36 @@ def _score(
     """Yield each related habit with its score, and whether the match is strong."""
     if not rows:
         return
-    ids, times_said, terms, habit_topics, meanings, sentences = zip(*rows, strict=True)
+    ids, times_said, leanings, terms, subjects, bare, widened, sentences = zip(*rows, strict=True)
+    leaning = np.array(leanings, np.float32)
+    # A few words say little of their subject, so the prompt and the other habits count too.
+    software = domain.share_of_software((leaning + leaning.mean() + text.leaning) / 3)
+    covered = domain.share_of_software((leaning + leaning.mean()) / 2)
+    floor = np.interp(covered, (0, 1), (RELATED_EVERYDAY, RELATED_MEANING))
     rarities = {term: _rarity(holders[term] or 1, size) for term in text.terms}
-    wordings, shares = _shared_words(rarities, holders, terms)
-    asked = {
-        topic: weight * _rarity(1 + holders[index.topic_feature(topic)], size)
-        for topic, weight in text.topics.items()
-    }
-    blank = bytes([vectors.ZERO]) * len(text.sentence)
-    for habit, said, wording, share, topical, meaning, sentence in zip(
-        ids,
-        times_said,
-        wordings,
-        shares,
-        vectors.cosines(asked, habit_topics),
-        vectors.cosines(dict(enumerate(text.vector)), meanings),
-        vectors.cosines(dict(enumerate(text.sentence)), [each or blank for each in sentences]),
-        strict=True,
-    ):
-        if (
-            wording
-            or topical >= RELATED_TOPICS
-            or meaning >= RELATED_MEANING
-            or sentence >= RELATED_SENTENCE
-        ):
-            score = max(meaning, 0) + TOPICS_WEIGHT * topical + WORDS_WEIGHT * wording
-            strong = (
-                score >= STRONG_SCORE
-                or (wording >= STRONG_WORDS and share >= STRONG_SHARE)
-                or (text.on_topic and topical >= STRONG_TOPICS)
-            )
-            score += SENTENCE_WEIGHT * max(sentence, 0)
-            yield habit, score * (1 + REPEAT_BONUS * math.log(said)), strong
+    wording, share = map(np.array, _shared_words(rarities, holders, terms))
+    asked = np.zeros(len(topics.topics()), np.float32)
+    for topic, weight in text.topics.items():
+        asked[topic] = weight * _rarity(1 + holders[index.topic_feature(topic)], size)
+    topical = software * vectors.cosines(asked, subjects)
+    meaning = software * vectors.cosines(text.vector, widened)
+    meaning += (1 - software) * vectors.cosines(text.vector, bare)
+    sentence = vectors.cosines(text.sentence, sentences)
+
+    related = (
+        (wording > 0)
+        | (topical >= RELATED_TOPICS)
+        | (meaning >= floor)
+        | (sentence >= RELATED_SENTENCE)
+    )
+    score = meaning.clip(0) + TOPICS_WEIGHT * topical + WORDS_WEIGHT * wording
+    strong = (
+        (score >= STRONG_SCORE)
+        | (wording >= STRONG_WORDS) & (share >= STRONG_SHARE)
+        | text.on_topic & (topical >= STRONG_TOPICS)
+    )
+    score = (score + SENTENCE_WEIGHT * sentence.clip(0)) * (1 + REPEAT_BONUS * np.log(times_said))
+    yield from compress(zip(ids, score.tolist(), strong.tolist(), strict=True), related)
 
 
 def _rarity(holders: int, size: int) -> float:

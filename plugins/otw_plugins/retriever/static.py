@@ -1,74 +1,70 @@
-"""Static word embeddings from wordllama's files, read with the standard library alone.
+"""Static word embeddings, from wordllama's two files. Its loader would bring in an HTTP client."""
 
-The package is never imported: that would load numpy and the whole model.
-"""
-
-from __future__ import annotations
-
-import os
-import struct
-from importlib.machinery import PathFinder
-from itertools import pairwise
-from typing import TYPE_CHECKING
+import json
+from collections.abc import Sequence
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
 from zlib import crc32
 
-if TYPE_CHECKING:
-    from collections.abc import Iterable
+import numpy as np
 
-    from otw_plugins.retriever.lookup import Lookup
+from otw_plugins.retriever.tokens import tokenizer
+from otw_plugins.retriever.vectors import Matrix, unit
+from otw_policies.text.words import is_content
 
-WEIGHTS = os.path.join("weights", "l2_supercat_256.safetensors")
-VOCABULARY = os.path.join("tokenizers", "l2_supercat_tokenizer_config.json")
+WEIGHTS = "weights/l2_supercat_256.safetensors"
+VOCABULARY = "tokenizers/l2_supercat_tokenizer_config.json"
 PIECES = 32_000
 DIMENSIONS = 256
-HEADER_BYTES = 96
 WORD_START = "\u2581"
 
-_ROW = struct.Struct(f"<{DIMENSIONS}e")
+_HEADER_BYTES = 96
+_FILE_BYTES = _HEADER_BYTES + PIECES * DIMENSIONS * np.dtype("<f2").itemsize
 _SAMPLE_BYTES = 4096
 _SAMPLE_CHECKSUM = 0x5F22B9A8
 
 
-def locate() -> str | None:
+class Embeddings:
+    def __init__(self, folder: Path) -> None:
+        table = np.memmap(folder / WEIGHTS, "<f2", "r", _HEADER_BYTES, (PIECES, DIMENSIONS))
+        self._table = np.asarray(table)
+        self._tokenize = tokenizer(folder / VOCABULARY, special_tokens=False)
+
+    def embed(self, texts: Sequence[Sequence[str]]) -> Matrix:
+        """Give a vector of length 1 for each list of words, or zeros for one with no content."""
+        sums = np.zeros((len(texts), DIMENSIONS), np.float32)
+        for row, text in enumerate(texts):
+            if content := " ".join(filter(is_content, text)):
+                pieces = self._tokenize(content)
+                sums[row] = self._table[pieces].sum(axis=0, dtype=np.float32)
+        return unit(sums)
+
+
+def vocabulary(folder: Path) -> dict[str, int]:
+    return dict(json.loads((folder / VOCABULARY).read_bytes())["model"]["vocab"])
+
+
+def locate() -> Path | None:
     """Find wordllama's folder, provided that it holds the weights which this code knows."""
-    spec = PathFinder.find_spec("wordllama")
-    if spec is None or spec.origin is None:
+    if not ((spec := find_spec("wordllama")) and spec.origin):
         return None
-    folder = os.path.dirname(spec.origin)
+    folder = Path(spec.origin).parent
     try:
-        with open(os.path.join(folder, WEIGHTS), "rb", buffering=0) as file:
+        with (folder / WEIGHTS).open("rb") as file:
             known = crc32(file.read(_SAMPLE_BYTES)) == _SAMPLE_CHECKSUM
-            whole = file.seek(0, os.SEEK_END) == HEADER_BYTES + PIECES * _ROW.size
     except OSError:
         return None
-    return folder if known and whole and os.path.exists(os.path.join(folder, VOCABULARY)) else None
+    whole = (folder / WEIGHTS).stat().st_size == _FILE_BYTES and (folder / VOCABULARY).exists()
+    return folder if known and whole else None
 
 
-def tokenize(word: str, pieces: Lookup) -> list[int]:
-    """Split a word by byte-pair merges. A character that is in no piece is left out."""
-    if whole := pieces[WORD_START + word]:
-        return [whole[0]]
-    parts = [WORD_START, *word]
-
-    def rank(left: str, right: str) -> int:
-        return found[0] if (found := pieces[left + right]) else PIECES
-
-    ranks = [rank(*pair) for pair in pairwise(parts)]
-    while ranks and (best := min(ranks)) < PIECES:
-        at = ranks.index(best)
-        parts[at] += parts.pop(at + 1)
-        del ranks[at]
-        for beside in range(max(at - 1, 0), min(at + 1, len(ranks))):
-            ranks[beside] = rank(parts[beside], parts[beside + 1])
-    return [found[0] for part in parts if (found := pieces[part])]
+@cache
+def embeddings() -> Embeddings | None:
+    return Embeddings(folder) if (folder := locate()) else None
 
 
-def embed(words: Iterable[str], pieces: Lookup, folder: str) -> list[float]:
-    """Sum the vectors of the words' pieces. With no piece, the list is empty."""
-    rows = []
-    with open(os.path.join(folder, WEIGHTS), "rb", buffering=0) as file:
-        for word in words:
-            for piece in tokenize(word, pieces):
-                file.seek(HEADER_BYTES + piece * _ROW.size)
-                rows.append(_ROW.unpack(file.read(_ROW.size)))
-    return list(map(sum, zip(*rows, strict=True)))
+def embed(texts: Sequence[Sequence[str]]) -> Matrix:
+    """As `Embeddings.embed`, and all zeros where they are not installed."""
+    model = embeddings() if any(texts) else None
+    return model.embed(texts) if model else np.zeros((len(texts), DIMENSIONS), np.float32)

@@ -1,56 +1,58 @@
-"""The reference retriever: cosine over word and character-bigram TF-IDF of the past request.
+"""The reference retriever: cosine over word and character-bigram TF-IDF of the past request."""
 
-The weights are those of scikit-learn's `TfidfVectorizer`, which takes too long to import in a hook.
-"""
-
-from __future__ import annotations
-
+import json
 import math
 import re
-from collections import Counter
-from itertools import islice
-from typing import TYPE_CHECKING
+import sqlite3
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 
-from otw.api import Match, hookimpl
-from otw_plugins.retriever.terms import clip
-
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-
-    from otw.api import Habit, Query
+from otw.api import Context, Habit, Match, Query, hookimpl
+from otw_plugins.retriever.clipping import clip
+from otw_plugins.retriever.scan import scan
 
 STRONG_COSINE = 0.18
-MAX_HABITS = 2000  # There is no index, and the hook has a deadline.
+
+SCHEMA = """
+CREATE TABLE postings (
+    project TEXT, feature TEXT, idf REAL, weights TEXT, PRIMARY KEY (project, feature)
+);
+"""
+"""`weights` is a JSON object, with the feature's weight in each habit that has it."""
+
+
+def features(text: str) -> list[str]:
+    words = re.findall(r"\w+", clip(text).lower())
+    pairs = [word[i : i + 2] for word in words for i in range(len(word) - 1)]
+    return [f"word:{word}" for word in words] + pairs
 
 
 @hookimpl
-def otw_retrieve(query: Query, habits: Mapping[str, Habit]) -> list[Match]:
-    # A habit that was added by hand answered no request, and could otherwise never be found.
-    requests = {
-        habit.id: _features(habit.request or habit.quote)
-        for habit in islice(habits.values(), MAX_HABITS)
-    }
-    holders = Counter(feature for features in requests.values() for feature in features)
-    idf = {
-        feature: math.log((1 + len(requests)) / (1 + count)) + 1
-        for feature, count in holders.items()
-    }
-    asked = _unit_vector(_features(f"{query.before} {query.prompt}"), idf)
-    matches = []
-    for habit, features in requests.items():
-        past = _unit_vector(features, idf)
-        if cosine := sum(weight * asked.get(feature, 0) for feature, weight in past.items()):
-            matches.append(Match(habit=habit, score=cosine, strong=cosine >= STRONG_COSINE))
-    return sorted(matches, key=lambda match: -match.score)
+def otw_retrieve(query: Query, habits: Mapping[str, Habit], context: Context) -> Iterable[Match]:
+    asked = Counter(features(f"{query.before} {query.prompt}"))
+    with suppress(sqlite3.OperationalError):  # A large import holds the lock.
+        if db := context.projection():
+            found = [each for project in query.projects for each in _cosines(db, project, asked)]
+            return (
+                Match(habit=habit, score=cosine, strong=cosine >= STRONG_COSINE)
+                for habit, cosine in sorted(found, key=lambda each: -each[1])
+                if habit in habits
+            )
+    return scan(query, habits)
 
 
-def _features(text: str) -> Counter[str]:
-    words = re.findall(r"\w+", clip(text).lower())
-    pairs = [word[i : i + 2] for word in words for i in range(len(word) - 1)]
-    return Counter([f"word:{word}" for word in words] + pairs)
-
-
-def _unit_vector(features: Counter[str], idf: Mapping[str, float]) -> dict[str, float]:
-    weights = {name: count * idf[name] for name, count in features.items() if name in idf}
-    length = math.hypot(*weights.values())
-    return {name: weight / length for name, weight in weights.items()}
+def _cosines(
+    db: sqlite3.Connection, project: str, asked: Counter[str]
+) -> Iterator[tuple[str, float]]:
+    postings = db.execute(
+        "SELECT feature, idf, weights FROM postings"
+        " WHERE project = ? AND feature IN (SELECT value FROM json_each(?))",
+        (project, json.dumps(list(asked))),
+    ).fetchall()
+    length = math.hypot(*(asked[feature] * idf for feature, idf, _ in postings))
+    cosines: dict[str, float] = defaultdict(float)
+    for feature, idf, weights in postings:
+        for habit, weight in json.loads(weights).items():
+            cosines[habit] += weight * asked[feature] * idf / length
+    return iter(cosines.items())

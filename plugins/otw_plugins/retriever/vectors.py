@@ -1,64 +1,45 @@
-"""Compare one vector with many, quickly and without numpy.
+"""Vectors as the index stores them: a byte for each dimension, or in a sketch a bit."""
 
-A stored vector has length 1 and a byte for each dimension, which holds `ZERO + value * SCALE`.
-"""
+from collections.abc import Sequence
 
-from __future__ import annotations
+import numpy as np
+from numpy.typing import NDArray
 
-import math
-import struct
-from typing import TYPE_CHECKING
+Matrix = NDArray[np.float32]
 
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping, Sequence
-
-ZERO = 128
 SCALE = 127
-SKETCH_BYTES = 31  # One short of 256 bits, so that a distance fits in a byte.
-
-_LANE_BYTES = 4
-_QUERY_SCALE = 1024
-_LANE_ZERO = 1 << 30
+SKETCH_BYTES = 32
 
 
-def cosines(query: Mapping[int, float], stored: Sequence[bytes]) -> list[float]:
-    """Give each stored vector's cosine with `query`, which maps dimensions to values.
-
-    One dimension of all the vectors is laid out as the digits of one huge integer, so a single
-    multiplication serves them all. That is about five times as fast as a loop over the vectors.
-    """
-    length = math.hypot(*query.values())
-    if not length or not stored:
-        return [0.0] * len(stored)
-    weights = {at: round(value / length * _QUERY_SCALE) for at, value in query.items()}
-    matrix, width = b"".join(stored), len(stored[0])
-    # Starting each digit high keeps a negative sum from borrowing from its neighbour.
-    start = _LANE_ZERO - ZERO * sum(weights.values())
-    total = int.from_bytes(start.to_bytes(_LANE_BYTES, "little") * len(stored), "little")
-    lanes = bytearray(_LANE_BYTES * len(stored))
-    for at, weight in weights.items():
-        lanes[::_LANE_BYTES] = matrix[at::width]
-        total += weight * int.from_bytes(lanes, "little")
-    sums = struct.unpack(f"<{len(stored)}I", total.to_bytes(len(lanes), "little"))
-    return [(each - _LANE_ZERO) / (SCALE * _QUERY_SCALE) for each in sums]
+def unit(rows: Matrix) -> Matrix:
+    """Scale each row to length 1. Zeros stay zeros."""
+    lengths = np.linalg.norm(rows, axis=-1, keepdims=True)
+    return (rows / np.where(lengths, lengths, 1)).astype(np.float32)
 
 
-def distances(query: Sequence[float], sketches: bytes) -> bytes:
-    """Count the signs in which each sketch differs from `query`: few, if they point alike.
-
-    A sketch holds a vector's first signs, a bit for each. They too are added up as digits.
-    """
-    total = 0
-    for at in range(SKETCH_BYTES):
-        signs = sum((query[at * 8 + bit] > 0) << bit for bit in range(8))
-        differing = bytes((signs ^ byte).bit_count() for byte in range(256))
-        total += int.from_bytes(sketches[at::SKETCH_BYTES].translate(differing))
-    return total.to_bytes(len(sketches) // SKETCH_BYTES)
+def to_bytes(rows: Matrix) -> list[bytes]:
+    return [row.tobytes() for row in np.rint(unit(rows) * SCALE).astype(np.int8)]
 
 
-def nearest_first(found: bytes) -> Iterator[int]:
-    """Yield the positions of `distances` in order, without sorting those that are never read."""
-    for distance in range(SKETCH_BYTES * 8 + 1):
-        at = len(found)
-        while (at := found.rfind(distance, 0, at)) >= 0:
-            yield at
+def cosines(query: Matrix, stored: Sequence[bytes | None]) -> Matrix:
+    """Give each stored vector's cosine with `query`, and 0 where there is none."""
+    if not query.any():
+        return np.zeros(len(stored), np.float32)
+    blank = bytes(query.size)
+    rows = np.frombuffer(b"".join([each or blank for each in stored]), np.int8)
+    return rows.reshape(-1, query.size).astype(np.float32) @ (unit(query) / np.float32(SCALE))
+
+
+def sketch(rows: Matrix) -> list[bytes]:
+    """Keep only the signs. Vectors that point alike differ in few."""
+    return [row.tobytes() for row in np.packbits(rows > 0, axis=1)]
+
+
+def nearest(query: Matrix, sketches: bytes, count: int) -> list[int]:
+    """The positions of the sketches that are most like `query`, in no order."""
+    asked = np.frombuffer(sketch(query[np.newaxis])[0], np.uint64)
+    stored = np.frombuffer(sketches, np.uint64).reshape(-1, asked.size)
+    distances = np.zeros(len(stored), np.uint16)
+    for column, signs in zip(stored.T, asked, strict=True):
+        distances += np.bitwise_count(column ^ signs)
+    return list(map(int, np.argpartition(distances, min(count, len(stored) - 1))[:count]))

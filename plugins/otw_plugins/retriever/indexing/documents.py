@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from otw.api import CorrectionRecorded, CorrectionWithdrawn, HabitEdited, Record
-from otw_plugins.retriever.terms import clip
+from otw_plugins.retriever.clipping import clip
 
 # One-offs are kept too, since an edit can make one last.
 SCHEMA = """
@@ -89,8 +89,14 @@ def _withdraw(db: sqlite3.Connection, event: CorrectionWithdrawn) -> list[str]:
 
 def _edit(db: sqlite3.Connection, record: Record, event: HabitEdited) -> None:
     db.execute(
-        "UPDATE records SET project = ?, lasting = coalesce(?, lasting) WHERE habit = ?",
-        (record.project, event.lasting, event.habit),
+        "UPDATE records SET project = coalesce(?, project), lasting = coalesce(?, lasting),"
+        " cues = coalesce(?, cues) WHERE habit = ?",
+        (
+            None if event.judge else record.project,
+            event.lasting,
+            None if event.cues is None else clip("\n".join(event.cues)),
+            event.habit,
+        ),
     )
     if event.quote:
         newest = "SELECT seq FROM records WHERE habit = ? ORDER BY said DESC, seq DESC LIMIT 1"

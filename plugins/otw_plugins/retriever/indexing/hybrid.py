@@ -7,17 +7,15 @@ from zlib import crc32
 
 from otw.api import Projection, Record, hookimpl
 from otw_plugins.retriever import index, static, vectors
-from otw_plugins.retriever.indexing import documents, features, lexicon
+from otw_plugins.retriever.indexing import documents, features
 
-FORMAT = 1
-"""Raise it with any change to the tables, or to how terms and features are made."""
 SKETCHES_PER_BLOCK = 1024
-MAIN_TOPIC = vectors.ZERO + round(0.25 * vectors.SCALE)
+MAIN_TOPIC = round(0.25 * vectors.SCALE)
 
 
 def version(*more: object) -> int:
     """Number the index's ingredients, so that it is made again when one of them changes."""
-    return crc32(repr((FORMAT, lexicon.source(), bool(static.locate()), *more)).encode())
+    return crc32(repr((index.recipe(), bool(static.locate()), *more)).encode())
 
 
 @hookimpl
@@ -35,13 +33,17 @@ def otw_apply(db: sqlite3.Connection, records: Sequence[Record]) -> None:
     vacated = {habit: _remove(db, habit) for habit in changed}
     if not (found := documents.read(db, changed)):
         return
-    features.prepare(db)
+    index.note_made_with(db, "recipe", index.recipe())
+    index.note_made_with(db, "axis", features.axis().tobytes())
     slots = [_take_slot(db, each.project, vacated[each.habit]) for each in found]
     # The full-text table is many times faster when its rows come in order.
-    placed = sorted(zip(slots, found, features.describe(db, found), strict=True))
+    placed = sorted(zip(slots, found, features.describe(found), strict=True))
     db.executemany(
-        "INSERT INTO habits VALUES (?, ?, ?, ?, ?, ?, NULL)",
-        [(slot, it.habit, it.said, has.terms, has.topics, has.vector) for slot, it, has in placed],
+        "INSERT INTO habits VALUES (?, ?, ?, ?, ?, ?, ?, ?, NULL)",
+        [
+            (slot, it.habit, it.said, has.leaning, has.terms, has.topics, has.vector, has.widened)
+            for slot, it, has in placed
+        ],
     )
     db.executemany(
         "INSERT INTO features (rowid, text) VALUES (?, ?)",

@@ -7,8 +7,8 @@ from contextlib import suppress
 import numpy as np
 
 from otw.api import Context, Projection, Record, hookimpl
-from otw_plugins.retriever import encoder
-from otw_plugins.retriever.indexing import documents, features, hybrid
+from otw_plugins.retriever import encoder, index, vectors
+from otw_plugins.retriever.indexing import documents, hybrid
 from otw_plugins.retriever.indexing.download import download
 
 UNENCODED = "CREATE INDEX unencoded ON habits (id) WHERE sentence IS NULL;"
@@ -32,8 +32,8 @@ def otw_apply(db: sqlite3.Connection, records: Sequence[Record], context: Contex
         name, folder = encoder.model_name(context), encoder.model_folder(context)
         if encoder.needs_download(context):
             download(name, folder)
-        model = encoder.Encoder(folder)
-        db.execute("INSERT OR REPLACE INTO assets VALUES ('model', ?)", (name.encode(),))
+        model = encoder.load(folder)
+        index.note_made_with(db, "model", name)
         db.executemany(
             "UPDATE habits SET sentence = ? WHERE id = ?",
             [(_encode(model, each), each.habit) for each in documents.read(db, waiting)],
@@ -42,5 +42,6 @@ def otw_apply(db: sqlite3.Connection, records: Sequence[Record], context: Contex
 
 def _encode(model: encoder.Encoder, document: documents.Document) -> bytes:
     fields = (document.quotes, document.cues, document.requests)
-    found = [vector for field in fields if (vector := model.encode(field.replace("\n", ", ")))]
-    return features.to_bytes(np.array([np.sum(found, axis=0)], np.float32))[0] if found else b""
+    encoded = (model.encode(field.replace("\n", ", ")) for field in fields)
+    found = [vector for vector in encoded if vector.size]
+    return vectors.to_bytes(np.sum(found, axis=0, keepdims=True))[0] if found else b""
