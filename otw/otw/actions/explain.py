@@ -105,7 +105,7 @@ def _excluded(space: Workspace, reach: Reach) -> dict[str, int]:
         f" WHEN project NOT {reach.here} THEN 'other-project'"
         " WHEN origin != 'human' THEN 'quarantined' WHEN NOT lasting THEN 'one-off'"
         f" WHEN habit IN ({replaced}) THEN 'replaced' WHEN held THEN 'held'"
-        " WHEN said > :now THEN 'future-dated' END AS reason, count(*)"
+        " WHEN due > :now THEN 'future-dated' END AS reason, count(*)"
         " FROM corrections WHERE reason NOTNULL GROUP BY reason",
         reach.parameters,
     )
