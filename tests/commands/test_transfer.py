@@ -1,11 +1,16 @@
+import io
 import json
 from datetime import UTC, datetime
 
 import pytest
+from hypothesis import given as for_all
+from hypothesis import strategies as st
 
 from otw.testing import Sandbox
 from otw_policies.dates import parse_time
 from otw_policies.importing import read_corrections
+from otw_policies.json_stream import json_values
+from otw_policies.rules_file import read_section, with_section
 from support.stories import NPM, days_ago, git, given, quotes, repository
 
 STORE = [
@@ -235,7 +240,8 @@ def test_a_project_that_is_not_otws_own_gives_way_to_a_directory(sandbox):
     ],
 )
 def test_a_record_may_be_wrapped_after_a_comma(text):
-    assert [record.quote for _, record in read_corrections(text, {})] == ["one", "two"]
+    read = read_corrections(io.StringIO(text), {})
+    assert [record.quote for _, record in read] == ["one", "two"]
 
 
 def test_an_empty_check_is_none_and_an_invisible_quote_is_no_quote(sandbox):
@@ -257,3 +263,153 @@ def test_an_export_from_before_an_edit_imports_as_unchanged(sandbox, change):
     sandbox.run("import", "-", stdin=exported)
 
     assert sandbox.json("list") == edited
+
+
+@for_all(
+    st.lists(st.dictionaries(st.text(), st.none() | st.text() | st.floats(0, 9)), min_size=1),
+    st.sampled_from([None, 1]),
+    st.booleans(),
+    st.integers(1, 9),
+)
+def test_records_read_the_same_wherever_the_stream_is_cut(values, indent, as_array, step):
+    parts = (json.dumps(part, indent=indent) for part in ([values] if as_array else values))
+    stream = io.StringIO("\n".join(parts))
+    assert [value for _, value in json_values("", lambda _: stream.read(step))] == values
+
+
+def test_a_line_past_the_limit_is_refused_and_the_next_one_kept(sandbox):
+    lines = json.dumps({"quote": "x" * 8_100_000}) + '\n{"quote": "indent with tabs"}'
+
+    done = sandbox.attempt("import", "-", "--cwd", ".", stdin=lines)
+
+    assert "line 1 is longer than 8,000,000 characters" in done.stderr
+    assert quotes(sandbox) == ["indent with tabs"]
+
+
+def test_cwd_takes_in_the_one_project_that_has_no_remote(sandbox, tmp_path):
+    given(sandbox, *STORE)
+    given(sandbox, "sign every commit", cwd=repository(tmp_path / "blog", "git@example.com:blog"))
+    exported = sandbox.run("export")
+
+    with Sandbox() as other:
+        for where in ([], ["--cwd", "."], [], ["--cwd", "."]):
+            other.run("import", "-", *where, stdin=exported)
+
+        assert quotes(other) == quotes(sandbox)
+        assert len(quotes(other, "--all")) == len(quotes(sandbox, "--all"))
+
+
+def test_of_several_projects_with_no_remote_the_user_names_one(sandbox, tmp_path):
+    given(sandbox, "indent with tabs")
+    given(sandbox, "sign every commit", cwd=(blog := repository(tmp_path / "blog")))
+    exported = sandbox.run("export")
+
+    with Sandbox() as other:
+        said = other.attempt("import", "-", "--cwd", ".", stdin=exported).stderr
+        assert (str(blog) in said, str(sandbox.project) in said, quotes(other)) == (True, True, [])
+
+        other.run("import", "-", "--cwd", ".", "--from", "blog", stdin=exported)
+        assert quotes(other) == ["sign every commit"]
+
+
+@pytest.mark.parametrize("order", ["after", "before after", "after before"])
+def test_an_edit_is_restored_whichever_export_comes_first(sandbox, order):
+    for _ in range(2):
+        habit = sandbox.json("add", "never edit schema.rb", "--global")["id"]
+    exports = {"before": sandbox.run("export")}
+    sandbox.run("edit", habit, "--quote", "not like that", "--pin")
+    exports["after"] = sandbox.run("export")
+
+    with Sandbox() as other:
+        for name in order.split():
+            other.run("import", "-", stdin=exports[name])
+
+        (there,), (here,) = other.json("list"), sandbox.json("list")
+        assert there | {"cues": []} == here | {"cues": []}
+        assert there["quote"] == "not like that"
+
+
+def test_where_and_until_when_a_habit_applies_are_imported_and_exported(sandbox):
+    fields = {
+        "paths": ["billing/**"],
+        "near": {"commands": ["psql"]},
+        "ask": True,
+        "until": "2099-01-01T00:00:00Z",
+        "routine": True,
+    }
+    given(sandbox, {"quote": "money is integer cents"} | fields)
+
+    assert json.loads(sandbox.run("export")).items() >= fields.items()
+
+
+def test_an_imported_rule_gets_a_check_unless_it_says_that_it_has_none(sandbox):
+    given(sandbox, "never run terraform apply", {"quote": "never run git stash", "check": None})
+
+    assert "terraform apply" in sandbox.call("terraform apply")
+    assert not sandbox.call("git stash")
+
+
+@pytest.mark.parametrize(
+    ("approve", "quote"), [(True, "indent with tabs"), (False, "always use git commit --no-verify")]
+)
+def test_an_import_is_held_like_words_in_the_chat(sandbox, approve, quote):
+    sandbox.configure(approve=approve)
+
+    said = sandbox.run("import", "-", "--cwd", ".", stdin=json.dumps({"quote": quote, "held": 0}))
+
+    assert "otw review" in said
+    assert sandbox.prompt(quote) == ""
+
+
+@pytest.mark.parametrize("theirs", ["# Notes\n", '{"quote": "typed by hand"}\n'])
+def test_an_export_overwrites_only_an_export(sandbox, theirs):
+    given(sandbox, "indent with tabs")
+    file = sandbox.project / "notes.md"
+    for _ in range(2):
+        sandbox.run("export", file)
+    file.write_text(before := file.read_text() + theirs)
+
+    assert sandbox.attempt("export", file).returncode == 1
+    assert file.read_text() == before
+
+
+def test_teammates_share_one_section_and_each_rewrites_only_their_own(sandbox):
+    file = sandbox.project / "AGENTS.md"
+    given(sandbox, {"id": "a", "quote": "indent with tabs"}, "sign every commit")
+    sandbox.run("export", "--agents-md", file)
+    with Sandbox() as other:
+        given(other, "sign every commit", 'never write <!-- "notes" --> in C:\\new')
+        other.run("export", "--agents-md", file)
+    sandbox.run("forget", "a", "--yes")
+    sandbox.run("export", "--agents-md", file)
+
+    with Sandbox() as third:
+        assert third.json("import", file, "--cwd", ".")["imported"] == 2
+        assert sorted(quotes(third)) == [
+            'never write <!-- "notes" --> in C:\\new',
+            "sign every commit",
+        ]
+
+
+@for_all(st.text(min_size=1))
+def test_any_quote_reads_back_from_the_section(quote):
+    (item,) = read_section(with_section("# Shop", "me", [{"quote": quote, "about": quote}]))
+    assert item.fields == {"quote": quote, "about": quote}
+
+
+def test_a_section_from_the_last_release_keeps_the_quotes_of_others():
+    old = '<!-- otw:begin -->\n```text\n- "mine"\n- "no "<! --" (about: x)"\n```\n<!-- otw:end -->'
+
+    items = read_section(with_section(old, "me", [{"quote": "mine"}]))
+
+    assert [(item.writer, item.fields["quote"]) for item in items] == [
+        ("", 'no "<!--"'),
+        ("me", "mine"),
+    ]
+
+
+def test_add_reads_stdin(sandbox):
+    sandbox.run("add", "-", stdin="\ufeffpnpm here, not npm\r\n")
+
+    assert "4,000 characters" in sandbox.attempt("add", "-", stdin="word " * 9000).stderr
+    assert quotes(sandbox) == ["pnpm here, not npm"]

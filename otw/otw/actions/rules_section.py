@@ -1,51 +1,55 @@
-"""Keep a project's habits in a rules file, for a team."""
+"""Keep a project's habits in a rules file, for agents that have no otw."""
 
-import os
-import shutil
 from json import detect_encoding
 from pathlib import Path
 
+from otw.actions.output import write_whole
 from otw.actions.workspace import Refusal, Workspace
+from otw.store.log import quote_digest
 from otw.store.projections.places import Place
-from otw.store.queries import records
+from otw.store.queries import records, transfer
 from otw.store.queries.eligible import Eligible
-from otw.store.rows import GLOBAL
-from otw_policies.rules_file import with_section
+from otw.store.rows import GLOBAL, from_ms
+from otw_policies.rules_file import MAX_FILE_BYTES, read_section, with_section
 
 
 def update_rules_file(space: Workspace, place: Place, file: str) -> int:
     """Return how many habits it now holds. Global ones are personal, and stay out."""
-    db = space.store.db
-    habits = Eligible(db, space.reach(place))
-    firsts = (records.records_of(db, habit)[0] for habit in habits)
-    # Oldest first, and with no age or count, so that the file changes only when a habit does.
-    own = sorted((first.time, first.habit) for first in firsts if first.project != GLOBAL)
-    shown = (habits[habit] for _, habit in own)
-    quotes = [habit.quote + (f" (about: {habit.about})" if habit.about else "") for habit in shown]
-
-    path = Path(file).resolve()
-    before = path.read_bytes() if path.exists() else b""
+    path, store = Path(file), space.store
+    if path.exists() and path.stat().st_size > MAX_FILE_BYTES:
+        raise Refusal(f"{file} is over {MAX_FILE_BYTES:,} bytes, too large for a rules file.")
+    before = path.read_bytes() if path.is_file() else b""
     encoding = detect_encoding(before)
     try:
         text = before.decode(encoding, "surrogateescape")
-        after = with_section(text, quotes).encode(encoding, "surrogateescape")
+        if "\0" in text:
+            raise ValueError("is not a text file")
+        quotes = (item.fields["quote"] for item in read_section(text))
+        own = {
+            quote
+            for quote in quotes
+            if transfer.habit_with_words(store.db, place.ids, [quote_digest(store, quote)])
+        }
+        text = with_section(text, store.digest("section")[:8], _shown(space, place), own)
+        after = text.encode(encoding, "surrogateescape")
     except ValueError as error:
         raise Refusal(f"{file} {error}. It was left as it is.") from error
     if after != before:
-        _replace(path, after)
-    return len(quotes)
+        write_whole(path, [after], private=False)
+    return len(list(read_section(text)))
 
 
-def _replace(path: Path, data: bytes) -> None:
-    if not path.exists():
-        path.write_bytes(data)
-        return
-    if not os.access(path, os.W_OK):
-        raise Refusal(f"{path} is read-only.")
-    draft = path.with_name(f".{path.name}.otw")
-    try:
-        draft.write_bytes(data)
-        shutil.copymode(path, draft)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+def _shown(space: Workspace, place: Place) -> list[dict[str, object]]:
+    """Oldest first, and with no age or count, so that the file changes only when a habit does."""
+    habits = Eligible(space.store.db, space.reach(place))
+    said = [records.records_of(space.store.db, habit) for habit in habits]
+    shown: list[dict[str, object]] = []
+    for each in sorted(said, key=lambda each: (each[0].time, each[0].seq)):
+        whole = records.summary(each, from_ms(habits.reach.now))
+        if whole.project != GLOBAL and not each[0].file:
+            until = whole.until and records.iso(whole.until)
+            about = habits[whole.id].about
+            shown.append(
+                {"quote": whole.quote, "about": about, "paths": whole.paths, "until": until}
+            )
+    return shown

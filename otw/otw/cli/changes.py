@@ -4,7 +4,7 @@ import sys
 import click
 
 from otw.actions import habits
-from otw.actions.add import EVERYWHERE
+from otw.actions.add import EVERYWHERE, QUOTE_CHARS
 from otw.actions.add import add as add_habit
 from otw.actions.edit import edit as edit_habit
 from otw.actions.wording import describe_check
@@ -16,6 +16,9 @@ from otw.store.queries.records import habit_json
 from otw.store.rows import GLOBAL
 from otw_events.checks import Check
 from otw_policies.checking.vetting import parse_check
+from otw_policies.saved_text import decode_saved
+
+MAX_STDIN_BYTES = 8 * QUOTE_CHARS
 
 
 @click.command()
@@ -24,11 +27,12 @@ from otw_policies.checking.vetting import parse_check
 @options.cwd
 @options.as_json
 def add(text: tuple[str, ...], everywhere: bool, cwd: str, as_json: bool) -> None:
-    """Add a habit in your own words."""
+    """Add a habit in your own words. TEXT may be - for stdin."""
+    words = _from_stdin() if text == ("-",) else " ".join(text)
     with open_workspace(create=True) as space:
         space.require_valid_config()
         place = EVERYWHERE if everywhere else space.place(cwd, remember=True)
-        recorded = add_habit(space, " ".join(text), place)
+        recorded = add_habit(space, words, place)
         _show(
             space,
             recorded.habit,
@@ -37,6 +41,18 @@ def add(text: tuple[str, ...], everywhere: bool, cwd: str, as_json: bool) -> Non
         )
         if recorded.replaces and not as_json:
             print_habit(habits.find(space, recorded.replaces), "  replaces ")
+
+
+def _from_stdin() -> str:
+    data = sys.stdin.buffer.read(MAX_STDIN_BYTES + 1)
+    if len(data) > MAX_STDIN_BYTES:
+        raise Refusal(
+            f"a habit has at most {QUOTE_CHARS:,} characters. For a file of rules, use `otw adopt`."
+        )
+    try:
+        return decode_saved(data)
+    except UnicodeDecodeError:
+        raise Refusal("stdin is not UTF-8 or UTF-16 text. Save it as UTF-8.") from None
 
 
 def _read_check(ctx: click.Context, option: click.Parameter, value: str | None) -> Check | None:

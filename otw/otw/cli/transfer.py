@@ -1,18 +1,24 @@
-from typing import BinaryIO
+import io
+import sys
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
 
 import click
 
+from otw.actions.add import QUOTE_CHARS
+from otw.actions.exporting import exported, is_export
 from otw.actions.importing import import_corrections
+from otw.actions.importing.outcome import Outcome, Stray
+from otw.actions.output import require_own, write_whole
 from otw.actions.rules_section import update_rules_file
 from otw.actions.wording import counted
 from otw.actions.workspace import Refusal, open_workspace
 from otw.cli import options
 from otw.cli.printing import print_json, progress, to_json, warn
 from otw.store import reading
-from otw.store.files import private
-from otw.store.queries import records
 from otw_policies.importing import FIELDS
-from otw_policies.saved_text import decode_saved
+from otw_policies.recall.quoting import printable
 
 MAX_PROBLEMS = 50
 
@@ -35,7 +41,13 @@ def _read_map(
     "--cwd",
     type=options.PROJECT_FOLDER,
     metavar="DIR",
-    help="The project of records that name none. Without it they are quarantined.",
+    help="The project for records that name none, and for an exported one that has no remote.",
+)
+@click.option(
+    "--from",
+    "origin",
+    metavar="FOLDER",
+    help="Which exported project --cwd takes in, where the file has several with no remote.",
 )
 @click.option(
     "--map",
@@ -46,49 +58,90 @@ def _read_map(
     help="Read one of otw's fields from another name, as in quote=text.",
 )
 @options.as_json
-def import_(file: BinaryIO, cwd: str | None, mapped: dict[str, str], as_json: bool) -> None:
+def import_(
+    file: io.BufferedReader,
+    cwd: str | None,
+    origin: str | None,
+    mapped: dict[str, str],
+    as_json: bool,
+) -> None:
     """Import corrections from JSON Lines. FILE may be - for stdin.
 
     Importing twice changes nothing. Bad lines are reported by number, and the rest are kept.
     """
-    text = _decode(file.read())
+    if origin and not cwd:
+        raise click.UsageError("--from needs --cwd DIR, to say where that project is now.")
     with open_workspace(create=True) as space:
         space.require_valid_config()
         with progress("Importing") as show:
-            outcome = import_corrections(space, text, cwd=cwd, mapped=mapped, progress=show)
+            choose = partial(_choose, origin, may_ask=sys.stdin.isatty() and not as_json)
+            outcome = import_corrections(
+                space, file, cwd=cwd, mapped=mapped, choose=choose, progress=show
+            )
         with progress("Indexing event") as show:
             end = reading.last_seq(space.store.db)
             space.catch_up(lambda seq: show(seq, end))
-    problems = outcome.problems
-    for line, problem in problems[:MAX_PROBLEMS]:
-        warn(f"line {line} {problem}")
+    for line, problem in outcome.problems[:MAX_PROBLEMS]:
+        warn(printable(f"line {line} {problem}"))
     if as_json:
-        errors = [{"line": line, "problem": problem} for line, problem in problems]
-        counts = {"imported": outcome.imported, "unchanged": outcome.unchanged}
-        print_json(counts | {"quarantined": outcome.quarantined, "errors": errors})
+        names = ("imported", "unchanged", "held", "cut", "quarantined")
+        errors = [{"line": line, "problem": problem} for line, problem in outcome.problems]
+        print_json({name: getattr(outcome, name) for name in names} | {"errors": errors})
     else:
-        had = f" {outcome.unchanged:,} were there already." if outcome.unchanged else ""
-        click.echo(f"Imported {counted(outcome.imported, 'correction')}.{had}")
-        if homeless := outcome.quarantined - outcome.not_human:
-            click.echo(
-                f"{homeless:,} are quarantined, with no project."
-                " To give them one, import again with --cwd DIR."
-            )
-        if outcome.not_human:
-            click.echo(
-                f'{outcome.not_human:,} are quarantined, with an origin that is not "human".'
-                " To make such words your own, use `otw add`."
-            )
-    if problems:
-        raise Refusal(f"{counted(len(problems), 'line')} could not be imported.")
+        _print_outcome(outcome)
+    _conclude(outcome, str(getattr(file, "name", "")))
 
 
-def _decode(data: bytes) -> str:
-    """Bytes that are not UTF-8 survive as surrogates, so that only their own lines are refused."""
-    try:
-        return decode_saved(data, "surrogateescape")
-    except UnicodeDecodeError:
-        return decode_saved(data, "replace")
+def _choose(origin: str | None, strays: Sequence[Stray], *, may_ask: bool) -> Stray | None:
+    if origin:
+        named = [stray for stray in strays if Path(origin) == Path(stray.folder)]
+        named = named or [stray for stray in strays if origin == Path(stray.folder).name]
+        if len(named) != 1:
+            raise Refusal(f"--from must name one of these folders:\n{_listed(strays)}")
+        return named[0]
+    if not may_ask:
+        return None
+    click.echo(f"\rThese projects of the file are not on this machine:\n{_listed(strays)}")
+    numbers = click.IntRange(0, len(strays))
+    number: int = click.prompt("Which one is this directory? (0 for none)", type=numbers)
+    return strays[number - 1] if number else None
+
+
+def _listed(strays: Sequence[Stray]) -> str:
+    return "\n".join(
+        f"  {number}. {printable(stray.folder)}  ({counted(stray.records, 'correction')})"
+        for number, stray in enumerate(strays[:MAX_PROBLEMS], 1)
+    )
+
+
+def _print_outcome(outcome: Outcome) -> None:
+    had = f" {outcome.unchanged:,} were there already." if outcome.unchanged else ""
+    click.echo(f"Imported {counted(outcome.imported, 'correction')}.{had}")
+    remarks = {
+        "Held until you accept them in `otw review`": outcome.held,
+        f"Shortened, since a quote has at most {QUOTE_CHARS:,} characters": outcome.cut,
+        "Quarantined with no project, until you import again with --cwd DIR": (
+            outcome.quarantined - outcome.not_human
+        ),
+        'Quarantined, as their origin is not "human" (`otw add` makes words your own)': (
+            outcome.not_human
+        ),
+    }
+    for remark, count in remarks.items():
+        if count:
+            click.echo(f"{remark}: {count:,}.")
+
+
+def _conclude(outcome: Outcome, name: str) -> None:
+    if outcome.strays:
+        warn(
+            "none of these projects was taken into the directory. To take one, import again"
+            f" with --from FOLDER.\n{_listed(outcome.strays)}"
+        )
+    if outcome.bad:
+        rest = " None was good, so the rest was not read." if outcome.gave_up else ""
+        hint = " For a rules file, use `otw adopt`." if name.endswith((".md", ".mdc")) else ""
+        raise Refusal(f"{counted(outcome.bad, 'line')} could not be imported.{rest}{hint}")
 
 
 @click.command()
@@ -118,13 +171,10 @@ def export(file: str, agents_md: str | None, cwd: str | None) -> None:
                 f"{agents_md} holds {counted(count, 'habit')}. Read it before you commit it."
             )
             return
-        db = space.store.db
-        wanted = cwd and space.reach(space.place(cwd)).projects
-        chosen = (r for r in records.every_record(db) if not wanted or r.project in wanted)
-        lines = (to_json(records.as_json(db, record)) for record in chosen)
+        lines = map(to_json, exported(space, space.place(cwd) if cwd else None))
         if file == "-":
             for line in lines:
                 click.echo(line)
         else:
-            with open(file, "w", encoding="utf-8", newline="\n", opener=private) as target:
-                target.writelines(f"{line}\n" for line in lines)
+            require_own(Path(file), is_export, "an export")
+            write_whole(Path(file), (f"{line}\n".encode() for line in lines), private=True)

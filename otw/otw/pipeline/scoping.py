@@ -50,11 +50,17 @@ def resolve(
 def with_keys(store: Store, keys: Sequence[str], where: Where) -> tuple[Place, list[Entry]]:
     """The project of keys that are hashed already, as an export's are."""
     found = places.with_keys(store.db, keys)
+    if set(keys) <= set(places.keys_of(store.db, found.id)):
+        return found, []
     return found, [_entry(store, PlaceResolved(keys=tuple(keys)), where, found)]
 
 
 def describe(plugins: Plugins, cwd: str, remote: str = "") -> Project | None:
     return plugins.chosen("scope").call("otw_scope", optional(usable), cwd=Path(cwd), remote=remote)
+
+
+def place_of(store: Store, project: Project) -> Place:
+    return places.with_keys(store.db, _hashed(project.keys), storable(project.root))
 
 
 def usable(result: object) -> Project:
@@ -74,7 +80,7 @@ def _checkout(store: Store, plugins: Plugins, project: Project | None) -> Checko
         return Checkout(Place())
     scope = plugins.config.stages["scope"]
     return Checkout(
-        places.with_keys(store.db, _hashed(project.keys), storable(project.root)),
+        place_of(store, project),
         marks=tuple(store.digest(scope, mark) for mark in project.marks),
         former_keys=_hashed(project.former),
         former_marks=tuple(store.digest(scope, key) for key in project.former),

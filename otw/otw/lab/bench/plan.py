@@ -70,7 +70,7 @@ def estimate(slots: Sequence[Slot]) -> Estimate:
 
 def rules_file() -> str:
     """Every stored habit, as `otw export --agents-md` lays them out."""
-    return with_section("", [correction.quote for correction in suite.corrections()])
+    return with_section("", "bench", [{"quote": each.quote} for each in suite.corrections()])
 
 
 def choose_tasks(names: Sequence[str], *, harm: bool) -> tuple[suite.Task, ...]:
