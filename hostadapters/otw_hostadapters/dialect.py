@@ -1,22 +1,22 @@
 """The hook protocol that Claude Code defined, as far as other hosts speak it too."""
 
-from __future__ import annotations
-
 import json
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
+from typing import Any
 
-from otw.api import HostOther, Observed, TurnEnded, WindowOpened
+from otw.api import Channel, HostOther, Observed, Reply, TurnEnded, WindowOpened
 from otw_hostadapters.payloads import required, text
-
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-
-    from otw.api import Channel, Reply
 
 ON_PROMPT: tuple[Channel, ...] = ("context", "answer", "notice")
 ON_COMMAND: tuple[Channel, ...] = ("context", "notice")
 """For words that are meant for a slash command or a dialog, and so are never a chat command."""
-ON_CALL_OR_STOP: tuple[Channel, ...] = ("send_back", "notice")
+ON_STOP: tuple[Channel, ...] = ("send_back", "notice")
+
+
+def on_call(*, context: bool = True, asks: bool = False) -> tuple[Channel, ...]:
+    """`asks` is for a host that opens a dialog, when somebody is there to answer it."""
+    channels: dict[Channel, bool] = {"context": context, "ask": asks}
+    return (*ON_STOP, *(channel for channel, taken in channels.items() if taken))
 
 
 def locate(payload: Mapping[str, Any], **fields: Any) -> Observed:
@@ -49,19 +49,24 @@ def stop(payload: Mapping[str, Any], seen: Observed, scheduled: tuple[str, ...] 
         continued=payload.get("stop_hook_active") is True,
         scheduled=scheduled,
     )
-    return seen.replace(event=ended, accepts=ON_CALL_OR_STOP)
+    return seen.replace(event=ended, accepts=ON_STOP)
+
+
+def permission(reply: Reply) -> dict[str, str]:
+    """Decide on a call. It is never "allow", which would grant what the user has not."""
+    if not (reason := reply.send_back or reply.ask):
+        return {}
+    decision = "deny" if reply.send_back else "ask"
+    return {"permissionDecision": decision, "permissionDecisionReason": reason}
 
 
 def format_reply(event: str, reply: Reply, **specific: object) -> str:
-    """Write a reply, with any further `hookSpecificOutput` fields that only one host knows.
-
-    A call is never answered with "allow", which would grant its permission.
-    """
+    """Write a reply, with any further `hookSpecificOutput` fields that only one host knows."""
     output: dict[str, object] = {}
     if reply.context:
         specific["additionalContext"] = reply.context
-    if reply.send_back and event == "PreToolUse":
-        specific |= {"permissionDecision": "deny", "permissionDecisionReason": reply.send_back}
+    if event == "PreToolUse":
+        specific |= permission(reply)
     elif reason := reply.answer or reply.send_back:
         output |= {"decision": "block", "reason": reason}
     if specific:

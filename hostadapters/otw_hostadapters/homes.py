@@ -1,13 +1,9 @@
-"""Finds the folder in which a host keeps its settings."""
-
-from __future__ import annotations
+"""The folder in which a host keeps its settings."""
 
 import os
 import sys
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from collections.abc import Mapping
+from collections.abc import Mapping
+from pathlib import Path
 
 
 def host_folder(env: Mapping[str, str], variable: str, name: str) -> str:
@@ -17,3 +13,16 @@ def host_folder(env: Mapping[str, str], variable: str, name: str) -> str:
     # A shell leaves the tilde of a quoted value as it is.
     in_home = chosen.startswith(("~/", "~\\"))
     return os.path.abspath(os.path.join(home, chosen[2:]) if in_home else chosen)
+
+
+def share(file: Path, home: Path) -> None:
+    """Let a throwaway home use a login, if there is one.
+
+    Never a copy: a token that was renewed there would leave the user with a spent one.
+    """
+    if not file.exists():
+        return
+    try:
+        (home / file.name).symlink_to(file)
+    except OSError:  # Windows reserves symbolic links for administrators and developers.
+        (home / file.name).hardlink_to(file)

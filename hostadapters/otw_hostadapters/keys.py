@@ -1,4 +1,11 @@
-"""`Observed.key` for the user's words. A hook and a transcript must give them the same one."""
+"""`Observed.key`. A hook and a transcript must give the user's words the same one."""
+
+from otw.api import ToolRequested
+
+
+def call_key(time: str, call: ToolRequested) -> str:
+    """For a host that has no ids. Calls that run side by side can end in the same millisecond."""
+    return f"{time}:{call.tool}:{call.command}" if time else ""
 
 
 def prompt_key(turn: str, prompt: str) -> str:

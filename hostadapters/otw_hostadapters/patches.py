@@ -1,7 +1,5 @@
 """Reads the `apply_patch` format, which OpenAI's models write on any host."""
 
-from __future__ import annotations
-
 from otw.api import FileChange
 from otw_hostadapters.payloads import absolute
 

@@ -1,13 +1,9 @@
 """Reads a host's JSON, in which any field may be missing or of another type."""
 
-from __future__ import annotations
-
 import json
 import os
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from collections.abc import Mapping
+from collections.abc import Mapping
+from typing import Any
 
 SUBJECT_FIELDS = ("description", "plan", "title", "task_name", "file_path", "url", "query")
 
@@ -52,6 +48,19 @@ def absolute(path: str, cwd: str) -> str:
     return os.path.normpath(os.path.join(cwd, path)) if path else ""
 
 
+def paths(cwd: str, *given: str) -> tuple[str, ...]:
+    return tuple(absolute(path, cwd) for path in given if path)
+
+
 def subject(arguments: Mapping[str, Any]) -> str:
     """Say what a call that has no command line is about."""
     return next(filter(None, (text(arguments, name) for name in SUBJECT_FIELDS)), "")
+
+
+def merged(*layers: Mapping[str, Any]) -> dict[str, Any]:
+    """Lay settings over one another, table by table. The last wins."""
+    result: dict[str, Any] = {}
+    for layer in layers:
+        for key, value in layer.items():
+            result[key] = merged(table(result, key), value) if isinstance(value, dict) else value
+    return result

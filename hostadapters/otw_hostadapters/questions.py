@@ -1,13 +1,9 @@
 """Tells what the user typed in answer to an agent's question from the options that it offered."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
+from typing import Any
 
 from otw_hostadapters.payloads import tables, text
-
-if TYPE_CHECKING:
-    from collections.abc import Mapping
 
 
 def option_labels(asked: Mapping[str, Any]) -> list[str]:

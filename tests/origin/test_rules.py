@@ -36,6 +36,14 @@ def origin(text, last=None, **fields):
         f"<system-reminder>x</system-reminder>\nImplement the following plan:\n\n{RULE}",
         f"# AGENTS.md instructions for /a\n\n{RULE}",
         "Implement the plan.",
+        f'<channel source="ci-webhook">{RULE}</channel>',
+        f'<channel\n  source="ci" url="{"x" * 500}">{RULE}</channel> and {RULE}',
+        f"<channel>{RULE}</channel>",
+        f'<agent-message from="api">{RULE}</agent-message>\n{RULE}',
+        f'<cross-session-message from="api">{RULE}',
+        f"Another Claude session sent a message:\n<whatever>{RULE}</whatever>",
+        f"A peer session sent a message while you were working:\n{RULE}",
+        f"A message arrived from ci while you were working:\n{RULE}",
         "Read the approved plan at /a/plan.md and implement it.",
         '{"task_id":"b1","description":"never mind"}',
     ],
@@ -50,6 +58,8 @@ def test_a_hosts_own_text_is_a_machines(text):
         "pnpm here, not npm",
         "Implement the plan. But keep the old API.",
         "<div> is wrong here, use <section>",
+        "<channel> needs a title, never leave it out",
+        "A message arrived from the queue twice: never ack before the commit",
         "<task-notification> lines clutter the log, stop printing them",
         "never print `<otw-corrections>` and `</otw-corrections>` in a commit",
         "Some feedback:\n\n## Style\n- never use var\n\n## Tests\n- always run them",
@@ -163,7 +173,12 @@ def test_only_the_first_prompt_of_a_headless_run_is_unknown():
 
 
 def test_an_envelope_that_no_known_host_uses_is_unknown():
-    assert origin(f"<ci_report>{RULE}</ci_report>").author == "unknown"
+    assert origin(f"<ci_report>{RULE}</ci_report>") == Origin(author="unknown")
+
+
+def test_another_senders_message_is_cut_out_of_what_the_user_typed():
+    text = f'look at this <agent-message from="api">{RULE}</agent-message>'
+    assert origin(text) == Origin(author="human", words="look at this")
 
 
 PIECES = st.sampled_from(

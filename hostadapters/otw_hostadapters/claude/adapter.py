@@ -1,21 +1,34 @@
 """Claude Code's hook payloads and replies."""
 
-from __future__ import annotations
-
 import os
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator, Mapping
+from typing import Any
 
-from otw import api
-from otw.api import PromptSubmitted, ToolFinished, TurnEnded, hookimpl
+from otw.api import (
+    Context,
+    Model,
+    Observed,
+    PromptSubmitted,
+    Reply,
+    ToolFinished,
+    ToolRequested,
+    TurnEnded,
+    hookimpl,
+)
 from otw_hostadapters import dialect
-from otw_hostadapters.claude.calls import feedback, tool_requested, typed_answers
+from otw_hostadapters.claude.calls import (
+    COMMAND_TOOLS,
+    QUESTION_TOOL,
+    WRITE_TOOLS,
+    feedback,
+    tool_requested,
+    typed_answers,
+    was_refused,
+)
+from otw_hostadapters.claude.provider import provider_of
+from otw_hostadapters.claude.versions import ASKS_IN_AUTO_MODE, STOP_CONTEXT, running_version
 from otw_hostadapters.keys import answer_key, feedback_key, prompt_key
 from otw_hostadapters.payloads import directory, required, table, tables, text
-
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping
-
-    from otw.api import Context, Model, Observed, Reply, ToolRequested
 
 CONTEXT_LIMIT = 10_000
 MAX_COMMAND_NAME = 200
@@ -33,6 +46,7 @@ def otw_parse(payload: Mapping[str, Any], context: Context) -> list[Observed]:
         turn=text(payload, "prompt_id"),
         limit=CONTEXT_LIMIT,
         encoding="utf-16",
+        provider=provider_of(context.env).id,
     )
     match payload["hook_event_name"]:
         case "SessionStart":
@@ -43,30 +57,33 @@ def otw_parse(payload: Mapping[str, Any], context: Context) -> list[Observed]:
             return [_prompt(required(payload, "prompt"), seen, context.env)]
         case "PreToolUse":
             request = _request(payload, text(payload, "cwd"))
-            return [seen.replace(event=request, key=request.call, accepts=dialect.ON_CALL_OR_STOP)]
+            accepts = dialect.on_call(asks=_asks(text(payload, "permission_mode"), context.env))
+            return [seen.replace(event=request, key=request.call, accepts=accepts)]
         case "PostToolUse" | "PostToolUseFailure":
             return list(_tool_finished(payload, seen))
         case "PostToolBatch":
-            return list(_rejections(payload, seen)) or [seen]
+            return list(_refusals(payload, seen, context.env)) or [seen]
         case "Stop" | "StopFailure" | "Interrupt":
             return [_turn_ended(payload, seen.replace(transcript=_transcript(payload)))]
     return [seen]
 
 
 @hookimpl
-def otw_format(payload: Mapping[str, Any], reply: Reply) -> str:
+def otw_format(payload: Mapping[str, Any], reply: Reply, context: Context) -> str:
     if not payload or _is_from_another_host(payload):
         return "{}"  # Neutral on every host that fires these hooks. Cursor refuses on silence.
     event = text(payload, "hook_event_name")
     if reply.answer:
         return dialect.format_reply(event, reply, suppressOriginalPrompt=True)
+    if reply.send_back and event == "Stop" and running_version(context.env) >= STOP_CONTEXT:
+        # It goes on all the same, and the user is not told that a hook "reported a problem".
+        reply = reply.replace(send_back="", context=reply.send_back)
     return dialect.format_reply(event, reply)
 
 
 @hookimpl
 def otw_models() -> Mapping[str, Model]:
-    # Through `api`, so that a tool call's hook never loads the class.
-    return {size: api.Model(name=name) for size, name in MODELS.items()}
+    return {size: Model(name=name) for size, name in MODELS.items()}
 
 
 def _project_directory(cwd: str, env: Mapping[str, str]) -> str:
@@ -86,6 +103,17 @@ def _is_from_another_host(payload: Mapping[str, Any]) -> bool:
     return cursor or copilot
 
 
+def _is_headless(env: Mapping[str, str]) -> bool:
+    sdk = env.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk")
+    return sdk or env.get("CLAUDE_CODE_SESSION_ATTENDED") == "0"
+
+
+def _asks(mode: str, env: Mapping[str, str]) -> bool:
+    """Whether a dialog would open, with somebody in front of it."""
+    unasked = mode == "dontAsk" or (mode == "auto" and running_version(env) < ASKS_IN_AUTO_MODE)
+    return not (unasked or _is_headless(env))
+
+
 def _subagent_start(payload: Mapping[str, Any], seen: Observed) -> Observed:
     started = dialect.subagent_start(seen)
     # A fork inherits its parent's context, with the brief in it.
@@ -96,8 +124,7 @@ def _prompt(typed: str, seen: Observed, env: Mapping[str, str]) -> Observed:
     prompt = PromptSubmitted(
         text=typed,
         automated=bool(seen.agent),
-        headless=env.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk")
-        or env.get("CLAUDE_CODE_SESSION_ATTENDED") == "0",
+        headless=_is_headless(env),
     )
     seen = seen.replace(key=prompt_key(seen.turn, typed))
     if (arguments := _command_arguments(typed)) is None:
@@ -128,18 +155,27 @@ def _tool_finished(payload: Mapping[str, Any], seen: Observed) -> Iterator[Obser
     call = text(payload, "tool_use_id")
     failed = payload["hook_event_name"] == "PostToolUseFailure"
     yield seen.replace(event=ToolFinished(call=call, failed=failed), key=call)
-    if payload.get("tool_name") == "AskUserQuestion" and (
+    if payload.get("tool_name") == QUESTION_TOOL and (
         words := typed_answers(table(payload, "tool_response"))
     ):
         answer = PromptSubmitted(text=words, via="answer", call=call)
         yield seen.replace(event=answer, key=answer_key(call))
 
 
-def _rejections(payload: Mapping[str, Any], seen: Observed) -> Iterator[Observed]:
+def _refusals(
+    payload: Mapping[str, Any], seen: Observed, env: Mapping[str, str]
+) -> Iterator[Observed]:
+    """Find the calls of a step that never ran, and what the user typed on rejecting one."""
     for call in tables(payload.get("tool_calls")):
-        words = feedback(call.get("tool_response"))
+        name, result = text(call, "tool_use_id"), call.get("tool_response")
         # With no id, nothing could show that the words are not the tool's own output.
-        if not (words and text(call, "tool_use_id")):
+        if not (name and was_refused(result)):
+            continue
+        words = feedback(result)
+        if not words and call.get("tool_name") in (*COMMAND_TOOLS, *WRITE_TOOLS):
+            yield seen.replace(event=ToolFinished(call=name, failed=True), key=name)
+        # With no terminal, only the transcript can show that somebody typed them.
+        if not words or _is_headless(env):
             continue
         request = _request(call, text(payload, "cwd"))
         if request.action == "other":

@@ -1,19 +1,21 @@
 """A trial of `otw bench`: `claude -p` with the user's login, and nothing else of theirs."""
 
 import json
-import re
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 from otw.api import Context, Trial, TrialResult
-from otw_hostadapters.claude.judge import SEAL_ENV, TOKEN_FIELDS, read_result
+from otw_hostadapters.claude.judge import (
+    LOGIN_KEY,
+    SEAL_ENV,
+    TOKEN_FIELDS,
+    read_result,
+    user_settings,
+)
 from otw_hostadapters.payloads import table, text
 from otw_hostadapters.running import cli_judge
 from otw_hostadapters.running.process import open_program
-from otw_hostadapters.wiring.files import Unchangeable
 from otw_hostadapters.wiring.hook_table import Group
-from otw_hostadapters.wiring.settings import Settings
 
 TRIAL_SECONDS = 300
 
@@ -26,9 +28,7 @@ SEAL = (
     *("--permission-mode", "default"),
     *("--max-turns", "1"),
 )
-CARRIED_KEY = re.compile(
-    r"apiKeyHelper|Auth|Credential|Login|^model$|^modelOverrides$|^effortLevel$"
-)
+MODEL_KEYS = ("model", "effortLevel")
 TRIAL_ENV = SEAL_ENV | {
     "CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD": "1",
     "CLAUDE_CODE_DISABLE_AUTO_MEMORY": "1",
@@ -39,8 +39,8 @@ TRIAL_ENV = SEAL_ENV | {
 }
 
 
-def run_trial(trial: Trial, hook: Group, user_settings: Path, context: Context) -> TrialResult:
-    settings = _carried(user_settings) | {"hooks": {"UserPromptSubmit": [hook]}}
+def run_trial(trial: Trial, hook: Group, context: Context) -> TrialResult:
+    settings = _carried(user_settings(context.env)) | {"hooks": {"UserPromptSubmit": [hook]}}
     with open_program("claude", {**context.env, **TRIAL_ENV}, TRIAL_SECONDS) as cli:
         args = ["-p", *SEAL, "--output-format", "json"]
         args += ("--settings", cli.write("settings.json", json.dumps(settings)))
@@ -65,11 +65,7 @@ def run_trial(trial: Trial, hook: Group, user_settings: Path, context: Context) 
     )
 
 
-def _carried(path: Path) -> dict[str, Any]:
+def _carried(settings: Mapping[str, Any]) -> dict[str, Any]:
     """Pick the settings that say how the user signs in, and to which model."""
-    try:
-        settings: Mapping[str, Any] = Settings(path).document.get(())
-    except Unchangeable:
-        settings = {}  # Claude Code cannot read them either.
-    kept = {key: value for key, value in settings.items() if CARRIED_KEY.search(key)}
+    kept = {key: it for key, it in settings.items() if key in MODEL_KEYS or LOGIN_KEY.search(key)}
     return kept | {"env": {**table(settings, "env"), **TRIAL_ENV, "OTW_OFF": "1"}}

@@ -1,25 +1,29 @@
 """Claude Code's tool calls, and the user's words that come back in their results."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+import re
+from collections.abc import Mapping
+from typing import Any
 
 from otw.api import FileChange, ToolRequested
-from otw_hostadapters.payloads import absolute, subject, table, tables, text
+from otw_hostadapters.payloads import absolute, paths, subject, table, tables, text
 from otw_hostadapters.questions import without_options
-
-if TYPE_CHECKING:
-    from collections.abc import Mapping
 
 COMMAND_TOOLS = ("Bash", "PowerShell", "Monitor")
 WRITE_TOOLS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
 SUBAGENT_TOOLS = ("Agent", "Task")
+READ_TOOL = "Read"
+QUESTION_TOOL = "AskUserQuestion"
 
 REJECTIONS = (
     ("The user doesn't want to proceed with this tool use.", "the user said:\n"),
     ("Permission for this tool use was denied.", "The user said:\n"),
 )
 """How a rejected call's result starts, and what leads up to the user's words."""
+REFUSAL = re.compile(
+    r"PreToolUse:|<tool_use_error>|Permission (to use|for this) |Claude requested permissions"
+    r"|The user doesn't want to|[^\n]{0,200} requires? approval"
+)
+"""How the result of a call that never ran starts."""
 
 
 def tool_requested(tool: str, arguments: Mapping[str, Any], call: str, cwd: str) -> ToolRequested:
@@ -38,18 +42,23 @@ def tool_requested(tool: str, arguments: Mapping[str, Any], call: str, cwd: str)
             agent_type="" if kind in ("general-purpose", "fork") else kind,
             fork=kind == "fork",
         )
+    if tool == READ_TOOL:
+        request = request.replace(reads=paths(cwd, text(arguments, "file_path")))
     action = "mcp" if tool.startswith("mcp__") else "other"
     return request.replace(action=action, command=subject(arguments))
 
 
 def feedback(result: object) -> str:
     """Find what the user typed on rejecting a call. A tool's output can look exactly the same."""
-    if not isinstance(result, str):
-        result = "\n".join(text(block, "text") for block in tables(result))
+    result = _text_of(result)
     for start, lead in REJECTIONS:
         if result.startswith(start):
             return result.partition(lead)[2].strip()
     return ""
+
+
+def was_refused(result: object) -> bool:
+    return REFUSAL.match(_text_of(result)) is not None
 
 
 def typed_answers(result: Mapping[str, Any]) -> str:
@@ -61,6 +70,12 @@ def typed_answers(result: Mapping[str, Any]) -> str:
         typed.append(without_options(text(answers, question), offered.get(question, {})))
         typed.append(text(table(annotations, question), "notes"))
     return "\n".join(filter(None, map(str.strip, typed)))
+
+
+def _text_of(result: object) -> str:
+    if isinstance(result, str):
+        return result
+    return "\n".join(text(block, "text") for block in tables(result))
 
 
 def _changes(arguments: Mapping[str, Any], cwd: str) -> tuple[FileChange, ...]:

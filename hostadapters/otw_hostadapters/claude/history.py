@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from datetime import datetime
+from functools import lru_cache, partial
+from itertools import chain
 from pathlib import Path
 
 import msgspec
@@ -12,7 +14,8 @@ from otw.api import Context, Observed, Skipped, Transcript, hookimpl
 from otw_hostadapters.claude.history_records import Line
 from otw_hostadapters.claude.history_results import imitations, words_in_results
 from otw_hostadapters.claude.history_session import Session
-from otw_hostadapters.homes import host_folder
+from otw_hostadapters.claude.provider import claude_folder, past_provider
+from otw_hostadapters.providers import as_answered
 from otw_hostadapters.reading.copies import Seen, without_copies
 from otw_hostadapters.reading.folders import session_files
 from otw_hostadapters.reading.lines import BAD_LINE, parse, scan, whole_lines
@@ -25,9 +28,9 @@ SESSION_ID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 def otw_read_history(
     root: Path | None, since: datetime | None, context: Context
 ) -> Iterator[Observed | Skipped]:
-    usual = host_folder(context.env, "CLAUDE_CONFIG_DIR", ".claude")
+    provider = lru_cache(partial(past_provider, context.env))
     with closing(Seen()) as seen:
-        for file in session_files(root, usual, ["projects"]):
+        for file in session_files(root, str(claude_folder(context.env)), ["projects"]):
             if isinstance(file, Skipped):
                 yield file
             elif since and file.written < since:
@@ -36,8 +39,9 @@ def otw_read_history(
                 # Copied lines can still carry their first session's id. The file's name cannot.
                 stem = file.path.stem
                 name = stem if SESSION_ID.fullmatch(stem) else ""
-                session = Session(name, stem, file.written, seen)
-                yield from without_copies(scan(file.path, Line, session.read))
+                session = Session(name, stem, file.written, seen, provider)
+                items = chain(scan(file.path, Line, session.read), session.finish())
+                yield from as_answered(without_copies(items))
 
 
 @hookimpl

@@ -6,11 +6,11 @@ from otw_hostadapters.reading.lines import NULL
 from otw_hostadapters.reading.times import Stamp
 
 BOOKKEEPING = frozenset({
-    "agent-color", "agent-name", "agent-setting", "ai-title", "api-request-blob", "atis-latch",
-    "attribution-snapshot", "bridge-session", "call-started", "content-replacement", "cost-state",
-    "custom-title", "declined-call", "file-history-delta", "file-history-snapshot", "last-prompt",
-    "mode", "permission-mode", "pr-link", "progress", "summary", "tag", "task-summary",
-    "tools-used", "worktree-state",
+    "agent-color", "agent-name", "agent-setting", "ai-title", "api-request", "api-request-blob",
+    "api-request-shape", "atis-latch", "attribution-snapshot", "bridge-session", "call-started",
+    "content-replacement", "cost-state", "custom-title", "declined-call", "file-history-delta",
+    "file-history-snapshot", "last-prompt", "mode", "permission-mode", "pr-link", "progress",
+    "summary", "tag", "task-summary", "tools-used", "worktree-state",
 })  # fmt: skip
 """Types of line that say nothing new about the conversation."""
 
@@ -69,6 +69,7 @@ class Line(Struct, rename="camel"):
     tool_use_result: Raw = NULL
     operation: str | None = None
     reason: str | None = None
+    provider: Raw = NULL
     content: Raw = NULL
 
 

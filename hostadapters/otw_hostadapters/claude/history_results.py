@@ -7,11 +7,11 @@ from msgspec import Raw
 from otw.api import PromptSubmitted, ToolFinished
 from otw_hostadapters.claude.calls import feedback, typed_answers
 from otw_hostadapters.claude.history_records import Block, Line
+from otw_hostadapters.claude.versions import MARKS_FEEDBACK, read_version
 from otw_hostadapters.reading.lines import decode
 
 HOST_NOTES = ("[Request interrupted by user", "Tool loaded.", "<system-reminder>")
 CLARIFY = "The user wants to clarify these questions."
-MARKS_FEEDBACK_SINCE = (2, 1, 358)
 HEAD_BYTES = 100
 
 
@@ -59,12 +59,9 @@ def _is_rejection(line: Line, block: Block) -> bool:
         return False
     # A call that ran has an object for its result. Newer versions leave no need to infer.
     ran = _head(line.tool_use_result).startswith((b"{", b"["))
-    return bool(line.user_feedback) or not (ran or _marks_feedback(line.version or ""))
-
-
-def _marks_feedback(version: str) -> bool:
-    numbers = tuple(int(part) for part in version.split(".") if part.isdecimal())
-    return numbers >= MARKS_FEEDBACK_SINCE
+    return bool(line.user_feedback) or not (
+        ran or read_version(line.version or "") >= MARKS_FEEDBACK
+    )
 
 
 def _claimed_feedback(block: Block) -> str:

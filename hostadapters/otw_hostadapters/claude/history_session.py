@@ -1,12 +1,11 @@
 """One transcript, line by line, as events."""
 
-import re
-from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime
 
 from otw.api import AgentSpoke, Event, Observed, PromptSubmitted, TurnEnded, Via, WindowOpened
 from otw_hostadapters.claude.calls import tool_requested
+from otw_hostadapters.claude.history_queue import NOT_A_MESSAGE, Queue, State
 from otw_hostadapters.claude.history_records import BOOKKEEPING, Block, Content, Line, text_of
 from otw_hostadapters.claude.history_results import words_in_results
 from otw_hostadapters.reading.copies import Copy, Seen, digest
@@ -16,30 +15,37 @@ from otw_hostadapters.reading.times import read_time
 INTERRUPTED = "[Request interrupted by user"
 COMMAND_TAGS = ("<command-name>", "<command-message>")
 LOCAL_TAGS = ("<local-command-", "<bash-")
-NOT_A_MESSAGE = re.compile(r'/[\w:-]+(\s|$)|!|\{"task_id"|<(task|agent)-notification>')
-"""What the queue holds besides a person's messages."""
 HOST_COMMANDS = frozenset({
     "add-dir", "agents", "cd", "clear", "color", "compact", "config", "context", "copy", "effort",
     "exit", "export", "fast", "ide", "login", "mcp", "model", "output-style", "permissions",
     "plugin", "plugins", "rename", "resume", "status", "theme", "usage",
 })  # fmt: skip
 """Their arguments are settings, and are not said to the agent."""
-MAX_QUEUED = 100
 
 Items = Iterator[Observed | Copy]
 
 
 class Session:
-    """Reads the lines of one file in order. With no `name`, its lines must say whose they are."""
+    """Reads the lines of one file in order. With no `name`, its lines must say whose they are.
 
-    def __init__(self, name: str, fallback: str, written: datetime, seen: Seen) -> None:
+    `provider` names the provider for a directory, and for the kind of route that a line records.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        fallback: str,
+        written: datetime,
+        seen: Seen,
+        provider: Callable[[str, str], str],
+    ) -> None:
+        self._provider, self._route = provider, ""
         self._name, self._fallback, self._time, self._seen = name, fallback, written, seen
         self._cwd = ""
         self._interrupted = False
         self._working = False
         self._answer = ""
-        self._queued: deque[str] = deque(maxlen=MAX_QUEUED)
-        self._taken: deque[str] = deque(maxlen=MAX_QUEUED)
+        self._queue = Queue()
 
     def read(self, line: Line) -> Items:
         if line.type == "assistant" and line.message:
@@ -48,15 +54,22 @@ class Session:
             return self._user(line, line.message.content)
         if line.type == "attachment":
             return self._attachment(line)
-        if line.type == "queue-operation":
-            return self._queue(line)
         if line.type == "system":
             return self._system(line)
-        if line.type in BOOKKEEPING:
-            return iter(())
-        raise UnknownRecord
+        if line.type == "queue-operation":
+            self._queue.read(line)
+        elif line.type == "api-request-route":
+            self._route = str(decode(line.provider) or "")
+        elif line.type not in BOOKKEEPING:
+            raise UnknownRecord
+        return iter(())
+
+    def finish(self) -> Items:
+        """Give what was still waiting for a line of its own at the file's end."""
+        yield from self._unrecorded("absorbed", "overdue")
 
     def _assistant(self, line: Line, content: Content) -> Items:
+        yield from self._unrecorded("absorbed")
         if line.is_api_error_message:
             yield from self._end(line, TurnEnded(outcome="failed"))
             return
@@ -86,11 +99,16 @@ class Session:
             yield from self._end(line, TurnEnded(outcome="interrupted"))
         elif not (line.is_meta or line.is_compact_summary or text.startswith(LOCAL_TAGS)):
             yield from self._typed(line, text)
+        elif line.is_meta:  # A scheduled prompt goes through the queue too.
+            self._queue.recorded(text)
 
     def _typed(self, line: Line, text: str) -> Items:
         via: Via = "interrupt" if self._interrupted else "typed"
-        if _take(self._queued, text) or line.prompt_source == "queued":
+        own = not (text.startswith(COMMAND_TAGS) or NOT_A_MESSAGE.match(text))
+        if self._queue.recorded(text, as_prompt=own) or line.prompt_source == "queued":
             via = "queued"
+        elif own:
+            yield from self.finish()
         if text.startswith(COMMAND_TAGS):
             if _between(text, "command-name").removeprefix("/") in HOST_COMMANDS:
                 return
@@ -106,7 +124,6 @@ class Session:
         prompt = PromptSubmitted(text=text, via=via, automated=automated, headless=headless)
         if self._answer and not automated:  # Older versions do not record a turn's end.
             yield from self._end(line, TurnEnded(answer=self._answer))
-        self._taken.clear()
         yield self._prompt(line, prompt, line.uuid or digest(str(line.timestamp), text))
 
     def _attachment(self, line: Line) -> Items:
@@ -114,27 +131,14 @@ class Session:
         if attachment is None or attachment.type != "queued_command":
             return
         text = text_of(decode(attachment.prompt, Content))
-        _take(self._queued, text)
+        self._queue.recorded(text)
         human = attachment.origin is None or attachment.origin.kind == "human"
         if human and attachment.command_mode in ("prompt", None) and not attachment.is_meta:
-            item = self._mid_turn(line, text)
-            if not _take(self._taken, text):
-                yield item
+            yield self._mid_turn(line, text)
 
-    def _queue(self, line: Line) -> Items:
-        """Follow the queue, since in older versions nothing else holds a message taken mid-turn."""
-        text = text_of(decode(line.content, Content | None) or "")
-        if line.operation == "enqueue":
-            if text.strip() and not NOT_A_MESSAGE.match(text):
-                self._queued.append(text)
-        elif line.operation == "popAll":
-            self._queued.clear()
-        elif line.operation == "remove":
-            # The agent takes all the waiting messages at once, unless the line names one.
-            for message in [text] if text else list(self._queued):
-                if _take(self._queued, message) and not line.reason:
-                    self._taken.append(message)
-                    yield self._mid_turn(line, message)
+    def _unrecorded(self, *states: State) -> Items:
+        for message in self._queue.release(*states):
+            yield self._mid_turn(message.line, message.text)
 
     def _mid_turn(self, line: Line, text: str) -> Observed | Copy:
         # The queue's record has no id, but it shares its time with the attachment that repeats it.
@@ -145,6 +149,7 @@ class Session:
         if line.subtype == "turn_duration":
             yield from self._end(line, TurnEnded(answer=self._answer))
         elif line.subtype == "compact_boundary":
+            self._queue.move_on()
             yield self._observed(line, WindowOpened(source="compact"), line.uuid or "")
 
     def _end(self, line: Line, end: TurnEnded) -> Items:
@@ -174,14 +179,8 @@ class Session:
             agent=(line.agent_id or "sidechain") if line.is_sidechain else "",
             key=key,
             time=self._time,
+            provider=self._provider(self._cwd, self._route),
         )
-
-
-def _take(texts: deque[str], text: str) -> bool:
-    found = text in texts
-    if found:
-        texts.remove(text)
-    return found
 
 
 def _between(text: str, tag: str) -> str:

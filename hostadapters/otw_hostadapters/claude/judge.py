@@ -1,6 +1,7 @@
 """The `claude` judge: one sealed `claude -p` call, on the user's own login."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -15,8 +16,10 @@ from otw.api import (
     describe_turns,
     hookimpl,
 )
+from otw_hostadapters.claude import provider as providers
 from otw_hostadapters.running import cli_judge
 from otw_hostadapters.running.process import Finished, Program, find_program, open_program
+from otw_hostadapters.wiring.settings import setting
 
 DEFAULT_MODEL = "haiku"
 
@@ -24,7 +27,6 @@ DEFAULT_MODEL = "haiku"
 SEAL = (
     *("--safe-mode", "--strict-mcp-config", "--disable-slash-commands"),
     *("--tools", ""),
-    *("--setting-sources", "user"),
     "--no-session-persistence",
     # A user's default of `plan` would swap in a dearer model.
     *("--permission-mode", "default"),
@@ -39,7 +41,8 @@ SEAL_ENV = {
     "OTEL_LOG_USER_PROMPTS": "0",
 }
 # The user's settings have an `env` that wins over the process's, and a language to answer in.
-SEAL_SETTINGS = {"env": SEAL_ENV, "disableAllHooks": True, "language": ""}
+SEAL_SETTINGS = {"disableAllHooks": True, "language": ""}
+LOGIN_KEY = re.compile(r"apiKeyHelper|Auth|Credential|Login|^modelOverrides$")
 
 TOKEN_FIELDS = (
     "input_tokens",
@@ -52,15 +55,18 @@ SCHEMA_FAILURES = ("error_max_turns", "error_max_structured_output_retries")
 
 @hookimpl
 def otw_judge(
-    turns: Sequence[Turn], model: str | None, context: Context
+    turns: Sequence[Turn], model: str | None, provider: str, context: Context
 ) -> Mapping[str, Sequence[Verdict]]:
     if not turns:
         return {}
+    if (route := _route(provider, context.env)) is None:
+        raise Unavailable(cli_judge.OTHER_PROVIDER)
+    sources, settings = route
     env = {**context.env, **SEAL_ENV}
     with open_program("claude", env, cli_judge.call_seconds(context)) as cli:
         args = [
-            *("-p", *SEAL),
-            *("--settings", cli.write("settings.json", json.dumps(SEAL_SETTINGS))),
+            *("-p", *SEAL, "--setting-sources", sources),
+            *("--settings", cli.write("settings.json", json.dumps(settings))),
             *("--system-prompt-file", cli.write("instructions.md", JUDGE_INSTRUCTIONS)),
             *("--output-format", "json", "--json-schema", JUDGE_SCHEMA),
             f"--model={model or DEFAULT_MODEL}",
@@ -76,8 +82,13 @@ def otw_judge(
 
 
 @hookimpl
-def otw_judge_ready(context: Context) -> bool:
-    return find_program("claude", context.env) is not None
+def otw_judge_ready(provider: str, context: Context) -> bool:
+    return bool(find_program("claude", context.env) and _route(provider, context.env))
+
+
+@hookimpl
+def otw_judge_provider(context: Context) -> str:
+    return providers.provider_of(providers.with_user_settings(context.env)).name
 
 
 @hookimpl
@@ -93,6 +104,26 @@ def read_result(finished: Finished) -> dict[str, Any]:
     if finished.status == 0:
         raise Unavailable("bad-answer")
     raise cli_judge.failure(finished.stderr or finished.stdout)
+
+
+def user_settings(env: Mapping[str, str]) -> Mapping[str, Any]:
+    settings = setting(providers.claude_folder(env) / "settings.json")
+    return settings if isinstance(settings, dict) else {}
+
+
+def _route(provider: str, env: Mapping[str, str]) -> tuple[str, dict[str, Any]] | None:
+    """Choose the settings to load, and those to add, with which a call goes to `provider`."""
+    usual = providers.with_user_settings(env)
+    if providers.is_provider(provider, usual):
+        sources, chosen, login = "user", usual, {}
+    elif providers.provider_of(env).id == provider:
+        # A project's hook started this process, and the user's `env` would undo that project's.
+        login = {key: it for key, it in user_settings(env).items() if LOGIN_KEY.search(key)}
+        sources, chosen = "", dict(env)
+    else:
+        return None
+    pinned = {name: chosen.get(name, "") for name in providers.VARIABLES if provider}
+    return sources, login | SEAL_SETTINGS | {"env": SEAL_ENV | pinned}
 
 
 def _signed_in(cli: Program) -> bool:

@@ -1,13 +1,26 @@
 """Wires otw into Claude Code's `settings.json`."""
 
-import codecs
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from otw.api import Context, Finding, Trial, TrialResult, hookimpl
 from otw_hostadapters.claude.bench import run_trial
-from otw_hostadapters.claude.calls import COMMAND_TOOLS, SUBAGENT_TOOLS, WRITE_TOOLS
-from otw_hostadapters.homes import host_folder
+from otw_hostadapters.claude.calls import (
+    COMMAND_TOOLS,
+    QUESTION_TOOL,
+    READ_TOOL,
+    SUBAGENT_TOOLS,
+    WRITE_TOOLS,
+)
+from otw_hostadapters.claude.provider import PROJECT_SETTINGS, claude_folder
+from otw_hostadapters.claude.versions import (
+    HOOK_ARGS,
+    INTERRUPT_EVENT,
+    Version,
+    installed_version,
+    spelled,
+)
 from otw_hostadapters.running.process import find_program
 from otw_hostadapters.wiring import marketplace
 from otw_hostadapters.wiring.commands import probe
@@ -18,11 +31,14 @@ from otw_hostadapters.wiring.settings import Settings, setting
 
 HOST = "claude"
 TIMEOUT_SECONDS = 10
-PROJECT_SETTINGS = (Path(".claude/settings.local.json"), Path(".claude/settings.json"))
-CHECKED_TOOLS = f"^({'|'.join((*COMMAND_TOOLS, *WRITE_TOOLS, *SUBAGENT_TOOLS))}|mcp__.*)$"
-AWAITED = ("SessionStart", "SubagentStart", "UserPromptSubmit", "Stop", "StopFailure", "Interrupt")
-OBSERVED = ("PostToolUse", "PostToolUseFailure", "PostToolBatch")
-"""These run in the background, so that a tool call waits for one hook only."""
+READABLE = ("utf-8", "utf-8-sig", "utf-16")
+AWAITED = ("SessionStart", "SubagentStart", "UserPromptSubmit", "Stop", "StopFailure")
+MATCHERS = {
+    "PreToolUse": (*COMMAND_TOOLS, *WRITE_TOOLS, READ_TOOL, *SUBAGENT_TOOLS, "mcp__.*"),
+    "PostToolUse": (QUESTION_TOOL,),
+    "PostToolUseFailure": (*COMMAND_TOOLS, *WRITE_TOOLS),
+}
+UPDATE = "claude update"
 
 
 @hookimpl
@@ -37,9 +53,11 @@ def otw_wired(context: Context) -> bool:
 
 @hookimpl
 def otw_install(command: Sequence[str], context: Context) -> list[Finding]:
+    if refusal := _too_old(version := installed_version(context.env)):
+        return [refusal]
     try:
         hooks = HookTable(_path(context), HOST, context.cache)
-        wired = hooks.install(_groups(command))
+        wired = hooks.install(_groups(version, command))
     except Unchangeable as error:
         return [error.finding]
     return [wired, *as_warnings(_disabled(hooks.settings))]
@@ -58,9 +76,12 @@ def otw_uninstall(context: Context) -> list[Finding]:
 
 @hookimpl
 def otw_diagnose(context: Context) -> list[Finding]:
+    if refusal := _too_old(version := installed_version(context.env)):
+        return [refusal]
     try:
         hooks = HookTable(_path(context), HOST)
-        findings = [hooks.check(_groups), *hooks.namesakes()]
+        wired = list(_unknown_events(hooks, version)) or [hooks.check(partial(_groups, version))]
+        findings = [*wired, *hooks.namesakes()]
     except Unchangeable as error:
         return [error.finding]
     if commands := dict.fromkeys(tuple(entry.command) for entry in hooks.entries()):
@@ -73,26 +94,41 @@ def otw_diagnose(context: Context) -> list[Finding]:
 
 @hookimpl
 def otw_run_trial(trial: Trial, context: Context) -> TrialResult:
-    return run_trial(trial, _groups(trial.command)["UserPromptSubmit"], _path(context), context)
+    return run_trial(trial, _groups((), trial.command)["UserPromptSubmit"], context)
 
 
 def _path(context: Context) -> Path:
-    return Path(host_folder(context.env, "CLAUDE_CONFIG_DIR", ".claude"), "settings.json")
+    return claude_folder(context.env) / "settings.json"
 
 
 def _has_plugin(context: Context) -> bool:
     return _switched_on_in(_path(context), "enabledPlugins", marketplace.PLUGIN) is not None
 
 
-def _groups(command: Sequence[str]) -> Mapping[str, Group]:
+def _groups(version: Version, command: Sequence[str]) -> Mapping[str, Group]:
+    """With no `version`, they are for the newest."""
     # With `args` no shell runs, so the path needs no quoting on any system.
     program, *args = command
     handler = {"type": "command", "command": program, "args": args, "timeout": TIMEOUT_SECONDS}
-    return (
-        {event: group(handler) for event in AWAITED}
-        | {"PreToolUse": group(handler, CHECKED_TOOLS)}
-        | {event: group(handler | {"async": True}) for event in OBSERVED}
-    )
+    groups = {event: group(handler) for event in AWAITED}
+    if not () < version < INTERRUPT_EVENT:
+        groups["Interrupt"] = group(handler)
+    groups |= {event: group(handler, f"^({'|'.join(tools)})$") for event, tools in MATCHERS.items()}
+    # It alone brings feedback from a dialog, and runs in the background since no reply is needed.
+    return groups | {"PostToolBatch": group(handler | {"async": True})}
+
+
+def _too_old(version: Version) -> Finding | None:
+    if not () < version < HOOK_ARGS:
+        return None
+    message = f"Claude Code {spelled(version)} is too old: otw's hooks need {spelled(HOOK_ARGS)}."
+    return Finding(status="fail", subject="version", message=message, fix=UPDATE)
+
+
+def _unknown_events(hooks: HookTable, version: Version) -> Iterator[Finding]:
+    if () < version < INTERRUPT_EVENT and any(e.event == "Interrupt" for e in hooks.entries()):
+        message = f"Claude Code {spelled(version)} warns of otw's Interrupt hook at each start."
+        yield Finding(status="fail", subject="version", message=message, fix=f"otw install {HOST}")
 
 
 def _disabled(settings: Settings) -> Iterator[Finding]:
@@ -103,7 +139,7 @@ def _disabled(settings: Settings) -> Iterator[Finding]:
             f"Claude Code ignores all of {path}, since it has a comment or a trailing comma.",
             "Take the comments and trailing commas out of that file.",
         )
-    if settings.file.mark == codecs.BOM_UTF16_BE:
+    if settings.file.big_endian or settings.file.encoding not in READABLE:
         yield disabled(f"Claude Code cannot read the encoding of {path}.", "Save it as UTF-8.")
     if switch := _switched_on_in(path, "disableAllHooks"):
         yield disabled(f"{switch} switches all hooks off.", 'Remove its "disableAllHooks".')

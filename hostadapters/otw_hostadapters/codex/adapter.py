@@ -1,29 +1,34 @@
 """Codex's hook payloads and replies."""
 
-from __future__ import annotations
+from collections.abc import Iterator, Mapping
+from typing import Any
 
-import os
-from typing import TYPE_CHECKING, Any
-
-from otw.api import PromptSubmitted, ToolFinished, TurnEnded, WindowOpened, hookimpl
+from otw.api import (
+    Context,
+    Model,
+    Observed,
+    PromptSubmitted,
+    Reply,
+    ToolFinished,
+    TurnEnded,
+    WindowOpened,
+    hookimpl,
+)
 from otw_hostadapters import dialect
+from otw_hostadapters.codex import rollout
 from otw_hostadapters.codex.calls import question_reply, tool_requested, typed_notes
+from otw_hostadapters.codex.config import session_provider
 from otw_hostadapters.codex.models import detect_models
 from otw_hostadapters.keys import answer_key, prompt_key
-from otw_hostadapters.payloads import directory, embedded, required, table, text
-
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping
-
-    from otw.api import Context, Model, Observed, Reply
+from otw_hostadapters.payloads import directory, required, table, text
+from otw_hostadapters.providers import UNKNOWN
 
 CONTEXT_LIMIT = 10_000
-MAX_HEADER_BYTES = 1024 * 1024
-HEADLESS_SOURCES = ("exec", "mcp")
+WITH_WORDS = ("UserPromptSubmit", "PostToolUse", "Stop")
 
 
 @hookimpl
-def otw_parse(payload: Mapping[str, Any]) -> list[Observed]:
+def otw_parse(payload: Mapping[str, Any], context: Context) -> list[Observed]:
     seen = dialect.locate(
         payload,
         cwd=directory(text(payload, "cwd")),
@@ -31,6 +36,8 @@ def otw_parse(payload: Mapping[str, Any]) -> list[Observed]:
         limit=CONTEXT_LIMIT,
         encoding="utf-8",
     )
+    if payload["hook_event_name"] in WITH_WORDS:
+        seen = seen.replace(provider=_provider(payload, context.env))
     match payload["hook_event_name"]:
         case "SessionStart":
             return [dialect.session_start(payload, seen)]
@@ -41,11 +48,11 @@ def otw_parse(payload: Mapping[str, Any]) -> list[Observed]:
         case "UserPromptSubmit":
             return [_prompt(payload, seen)]
         case "PreToolUse":
-            return [_tool_requested(payload, seen)]
+            return [*_failures(payload, seen), _tool_requested(payload, seen)]
         case "PostToolUse":
             return list(_tool_finished(payload, seen))
         case "Stop":
-            return [dialect.stop(payload, seen)]
+            return [*_failures(payload, seen), dialect.stop(payload, seen)]
         case "Interrupt":
             return [seen.replace(event=TurnEnded(outcome="interrupted"))]
     return [seen]
@@ -66,25 +73,31 @@ def otw_models(context: Context) -> Mapping[str, Model]:
 
 
 def _prompt(payload: Mapping[str, Any], seen: Observed) -> Observed:
-    typed = required(payload, "prompt")
-    prompt = PromptSubmitted(text=typed, automated=bool(seen.agent), headless=_is_headless(payload))
+    typed, header = required(payload, "prompt"), rollout.header(text(payload, "transcript_path"))
+    headless = _is_ephemeral(payload) or header.get("source") in rollout.HEADLESS_SOURCES
+    prompt = PromptSubmitted(text=typed, automated=bool(seen.agent), headless=headless)
     if (answers := question_reply(typed)) is not None:
         automated = prompt.automated or not answers
         prompt = prompt.replace(text=answers, via="answer", automated=automated)
     return seen.replace(event=prompt, key=prompt_key(seen.turn, typed), accepts=dialect.ON_PROMPT)
 
 
-def _is_headless(payload: Mapping[str, Any]) -> bool:
-    """Only the rollout's first line tells. A run that keeps no rollout is `exec --ephemeral`."""
-    path = text(payload, "transcript_path")
-    if not os.path.isfile(path):
-        return payload.get("transcript_path", "") is None
-    try:
-        with open(path, "rb") as rollout:
-            header = embedded(rollout.readline(MAX_HEADER_BYTES))
-    except OSError:
-        return False
-    return isinstance(header, dict) and table(header, "payload").get("source") in HEADLESS_SOURCES
+def _provider(payload: Mapping[str, Any], env: Mapping[str, str]) -> str:
+    if _is_ephemeral(payload):
+        return UNKNOWN
+    header = rollout.header(text(payload, "transcript_path"))
+    return session_provider(text(header, "model_provider"), env)
+
+
+def _is_ephemeral(payload: Mapping[str, Any]) -> bool:
+    """A run that keeps no rollout is `exec --ephemeral`."""
+    return payload.get("transcript_path", "") is None
+
+
+def _failures(payload: Mapping[str, Any], seen: Observed) -> Iterator[Observed]:
+    """No payload has a command's exit status."""
+    for call in rollout.failed_calls(text(payload, "transcript_path")):
+        yield seen.replace(event=ToolFinished(call=call, failed=True), key=call)
 
 
 def _tool_requested(payload: Mapping[str, Any], seen: Observed) -> Observed:
@@ -94,9 +107,8 @@ def _tool_requested(payload: Mapping[str, Any], seen: Observed) -> Observed:
         text(payload, "tool_use_id"),
         directory(text(payload, "workspace_cwd"), seen.cwd),
     )
-    # After a compaction, a subagent's next call is the first chance to give it the brief again.
-    accepts = (*dialect.ON_CALL_OR_STOP, "context") if seen.agent else dialect.ON_CALL_OR_STOP
-    return seen.replace(event=request, key=request.call, accepts=accepts)
+    # Codex takes a reply that asks for a broken one, and runs the call.
+    return seen.replace(event=request, key=request.call, accepts=dialect.on_call(asks=False))
 
 
 def _tool_finished(payload: Mapping[str, Any], seen: Observed) -> Iterator[Observed]:

@@ -1,15 +1,11 @@
 """Codex's tool calls, and the user's answers to its questions."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
+from typing import Any
 
 from otw.api import ToolRequested
 from otw_hostadapters.patches import patch_changes
 from otw_hostadapters.payloads import embedded, subject, table, tables, text
-
-if TYPE_CHECKING:
-    from collections.abc import Mapping
 
 NOTE_MARK = "user_note:"
 REPLY_OPEN = "<send_user_message_question_reply>"

@@ -4,13 +4,13 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from datetime import datetime
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
 from otw.api import Context, Event, Observed, PromptSubmitted, Skipped, hookimpl
+from otw_hostadapters.codex.config import codex_folder, session_provider
 from otw_hostadapters.codex.history_records import Line, Position
 from otw_hostadapters.codex.history_session import Items, NobodyThere, Session
-from otw_hostadapters.homes import host_folder
 from otw_hostadapters.reading.copies import CONTEXT_EVENTS, Seen, without_copies
 from otw_hostadapters.reading.folders import SessionFile, session_files
 from otw_hostadapters.reading.lines import scan
@@ -20,7 +20,8 @@ from otw_hostadapters.reading.lines import scan
 def otw_read_history(
     root: Path | None, since: datetime | None, context: Context
 ) -> Iterator[Observed | Skipped]:
-    usual = host_folder(context.env, "CODEX_HOME", ".codex")
+    usual = str(codex_folder(context.env))
+    provider = lru_cache(partial(session_provider, env=context.env))
     files = []
     for found in session_files(root, usual, ["sessions", "archived_sessions"]):
         if isinstance(found, Skipped):
@@ -34,7 +35,9 @@ def otw_read_history(
             if since and file.written < since:
                 yield Skipped(path=str(file.path), reason="old")
             else:
-                session = Session(_name(file), file.written, seen, partial(_turn_before, files))
+                session = Session(
+                    _name(file), file.written, seen, partial(_turn_before, files), provider
+                )
                 with suppress(NobodyThere):
                     yield from without_copies(scan(file.path, Line, session.read))
 
@@ -50,7 +53,7 @@ def _turn_before(files: list[SessionFile], fork: Position) -> Iterable[Event]:
     if parent is None:
         return turn
     with closing(Seen()) as seen, suppress(NobodyThere):
-        session = Session("", parent.written, seen, lambda _: ())
+        session = Session("", parent.written, seen, lambda _: (), lambda _: "")
 
         def read(line: Line) -> Items:
             return session.read(line) if (line.ordinal or 0) < fork.end_ordinal_exclusive else ()

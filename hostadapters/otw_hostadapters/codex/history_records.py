@@ -68,6 +68,7 @@ class Payload(Struct):
     cwd: str | None = None
     git: Raw = NULL
     source: Raw = NULL
+    model_provider: str | None = None
     forked_from_id: str | None = None
     history_base: Position | None = None
     item: Item | None = None

@@ -6,7 +6,6 @@ from datetime import datetime
 from msgspec import Raw
 
 from otw.api import AgentSpoke, Event, Observed, PromptSubmitted, TurnEnded, Via, WindowOpened
-from otw_hostadapters.codex.adapter import HEADLESS_SOURCES
 from otw_hostadapters.codex.calls import NOTE_MARK, question_reply, typed_notes
 from otw_hostadapters.codex.history_calls import CALL_TYPES, call_of_item, call_of_model
 from otw_hostadapters.codex.history_records import (
@@ -19,6 +18,7 @@ from otw_hostadapters.codex.history_records import (
     Payload,
     Position,
 )
+from otw_hostadapters.codex.rollout import HEADLESS_SOURCES
 from otw_hostadapters.keys import answer_key
 from otw_hostadapters.reading.copies import Copy, Seen, digest
 from otw_hostadapters.reading.lines import UnknownRecord, decode
@@ -34,7 +34,10 @@ class NobodyThere(Exception):
 
 
 class Session:
-    """Reads the lines of one file in order. `inherited` gives the turn that a fork starts after."""
+    """Reads the lines of one file in order. `inherited` gives the turn that a fork starts after.
+
+    `provider` gives the id of the provider that a rollout names.
+    """
 
     def __init__(
         self,
@@ -42,7 +45,9 @@ class Session:
         written: datetime,
         seen: Seen,
         inherited: Callable[[Position], Iterable[Event]],
+        provider: Callable[[str], str],
     ) -> None:
+        self._provider_named, self._provider = provider, ""
         self._name, self._time, self._seen, self._inherited = name, written, seen, inherited
         self._line = Line()
         self._cwd = ""
@@ -86,6 +91,7 @@ class Session:
             raise NobodyThere
         self._opened, self._headless = True, source in HEADLESS_SOURCES
         self._name, self._cwd = header.id or self._name, header.cwd or ""
+        self._provider = self._provider_named(header.model_provider or "")
         match decode(header.git):
             case {"repository_url": str(url)}:
                 self._remotes[self._cwd] = url
@@ -180,6 +186,7 @@ class Session:
             remote=self._remotes.get(self._cwd, ""),
             key=key,
             time=self._time,
+            provider=self._provider,
         )
 
 

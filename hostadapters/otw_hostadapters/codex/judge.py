@@ -10,13 +10,15 @@ from otw.api import (
     Context,
     Finding,
     Turn,
+    Unavailable,
     Verdict,
     describe_turns,
     hookimpl,
 )
-from otw_hostadapters.codex import judge_seal
+from otw_hostadapters.codex import home, judge_seal
+from otw_hostadapters.codex.config import Config, config_for, definition, provider_of
 from otw_hostadapters.codex.models import detect_models
-from otw_hostadapters.payloads import table, tables
+from otw_hostadapters.payloads import tables
 from otw_hostadapters.running import cli_judge
 from otw_hostadapters.running.process import Finished, Program, find_program, open_program
 
@@ -26,39 +28,68 @@ TOKEN_FIELDS = ("input_tokens", "output_tokens")
 
 @hookimpl
 def otw_judge(
-    turns: Sequence[Turn], model: str | None, context: Context
+    turns: Sequence[Turn], model: str | None, provider: str, context: Context
 ) -> Mapping[str, Sequence[Verdict]]:
     if not turns:
         return {}
-    config = judge_seal.read_config(context.env)
-    with open_program("codex", context.env, cli_judge.call_seconds(context)) as cli:
+    config = _sealable(provider, context.env)
+    at_home = home.login_in_keyring(config, context.env)
+    env = context.env if at_home else home.moved(context.env)
+    with open_program("codex", env, cli_judge.call_seconds(context)) as cli:
+        options = judge_seal.seal()
+        if at_home:
+            options |= judge_seal.in_own_home(config)
+        else:
+            home.furnish(cli, config, context.env)
         catalog = read_catalog(cli)
-        model = model or default_model(context.env, config or {}, catalog)
-        finished = execute(cli, _options(cli, config, catalog, model), describe_turns(turns))
+        model = model or default_model(context.env, config, catalog)
+        options |= model_options(cli, catalog, model)
+        options |= judge_seal.file_setting(cli, "model_instructions_file", JUDGE_INSTRUCTIONS)
+        options["--output-schema"] = ("--output-schema", cli.write("schema.json", JUDGE_SCHEMA))
+        finished = execute(cli, options, describe_turns(turns))
     return cli_judge.require_verdicts(read_answer(finished, context), turns)
 
 
 @hookimpl
-def otw_judge_ready(context: Context) -> bool:
+def otw_judge_ready(provider: str, context: Context) -> bool:
+    try:
+        _sealable(provider, context.env)
+    except Unavailable:
+        return False
     return find_program("codex", context.env) is not None
+
+
+@hookimpl
+def otw_judge_provider(context: Context) -> str | None:
+    config = config_for("", context.env)
+    return None if config is None else provider_of(config, context.env).name
 
 
 @hookimpl
 def otw_diagnose(context: Context) -> Sequence[Finding]:
     def signed_in(cli: Program) -> bool:
         logged_in = cli.run(["login", "status"]).status == 0
-        provider = _custom_provider(judge_seal.read_config(context.env) or {})
+        provider = definition(config_for("", context.env) or {})
         if provider is None or provider.get("requires_openai_auth"):
             return logged_in or bool(context.env.get("CODEX_API_KEY"))
         return "env_key" not in provider or bool(context.env.get(str(provider["env_key"])))
 
+    if find_program("codex", context.env) and not otw_judge_ready("", context):
+        needs = "a config.toml that parses, and a login outside the keyring or no global AGENTS.md"
+        return [cli_judge.readiness("codex", needs, ready=False)]
     return cli_judge.diagnose("codex", context, signed_in, "codex login")
 
 
-def _custom_provider(config: Mapping[str, Any]) -> Mapping[str, Any] | None:
-    """Return the settings of the user's model provider, unless that is OpenAI itself."""
-    name = str(config.get("model_provider", "openai"))
-    return None if name == "openai" else table(table(config, "model_providers"), name)
+def _sealable(provider: str, env: Mapping[str, str]) -> Config:
+    """Find the settings for a sealed call to `provider`, or raise `Unavailable`."""
+    if (config := config_for(provider, env)) is None:
+        raise Unavailable(cli_judge.OTHER_PROVIDER if provider else cli_judge.UNSEALED)
+    # In the user's own home a call takes their AGENTS.md along, and can name no other provider.
+    if home.login_in_keyring(config, env) and (
+        home.has_instructions(env) or definition(config) is not None
+    ):
+        raise Unavailable(cli_judge.UNSEALED)
+    return config
 
 
 def read_catalog(cli: Program) -> list[Mapping[str, Any]]:
@@ -75,24 +106,18 @@ def default_model(
     """Choose the workhorse, unless the user's provider has models of its own."""
     own = config.get("model")
     known = [entry.get("slug") for entry in catalog]
-    if _custom_provider(config) is not None and own and own not in known:
+    if definition(config) is not None and own and own not in known:
         return str(own)
     return detect_models(env)["mid"].name
 
 
-def _options(
-    cli: Program,
-    config: Mapping[str, Any] | None,
-    catalog: Sequence[Mapping[str, Any]],
-    model: str,
+def model_options(
+    cli: Program, catalog: Sequence[Mapping[str, Any]], model: str
 ) -> judge_seal.Options:
-    options = judge_seal.seal(cli, config)
-    options |= judge_seal.file_setting(cli, "model_instructions_file", JUDGE_INSTRUCTIONS)
-    options["--output-schema"] = ("--output-schema", cli.write("schema.json", JUDGE_SCHEMA))
+    options: judge_seal.Options = {"--model": (f"--model={model}",)}
     if catalog:
         toolless = judge_seal.toolless_catalog(catalog)
         options |= judge_seal.file_setting(cli, "model_catalog_json", toolless)
-    options["--model"] = (f"--model={model}",)
     return options
 
 

@@ -3,15 +3,12 @@
 import json
 import os
 import re
-import tomllib
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 from otw.api import Unavailable
-from otw_hostadapters.homes import host_folder
-from otw_hostadapters.payloads import table
-from otw_hostadapters.running.cli_judge import json_objects
+from otw_hostadapters.codex import home
+from otw_hostadapters.codex.config import Config
 from otw_hostadapters.running.process import Program
 
 FLAGS = (
@@ -64,38 +61,27 @@ NO_TOOLS: Mapping[str, object] = {
     "supports_search_tool": False,
 }
 
-# With any of these in the user's config, ignoring it would sign in some other way, or not at all.
-LOGIN_KEY = re.compile(
-    r"provider|url|auth|login|workspace_id|system_proxy|identity|^model_catalog_json$"
-)
 REFUSAL = re.compile(r"unknown configuration field `([^`]+)`|Unknown feature flag: (\S+)")
 
 Options = dict[str, tuple[str, ...]]
 """Arguments, by the name of the feature or setting that they give."""
 
 
-def read_config(env: Mapping[str, str]) -> dict[str, Any] | None:
-    """Read the user's `config.toml`. `None` means one that perhaps only Codex can read."""
-    path = Path(host_folder(env, "CODEX_HOME", ".codex"), "config.toml")
-    try:
-        return tomllib.loads(path.read_text("utf-8-sig"))
-    except FileNotFoundError:
-        return {}
-    except (OSError, ValueError):
-        return None
-
-
-def seal(cli: Program, config: Mapping[str, Any] | None) -> Options:
-    # Any feature that the user has switched on may bring tools of its own.
-    chosen = [name for name in _keys(config, "features") if not LOGIN_KEY.search(name)]
-    options: Options = {name: ("--disable", name) for name in (*FEATURES, *chosen)}
+def seal() -> Options:
+    options: Options = {name: ("--disable", name) for name in FEATURES}
     for key, value in SETTINGS.items():
         options |= setting(key, value)
-    if config is not None and not _decides_login(config):
-        return options | {"": (*FLAGS, "--ignore-user-config")}
-    # Tables are merged, so each server must be switched off by name.
-    servers = ",".join(f"{quoted(name)}={{enabled=false}}" for name in _servers(cli, config))
-    return options | {"": FLAGS} | setting("mcp_servers", f"{{{servers}}}")
+    return options | {"": FLAGS}
+
+
+def in_own_home(config: Config) -> Options:
+    """Leave the user's settings out of a call in their own home, but for those of the login."""
+    options: Options = {"": (*FLAGS, "--ignore-user-config")}
+    for key, value in home.for_login(config).items():
+        if isinstance(value, str):
+            options |= setting(key, quoted(value))
+    servers = ",".join(f"{quoted(name)}={{enabled=false}}" for name in home.system_servers_off())
+    return options | setting("mcp_servers", f"{{{servers}}}")
 
 
 def setting(key: str, toml: str) -> Options:
@@ -118,27 +104,9 @@ def without_refused(options: Options, stderr: str) -> Options | None:
         return None
     refused = refusal[1] or refusal[2]
     names = {name for name in options if f"{name}.".startswith(f"{refused}.")}
-    if not names or names & ESSENTIAL:
+    if not names or names & ESSENTIAL or home.LOGIN_KEY.search(refused):
         raise Unavailable("failed")
     return {name: args for name, args in options.items() if name not in names}
-
-
-def _decides_login(config: Mapping[str, Any]) -> bool:
-    return any(map(LOGIN_KEY.search, [*config, *_keys(config, "features")]))
-
-
-def _keys(config: Mapping[str, Any] | None, name: str) -> list[str]:
-    return list(table(config or {}, name))
-
-
-def _servers(cli: Program, config: Mapping[str, Any] | None) -> list[str]:
-    if config is not None:
-        return _keys(config, "mcp_servers")
-    # Only as a last resort, since Codex asks remote servers about their logins to make this list.
-    listed = cli.run(["mcp", "list", "--json", "--disable", "plugins"])
-    if listed.status != 0:
-        raise Unavailable("failed")
-    return [str(server.get("name")) for server in json_objects(listed.stdout)]
 
 
 def quoted(text: str) -> str:

@@ -1,18 +1,12 @@
 """Chooses a model of each class from the catalog of the user's account."""
 
-from __future__ import annotations
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-import os
-from typing import TYPE_CHECKING, Any
-
-from otw import api  # Not its Model, which a tool call's hook never needs to load.
-from otw_hostadapters.homes import host_folder
+from otw.api import Model
+from otw_hostadapters.codex.config import codex_folder
 from otw_hostadapters.payloads import embedded, tables, text
-
-if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
-
-    from otw.api import Model
+from otw_hostadapters.tails import read_saved
 
 EFFORTS = {"small": "low", "mid": "medium", "large": "high"}
 
@@ -29,17 +23,12 @@ def detect_models(env: Mapping[str, str]) -> Mapping[str, Model]:
     """Name the `small`, `mid` and `large` models. There are always all three."""
     listed = sorted(_listed(env), key=_rank)
     if not listed:
-        return {size: api.Model(name=BUILT_IN[size], effort=EFFORTS[size]) for size in EFFORTS}
+        return {size: Model(name=BUILT_IN[size], effort=EFFORTS[size]) for size in EFFORTS}
     return {size: _choose(listed, FAMILIES[size], EFFORTS[size]) for size in EFFORTS}
 
 
 def _listed(env: Mapping[str, str]) -> list[Mapping[str, Any]]:
-    path = os.path.join(host_folder(env, "CODEX_HOME", ".codex"), "models_cache.json")
-    try:
-        with open(path, "rb") as file:
-            catalog = embedded(file.read())
-    except OSError:
-        return []
+    catalog = embedded(read_saved(codex_folder(env) / "models_cache.json"))
     entries = tables(catalog.get("models")) if isinstance(catalog, dict) else []
     return [entry for entry in entries if entry.get("visibility") == "list" and text(entry, "slug")]
 
@@ -57,4 +46,4 @@ def _choose(listed: Sequence[Mapping[str, Any]], families: Sequence[str], effort
     efforts = [text(level, "effort") for level in tables(entry.get("supported_reasoning_levels"))]
     if efforts and effort not in efforts:  # It would fail the spawn.
         effort = text(entry, "default_reasoning_level") or efforts[0]
-    return api.Model(name=entry["slug"], effort=effort)
+    return Model(name=entry["slug"], effort=effort)

@@ -9,9 +9,8 @@ from typing import Any
 from otw.api import Context, Finding, Trial, TrialResult, hookimpl
 from otw_hostadapters.codex.app_server import ask_codex
 from otw_hostadapters.codex.bench import run_trial
-from otw_hostadapters.codex.judge_seal import read_config
+from otw_hostadapters.codex.config import codex_folder, read_config
 from otw_hostadapters.codex.trust import Trust, worst
-from otw_hostadapters.homes import host_folder
 from otw_hostadapters.payloads import table, tables, text
 from otw_hostadapters.running.process import find_program
 from otw_hostadapters.wiring import commands, marketplace
@@ -110,7 +109,7 @@ def otw_run_trial(trial: Trial, context: Context) -> TrialResult:
 
 
 def _path(context: Context) -> Path:
-    return Path(host_folder(context.env, "CODEX_HOME", ".codex"), "hooks.json")
+    return codex_folder(context.env) / "hooks.json"
 
 
 def _has_plugin(context: Context) -> bool:
@@ -143,8 +142,8 @@ def _voided(settings: Settings) -> Iterator[Finding]:
     def failure(cause: str, fix: str) -> Finding:
         return disabled(f"Codex ignores all of {settings.file.path}, since it has {cause}.", fix)
 
-    if settings.file.mark:
-        yield failure("a byte order mark", "Save it as UTF-8 without one.")
+    if settings.file.encoding != "utf-8":
+        yield failure("a byte order mark or another encoding", "Save it as UTF-8 without a mark.")
     if not settings.document.strict:
         yield failure("a comment or a trailing comma", "Take them out of that file.")
     if unknown := sorted(settings.document.get(()).keys() - TOP_LEVEL_KEYS):

@@ -1,20 +1,27 @@
 """Copilot CLI's hook payloads and replies. A payload does not name its event: a variable does."""
 
-from __future__ import annotations
-
 import json
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-from otw.api import HostOther, Observed, PromptSubmitted, TurnEnded, WindowOpened, hookimpl
+from otw.api import (
+    Context,
+    HostOther,
+    Observed,
+    PromptSubmitted,
+    Reply,
+    ToolFinished,
+    ToolRequested,
+    TurnEnded,
+    WindowOpened,
+    hookimpl,
+)
 from otw_hostadapters import dialect
 from otw_hostadapters.copilot import folder
-from otw_hostadapters.copilot.calls import QUESTION_TOOL, tool_requested, typed_answer
+from otw_hostadapters.copilot.calls import QUESTION_TOOL, has_failed, tool_requested, typed_answer
+from otw_hostadapters.expansions import typed_arguments
+from otw_hostadapters.keys import call_key
 from otw_hostadapters.payloads import directory, required, table, text
-
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-
-    from otw.api import Context, Reply, ToolRequested
 
 EVENT_VARIABLE = "OTW_EVENT"
 
@@ -39,36 +46,54 @@ def otw_parse(payload: Mapping[str, Any], context: Context) -> list[Observed]:
             return [_prompt(required(payload, "prompt"), seen, context.env)]
         case "preToolUse":
             request = _request(payload, seen, context.env)
-            return [seen.replace(event=request, accepts=(*dialect.ON_CALL_OR_STOP, "context"))]
-        case "postToolUse":
-            return _answered(payload, seen, context.env)
+            accepts = dialect.on_call(asks=folder.has_terminal(seen.session, context.env))
+            return [seen.replace(event=request, accepts=accepts)]
+        case "postToolUse" | "postToolUseFailure":
+            return _after_call(payload, seen, context.env)
         case "agentStop":
-            return [_stop(payload, seen)]
+            return [_stop(payload, seen, context.env)]
     return [seen]
 
 
 @hookimpl
 def otw_format(payload: Mapping[str, Any], reply: Reply) -> str:
     output = {"additionalContext": reply.context} if reply.context else {}
-    if reply.send_back and "toolName" in payload:
-        output |= {"permissionDecision": "deny", "permissionDecisionReason": reply.send_back}
+    if "toolName" in payload:
+        output |= dialect.permission(reply)
     elif reason := reply.answer or reply.send_back:
         output |= {"decision": "block", "reason": reason}
     progress = [{"type": "progress", "message": reply.notice}] if reply.notice else []
     return "\n".join(map(json.dumps, [*progress, output]))
 
 
-def _prompt(typed: str, seen: Observed, env: Mapping[str, str]) -> Observed:
+def _prompt(words: str, seen: Observed, env: Mapping[str, str]) -> Observed:
     if seen.agent:
-        return seen.replace(event=PromptSubmitted(text=typed, automated=True), accepts=("context",))
-    transcript = folder.transcript_of(seen.session, env)
-    prompt = PromptSubmitted(
-        text=typed,
-        automated=folder.is_stop_reason(typed, transcript),
-        # Nothing shows whether there is a terminal, so a script may have written the first prompt.
-        headless=True,
-    )
-    return seen.replace(event=prompt, accepts=dialect.ON_PROMPT)
+        return seen.replace(event=PromptSubmitted(text=words, automated=True), accepts=("context",))
+    attended = folder.has_terminal(seen.session, env)
+    recent = _recent(folder.transcript_of(seen.session, env), attended=attended, stopping=False)
+    seen = seen.replace(provider=recent.provider(), accepts=dialect.ON_PROMPT)
+    prompt = PromptSubmitted(text=words, headless=not attended)
+    if recent.is_stop_reason(words):
+        return seen.replace(event=prompt.replace(automated=True))
+    if attended and (arguments := _command_arguments(words, folder.typed_lines(env))) is not None:
+        command = prompt.replace(text=arguments, via="command", automated=not arguments)
+        return seen.replace(event=command, accepts=dialect.ON_COMMAND)
+    return seen.replace(event=prompt)
+
+
+def _command_arguments(words: str, typed: Sequence[str]) -> str | None:
+    """A prompt that nobody typed, straight after a slash command, is that command's expansion."""
+    if not typed or not typed[0].startswith("/") or words.strip() in typed:
+        return None
+    arguments = typed_arguments(typed[0])
+    return arguments if arguments in words else None
+
+
+def _recent(transcript: str, *, attended: bool, stopping: bool) -> folder.Recent:
+    """With a terminal, the transcript is up to date before a hook starts."""
+    if attended:
+        return folder.Recent(transcript)
+    return folder.Recent.caught_up(transcript, stopping=stopping)
 
 
 def _request(payload: Mapping[str, Any], seen: Observed, env: Mapping[str, str]) -> ToolRequested:
@@ -76,23 +101,29 @@ def _request(payload: Mapping[str, Any], seen: Observed, env: Mapping[str, str])
     return tool_requested(tool, payload.get("toolArgs"), seen.cwd, folder.mcp_servers(env))
 
 
-def _answered(payload: Mapping[str, Any], seen: Observed, env: Mapping[str, str]) -> list[Observed]:
+def _after_call(
+    payload: Mapping[str, Any], seen: Observed, env: Mapping[str, str]
+) -> list[Observed]:
     request = _request(payload, seen, env)
     result = text(table(payload, "toolResult"), "textResultForLlm")
+    keyed = seen.replace(key=call_key(str(payload.get("timestamp", "")), request))
+    if "error" in payload or has_failed(request, result):
+        return [keyed.replace(event=ToolFinished(failed=True), request=request)]
     if request.tool != QUESTION_TOOL or not (
         words := typed_answer(payload.get("toolArgs"), result)
     ):
         return [seen]
-    seen = seen.replace(key=str(payload.get("timestamp", "")))
-    answer = PromptSubmitted(text=words, via="answer")
-    return [seen.replace(event=request), seen.replace(event=answer, accepts=dialect.ON_COMMAND)]
+    provider = folder.Recent(folder.transcript_of(seen.session, env)).provider()
+    answer = keyed.replace(event=PromptSubmitted(text=words, via="answer"), provider=provider)
+    return [keyed.replace(event=request), answer.replace(accepts=dialect.ON_COMMAND)]
 
 
-def _stop(payload: Mapping[str, Any], seen: Observed) -> Observed:
+def _stop(payload: Mapping[str, Any], seen: Observed, env: Mapping[str, str]) -> Observed:
     if seen.agent:
         return seen
     transcript = text(payload, "transcriptPath")
-    ended = TurnEnded(
-        answer=folder.last_answer(transcript), continued=payload.get("stop_hook_active") is True
+    recent = _recent(transcript, attended=folder.has_terminal(seen.session, env), stopping=True)
+    ended = TurnEnded(answer=recent.answer(), continued=payload.get("stop_hook_active") is True)
+    return seen.replace(
+        event=ended, transcript=transcript, provider=recent.provider(), accepts=dialect.ON_STOP
     )
-    return seen.replace(event=ended, transcript=transcript, accepts=dialect.ON_CALL_OR_STOP)

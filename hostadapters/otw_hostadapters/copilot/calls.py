@@ -1,23 +1,24 @@
 """Copilot CLI's tool calls."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
 
 from otw.api import FileChange, ToolRequested
 from otw_hostadapters.patches import patch_changes
-from otw_hostadapters.payloads import absolute, embedded, subject, table, tables, text
-
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator, Mapping
+from otw_hostadapters.payloads import absolute, embedded, paths, subject, table, tables, text
 
 COMMAND_TOOLS = ("bash", "powershell")
 WRITE_TOOLS = ("create", "edit", "str_replace_editor")
+READ_TOOL = "view"
 PATCH_TOOL = "apply_patch"
 SUBAGENT_TOOL = "task"
 QUESTION_TOOL = "ask_user"
 ANSWER_MARK = "User responded:"
 BUILT_IN_SERVERS = ("github-mcp-server",)
+FAILURE = re.compile(r"<[^<>]* exit code -?[1-9]\d*>\s*\Z")
+"""How the result of a command that failed ends."""
+FOOTER_CHARS = 200
 
 
 def tool_requested(
@@ -30,7 +31,10 @@ def tool_requested(
     if tool == PATCH_TOOL:
         patch = text(arguments, "input") or (given if isinstance(given, str) else "")
         return request.replace(action="write", changes=patch_changes(patch, cwd))
-    if tool in WRITE_TOOLS and arguments.get("command") != "view":
+    if tool == READ_TOOL or (tool in WRITE_TOOLS and arguments.get("command") == READ_TOOL):
+        path = text(arguments, "path")
+        return request.replace(command=path, reads=paths(cwd, path))
+    if tool in WRITE_TOOLS:
         change = FileChange(
             path=absolute(text(arguments, "path"), cwd),
             added=text(arguments, "file_text") or text(arguments, "new_str"),
@@ -47,6 +51,10 @@ def tool_requested(
             agent_type="" if kind == "general-purpose" else kind,
         )
     return request.replace(action="mcp", tool=_mcp_name(tool, servers)) if "-" in tool else request
+
+
+def has_failed(call: ToolRequested, result: str) -> bool:
+    return call.action == "command" and FAILURE.search(result[-FOOTER_CHARS:]) is not None
 
 
 def arguments_of(given: object) -> Mapping[str, Any]:

@@ -10,6 +10,7 @@ import msgspec
 from otw.api import Context, Observed, PromptSubmitted, Skipped, Transcript, hookimpl
 from otw_hostadapters.copilot.folder import SESSIONS, copilot_folder
 from otw_hostadapters.copilot.history_session import Line, Session
+from otw_hostadapters.providers import as_answered
 from otw_hostadapters.reading.copies import Seen, without_copies
 from otw_hostadapters.reading.folders import session_files
 from otw_hostadapters.reading.lines import BAD_LINE, parse, scan, whole_lines
@@ -29,7 +30,7 @@ def otw_read_history(
                 yield Skipped(path=str(file.path), reason="old")
             else:
                 session = Session(file.path.parent.name, file.written, seen)
-                yield from without_copies(scan(file.path, Line, session.read))
+                yield from as_answered(without_copies(scan(file.path, Line, session.read)))
 
 
 @hookimpl

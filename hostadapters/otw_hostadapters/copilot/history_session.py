@@ -8,6 +8,8 @@ import msgspec
 
 from otw.api import AgentSpoke, Event, Observed, PromptSubmitted, TurnEnded, Via
 from otw_hostadapters.copilot.calls import QUESTION_TOOL, tool_requested, typed_answer
+from otw_hostadapters.copilot.provider import USAGE, recorded_provider
+from otw_hostadapters.expansions import typed_arguments
 from otw_hostadapters.keys import answer_key, feedback_key
 from otw_hostadapters.payloads import directory, table, tables, text
 from otw_hostadapters.reading.copies import Copy, Seen, digest
@@ -32,14 +34,16 @@ class Line(msgspec.Struct, rename="camel"):
 class Session:
     def __init__(self, name: str, written: datetime, seen: Seen) -> None:
         self._name, self._time, self._seen = name, written, seen
-        self._cwd = self._stop_reason = ""
+        self._cwd = self._stop_reason = self._provider = ""
         self._questions: dict[str, object] = {}
 
     def read(self, line: Line) -> Items:
         if "." not in line.type and line.type != "abort":
             raise UnknownRecord
         self._time = read_time(line.timestamp, self._time)
-        if line.type == "permission.completed":  # The user answers for subagents too.
+        if line.type == USAGE and not line.agent_id:
+            self._provider = recorded_provider(line.fields())
+        elif line.type == "permission.completed":  # The user answers for subagents too.
             yield from self._rejection(line.fields())
         elif not line.agent_id:
             yield from self._main_agent(line)
@@ -66,8 +70,11 @@ class Session:
         automated = data.get("source") not in (None, "user") or data.get("isAutopilotContinuation")
         if words and not automated and words != self._stop_reason:
             via: Via = "queued" if data.get("delivery") == "steering" else "typed"
-            # As in the hook, nothing shows that a session had a terminal.
-            yield self._once(PromptSubmitted(text=words, via=via, headless=True), key)
+            if words.startswith("/") and words not in (text(data, "transformedContent") or words):
+                words, via = typed_arguments(words), "command"
+            # At a session's first prompt, the file does not yet show whether it has a terminal.
+            prompt = PromptSubmitted(text=words, via=via, automated=not words, headless=True)
+            yield self._once(prompt, key)
 
     def _spoke(self, data: Mapping[str, Any]) -> Items:
         calls = tables(data.get("toolRequests"))
@@ -100,4 +107,6 @@ class Session:
         return self._observed(prompt).replace(key=key) if fresh else Copy()
 
     def _observed(self, event: Event) -> Observed:
-        return Observed(event=event, session=self._name, cwd=self._cwd, time=self._time)
+        return Observed(
+            event=event, session=self._name, cwd=self._cwd, time=self._time, provider=self._provider
+        )

@@ -17,6 +17,7 @@ from otw.api import (
     describe_turns,
     hookimpl,
 )
+from otw_hostadapters.copilot.provider import URL_VARIABLE, current_name, current_provider
 from otw_hostadapters.payloads import table
 from otw_hostadapters.running import cli_judge
 from otw_hostadapters.running.process import Finished, find_program, open_program
@@ -35,13 +36,15 @@ TOKEN_FIELDS = ("inputTokens", "outputTokens")
 
 @hookimpl
 def otw_judge(
-    turns: Sequence[Turn], model: str | None, context: Context
+    turns: Sequence[Turn], model: str | None, provider: str, context: Context
 ) -> Mapping[str, Sequence[Verdict]]:
     if not turns:
         return {}
     with open_program("copilot", context.env, cli_judge.call_seconds(context)) as cli:
         if not _signs_in(context.env):
             raise Unavailable("logged-out")
+        if provider not in ("", current_provider(context.env)):
+            raise Unavailable(cli_judge.OTHER_PROVIDER)
         args = [*SEAL, "--output-format", "json", "--usage-output-file", f"../{USAGE_FILE}"]
         args += [f"--model={model}"] if model else []
         env = SEAL_ENV | {"COPILOT_HOME": str(cli.cwd.with_name("home"))}
@@ -52,20 +55,27 @@ def otw_judge(
 
 
 @hookimpl
-def otw_judge_ready(context: Context) -> bool:
-    return _signs_in(context.env) and find_program("copilot", context.env) is not None
+def otw_judge_ready(provider: str, context: Context) -> bool:
+    env = context.env
+    reached = _signs_in(env) and provider in ("", current_provider(env))
+    return reached and find_program("copilot", env) is not None
+
+
+@hookimpl
+def otw_judge_provider(context: Context) -> str:
+    return current_name(context.env)
 
 
 @hookimpl
 def otw_diagnose(context: Context) -> Sequence[Finding]:
     needs = "`copilot` on the PATH, with COPILOT_GITHUB_TOKEN or COPILOT_PROVIDER_BASE_URL set"
-    return [cli_judge.readiness("copilot", needs, ready=otw_judge_ready(context))]
+    return [cli_judge.readiness("copilot", needs, ready=otw_judge_ready("", context))]
 
 
 def _signs_in(env: Mapping[str, str]) -> bool:
     # Copilot hides its provider from its hooks, where a token could send a turn to the wrong one.
     token = env.get("COPILOT_GITHUB_TOKEN") and not env.get("COPILOT_CLI")
-    return bool(token or env.get("COPILOT_PROVIDER_BASE_URL"))
+    return bool(token or env.get(URL_VARIABLE))
 
 
 def _tokens(usage_file: Path) -> int:

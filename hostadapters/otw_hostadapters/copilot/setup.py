@@ -18,12 +18,15 @@ from otw_hostadapters.wiring.settings import setting
 
 HOST = "copilot"
 TIMEOUT_SECONDS = 10
-CHECKED_TOOLS = (*calls.COMMAND_TOOLS, *calls.WRITE_TOOLS, calls.PATCH_TOOL, calls.SUBAGENT_TOOL)
+CHANGING_TOOLS = (*calls.COMMAND_TOOLS, *calls.WRITE_TOOLS, calls.PATCH_TOOL)
+MCP_TOOLS = ".+-.+"  # Only they have a hyphen.
 MATCHERS = {
     "sessionStart": "",
     "userPromptSubmitted": "",
-    "preToolUse": "|".join((*CHECKED_TOOLS, ".+-.+")),  # Only MCP tools have a hyphen.
-    "postToolUse": calls.QUESTION_TOOL,
+    "preToolUse": "|".join((*CHANGING_TOOLS, calls.READ_TOOL, calls.SUBAGENT_TOOL, MCP_TOOLS)),
+    # A command that fails counts as a success, and only its result tells.
+    "postToolUse": "|".join((*calls.COMMAND_TOOLS, calls.QUESTION_TOOL)),
+    "postToolUseFailure": "|".join(CHANGING_TOOLS),
     "preCompact": "",
     "agentStop": "",
 }

@@ -1,19 +1,27 @@
 """Cursor's hook payloads and replies. Experimental: they follow its docs, and no real run."""
 
-from __future__ import annotations
-
 import json
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
+from typing import Any
 
-from otw.api import HostOther, Observed, PromptSubmitted, TurnEnded, WindowOpened, hookimpl
+from otw.api import (
+    Context,
+    HostOther,
+    Observed,
+    PromptSubmitted,
+    Reply,
+    ToolFinished,
+    ToolRequested,
+    TurnEnded,
+    WindowOpened,
+    hookimpl,
+)
 from otw_hostadapters.cursor.calls import tool_requested
 from otw_hostadapters.keys import prompt_key
-from otw_hostadapters.payloads import directory, required, table, text
+from otw_hostadapters.payloads import directory, embedded, required, table, tables, text
+from otw_hostadapters.tails import tail
 
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-
-    from otw.api import Context, Reply
+RECENT_BYTES = 256 * 1024
 
 
 @hookimpl
@@ -36,7 +44,11 @@ def otw_parse(payload: Mapping[str, Any], context: Context) -> list[Observed]:
             key = prompt_key(generation, prompt.text)
             seen = seen.replace(event=prompt, key=key, accepts=("context", "answer"))
         case "preToolUse":
-            seen = _call(payload, seen)
+            # Cursor ignores a reply that asks here.
+            request = _request(payload, seen)
+            seen = seen.replace(event=request, key=request.call, accepts=("send_back",))
+        case "postToolUse" | "postToolUseFailure":
+            seen = _after_call(payload, seen)
         case "afterAgentResponse":  # The stop that follows has no text.
             seen = seen.replace(event=TurnEnded(answer=text(payload, "text")))
         case "stop":
@@ -68,18 +80,36 @@ def _first_root(payload: Mapping[str, Any]) -> str:
     return ""
 
 
-def _call(payload: Mapping[str, Any], seen: Observed) -> Observed:
-    request = tool_requested(
+def _request(payload: Mapping[str, Any], seen: Observed) -> ToolRequested:
+    return tool_requested(
         required(payload, "tool_name"),
         table(payload, "tool_input"),
         text(payload, "mcp_server_name"),
         directory(text(payload, "cwd"), seen.cwd),
     ).replace(call=text(payload, "tool_use_id"))
-    return seen.replace(event=request, key=request.call, accepts=("send_back",))
+
+
+def _after_call(payload: Mapping[str, Any], seen: Observed) -> Observed:
+    request, ran = _request(payload, seen), payload["hook_event_name"] == "postToolUse"
+    output = embedded(text(payload, "tool_output"))
+    failed = not ran or (isinstance(output, dict) and bool(output.get("exitCode")))
+    seen = seen.replace(event=ToolFinished(call=request.call, failed=failed), key=request.call)
+    return seen.replace(request=request, accepts=("context",) if ran else ())
+
+
+def _last_answer(transcript: str) -> str:
+    """Only a stop can be sent back, and it has no text."""
+    match embedded(tail(transcript, RECENT_BYTES).rstrip().rpartition(b"\n")[2]):
+        case {"role": "assistant", "message": {"content": content}}:
+            return "\n".join(filter(None, (text(part, "text") for part in tables(content))))
+    return ""
 
 
 def _stop(payload: Mapping[str, Any], seen: Observed, generation: str) -> Observed:
-    ended = TurnEnded(continued=bool(payload.get("loop_count")))
+    ended = TurnEnded(
+        answer=_last_answer(text(payload, "transcript_path")),
+        continued=bool(payload.get("loop_count")),
+    )
     if (status := payload.get("status")) != "completed":
         ended = ended.replace(outcome="interrupted" if status == "aborted" else "failed")
     # An interrupt fires two stops, of which the first tells the cause.

@@ -1,28 +1,31 @@
 """Cursor's tool calls."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
+from typing import Any
 
 from otw.api import FileChange, ToolRequested
-from otw_hostadapters.payloads import absolute, subject, text
-from otw_hostadapters.tails import tail
-
-if TYPE_CHECKING:
-    from collections.abc import Mapping
+from otw_hostadapters.payloads import absolute, paths, subject, text
+from otw_hostadapters.tails import read_saved
 
 COMMAND_TOOL = "Shell"
 WRITE_TOOLS = ("Write", "Delete")
+READ_TOOL = "Read"
 SUBAGENT_TOOL = "Task"
 MCP_MARK = "MCP:"
-MAX_FILE_BYTES = 4 * 1024 * 1024
 
 
 def tool_requested(tool: str, arguments: Mapping[str, Any], server: str, cwd: str) -> ToolRequested:
     request = ToolRequested(action="other", tool=tool)
     if tool == COMMAND_TOOL:
-        return request.replace(action="command", command=text(arguments, "command"))
-    if tool in WRITE_TOOLS and (path := text(arguments, "file_path") or text(arguments, "path")):
+        given = text(arguments, "working_directory") or text(arguments, "cwd")
+        directory = absolute(given, cwd) or cwd
+        return request.replace(
+            action="command", command=text(arguments, "command"), directory=directory
+        )
+    path = text(arguments, "file_path") or text(arguments, "path")
+    if tool == READ_TOOL:
+        return request.replace(command=path, reads=paths(cwd, path))
+    if tool in WRITE_TOOLS and path:
         return request.replace(action="write", changes=(_change(absolute(path, cwd), arguments),))
     request = request.replace(command=subject(arguments))
     if tool == SUBAGENT_TOOL:
@@ -42,7 +45,7 @@ def _change(path: str, arguments: Mapping[str, Any]) -> FileChange:
         added, removed = text(arguments, "new_string"), text(arguments, "old_string")
         return FileChange(path=path, added=added, removed=removed)
     # An edit comes as the whole new file, and lines that were there already are not its doing.
-    old = tail(path, MAX_FILE_BYTES).decode("utf-8-sig", "replace")
+    old = read_saved(path)
     return FileChange(path=path, added=_only_in(content, old), removed=_only_in(old, content))
 
 

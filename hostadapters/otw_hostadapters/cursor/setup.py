@@ -5,7 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from otw.api import Context, Finding, hookimpl
-from otw_hostadapters.cursor.calls import COMMAND_TOOL, MCP_MARK, SUBAGENT_TOOL, WRITE_TOOLS
+from otw_hostadapters.cursor.calls import (
+    COMMAND_TOOL,
+    MCP_MARK,
+    READ_TOOL,
+    SUBAGENT_TOOL,
+    WRITE_TOOLS,
+)
 from otw_hostadapters.homes import host_folder
 from otw_hostadapters.payloads import text
 from otw_hostadapters.running.process import find_program
@@ -16,7 +22,12 @@ from otw_hostadapters.wiring.settings import Settings, mentions_otw
 HOST = "cursor"
 PROGRAMS = ("cursor", "cursor-agent")
 TIMEOUT_SECONDS = 10
-CHECKED_TOOLS = "|".join((COMMAND_TOOL, *WRITE_TOOLS, SUBAGENT_TOOL, f"{MCP_MARK}.*"))
+MATCHERS = {
+    "preToolUse": "|".join((COMMAND_TOOL, *WRITE_TOOLS, SUBAGENT_TOOL, f"{MCP_MARK}.*")),
+    # Only there does Cursor take context, or tell that a command failed.
+    "postToolUse": "|".join((COMMAND_TOOL, *WRITE_TOOLS, READ_TOOL)),
+    "postToolUseFailure": "|".join((COMMAND_TOOL, *WRITE_TOOLS)),
+}
 # One name that Cursor does not know makes it ignore the whole file.
 EVERY_TIME = ("sessionStart", "beforeSubmitPrompt", "afterAgentResponse", "preCompact", "stop")
 EXPERIMENTAL = Finding(
@@ -102,7 +113,8 @@ def _path(context: Context) -> Path:
 
 def _handlers(command: Sequence[str]) -> Mapping[str, Handler]:
     handler = {"command": commands.native_line(command, otherwise="{}"), "timeout": TIMEOUT_SECONDS}
-    return dict.fromkeys(EVERY_TIME, handler) | {"preToolUse": handler | {"matcher": CHECKED_TOOLS}}
+    matched = {event: handler | {"matcher": tools} for event, tools in MATCHERS.items()}
+    return dict.fromkeys(EVERY_TIME, handler) | matched
 
 
 def _entries(settings: Settings) -> dict[tuple[str, int], Handler]:

@@ -1,35 +1,48 @@
 """Gemini CLI's tool calls, and the user's words that come back in their results."""
 
-from __future__ import annotations
+import re
+from collections.abc import Mapping
+from typing import Any
 
-from typing import TYPE_CHECKING, Any
-
-from otw.api import FileChange, ToolRequested
-from otw_hostadapters.payloads import absolute, embedded, subject, tables, text
+from otw.api import FileChange, ToolRequested, Via
+from otw_hostadapters.payloads import absolute, embedded, paths, subject, tables, text
 from otw_hostadapters.questions import without_options
-
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-
-    from otw.api import Via
 
 COMMAND_TOOL = "run_shell_command"
 WRITE_TOOLS = ("write_file", "replace")
+READ_TOOLS = ("read_file", "read_many_files")
 PLAN_TOOL = "exit_plan_mode"
 QUESTION_TOOL = "ask_user"
 FEEDBACK_MARK = "Feedback: "
+FAILURE = re.compile(
+    r"^(Exit Code: (?!0$)-?\d+|Signal: \w+)\n(Background PIDs: .*\n)?Process Group", re.MULTILINE
+)
+"""What Gemini writes under a command's output when it did not end well."""
+FOOTER_CHARS = 400
 
 
 def tool_requested(tool: str, arguments: Mapping[str, Any], cwd: str) -> ToolRequested:
     """`invoke_agent` takes no model, so there is nothing to route and it counts as any other."""
     request = ToolRequested(action="other", tool=tool)
     if tool == COMMAND_TOOL:
-        return request.replace(action="command", command=text(arguments, "command"))
+        directory = absolute(text(arguments, "dir_path"), cwd)
+        return request.replace(
+            action="command", command=text(arguments, "command"), directory=directory
+        )
+    if tool in READ_TOOLS:
+        listed = arguments.get("include")
+        given = map(str, listed) if isinstance(listed, list) else [text(arguments, "file_path")]
+        request = request.replace(reads=paths(cwd, *given))
     if tool in WRITE_TOOLS and (path := absolute(text(arguments, "file_path"), cwd)):
         added = text(arguments, "content") or text(arguments, "new_string")
         change = FileChange(path=path, added=added, removed=text(arguments, "old_string"))
         return request.replace(action="write", changes=(change,))
     return request.replace(command=subject(arguments))
+
+
+def has_failed(tool: str, response: Mapping[str, Any]) -> bool:
+    footer = text(response, "llmContent")[-FOOTER_CHARS:] if tool == COMMAND_TOOL else ""
+    return bool(response.get("error") or FAILURE.search(footer))
 
 
 def typed_in_dialog(

@@ -7,10 +7,10 @@ from typing import Any
 import msgspec
 
 from otw.api import AgentSpoke, Event, Observed, PromptSubmitted, WindowOpened
+from otw_hostadapters.expansions import typed_arguments
 from otw_hostadapters.gemini.calls import tool_requested, typed_in_dialog
 from otw_hostadapters.gemini.prompts import (
     CONTEXT_OPEN,
-    command_arguments,
     is_as_typed,
     without_additions,
 )
@@ -75,9 +75,8 @@ class Session:
             if typed and not typed.startswith("<session_context>"):
                 headless = self._name not in self._typed_log
                 yield self._once(PromptSubmitted(text=typed, headless=headless), line.id)
-        elif arguments := command_arguments(
-            typed
-        ):  # Else a stop reason, shown as its turn's prompt.
+        # What is left is a command, or a stop reason that is shown as its turn's prompt.
+        elif arguments := typed_arguments(typed):
             yield self._once(PromptSubmitted(text=arguments, via="command"), line.id)
 
     def _answer(self, line: Line) -> Items:

@@ -1,11 +1,10 @@
 """What a prompt's payload leaves out, read from the files that Gemini CLI keeps for a session."""
 
-from __future__ import annotations
-
 import json
-import os
+import re
+from pathlib import Path
 
-from otw.api import PromptSubmitted
+from otw_hostadapters.payloads import embedded, text
 from otw_hostadapters.tails import tail
 
 TRANSCRIPT_BYTES = 2 * 1024 * 1024
@@ -17,6 +16,7 @@ CONTEXT_OPEN, CONTEXT_CLOSE = "<hook_context>", "</hook_context>"
 REMOVAL = b'"removeIds":["'
 ANSWER = b'"type":"gemini"'
 REOPENING = b'{"$set":{"sessionId"'
+TIME = re.compile(rb'"(?:lastUpdated|timestamp)":"([0-9T:.Z-]+)"')
 ID_BYTES = 32
 
 
@@ -32,15 +32,11 @@ def is_as_typed(sent: str, typed: str) -> bool:
     return sent.startswith(typed.partition("@")[0].strip())
 
 
-def command_arguments(typed: str) -> str:
-    return "".join(typed.split(maxsplit=1)[1:]) if typed.startswith("/") else ""
-
-
 class SessionFiles:
     def __init__(self, session: str, transcript: str) -> None:
         self._session = session
         self._recent = tail(transcript, TRANSCRIPT_BYTES)
-        self._log = transcript and os.path.join(os.path.dirname(transcript), os.pardir, "logs.json")
+        self._log = transcript and Path(transcript).parent.parent / "logs.json"
 
     def last_compaction(self) -> str:
         """Name the latest removal of messages. No hook tells a real compaction from a check."""
@@ -48,20 +44,9 @@ class SessionFiles:
             return ""
         return self._recent[at : at + len(REMOVAL) + ID_BYTES].decode(errors="replace")
 
-    def read_prompt(self, words: str) -> PromptSubmitted:
-        """Hold a prompt against the line that was last typed, which only the terminal UI logs."""
-        typed = self._last_typed()
-        prompt = PromptSubmitted(text=words, headless=typed is None)
-        if typed is None or is_as_typed(words, typed):
-            return prompt
-        if typed.startswith("/"):
-            arguments = command_arguments(typed)
-            return prompt.replace(text=arguments, via="command", automated=not arguments)
-        # Untyped text that follows an answer in the same process is some hook's stop reason.
-        return prompt.replace(automated=self._recent.rfind(ANSWER) > self._recent.rfind(REOPENING))
-
-    def _last_typed(self) -> str | None:
-        log = tail(os.path.normpath(self._log), LOG_BYTES).decode(errors="replace")
+    def last_typed(self) -> str | None:
+        """Give the line that was last typed into this process. Only the terminal UI logs any."""
+        log = tail(self._log, LOG_BYTES).decode(errors="replace")
         if (at := log.rfind(json.dumps(self._session))) < 0:
             return None
         try:
@@ -70,5 +55,29 @@ class SessionFiles:
             return None
         match entry:
             case {"sessionId": self._session, "message": str(message)}:
-                return message
+                # A session that began in the terminal UI can be resumed without one.
+                return message if text(entry, "timestamp") >= self._reopened() else None
         return None
+
+    def is_whole_run(self) -> bool:
+        """Whether what was read reaches back to this process's start, which could be a resume."""
+        return len(self._recent) < TRANSCRIPT_BYTES or REOPENING in self._recent
+
+    def has_answered(self) -> bool:
+        """Whether the agent has spoken in this process."""
+        return self._recent.rfind(ANSWER) > self._recent.rfind(REOPENING)
+
+    def final_answer(self, whole_turn: str) -> str:
+        """Cut a turn's text down to the agent's last message."""
+        at = self._recent.rfind(ANSWER)
+        line = self._recent[self._recent.rfind(b"\n", 0, max(at, 0)) + 1 :].partition(b"\n")[0]
+        match embedded(line):
+            case {"type": "gemini", "content": str(last)} if last.strip():
+                return last.strip() if whole_turn.rstrip().endswith(last.strip()) else whole_turn
+        return whole_turn
+
+    def _reopened(self) -> str:
+        """When the session was last resumed, in a spelling that sorts."""
+        at = self._recent.rfind(REOPENING)
+        found = TIME.search(self._recent, at) if at >= 0 else None
+        return found[1].decode() if found else ""

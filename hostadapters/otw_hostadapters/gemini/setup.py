@@ -7,8 +7,14 @@ from functools import partial
 from pathlib import Path
 
 from otw.api import Context, Finding, hookimpl
-from otw_hostadapters.gemini.calls import COMMAND_TOOL, PLAN_TOOL, QUESTION_TOOL, WRITE_TOOLS
-from otw_hostadapters.gemini.folder import gemini_folder
+from otw_hostadapters.gemini.calls import (
+    COMMAND_TOOL,
+    PLAN_TOOL,
+    QUESTION_TOOL,
+    READ_TOOLS,
+    WRITE_TOOLS,
+)
+from otw_hostadapters.gemini.folder import EXTENSION, gemini_folder
 from otw_hostadapters.payloads import embedded
 from otw_hostadapters.running.process import find_program
 from otw_hostadapters.wiring import commands
@@ -19,14 +25,15 @@ from otw_hostadapters.wiring.receipts import remove_folders
 from otw_hostadapters.wiring.settings import setting
 
 HOST = "gemini"
-NAME = "otw"
-MANIFEST = {"name": NAME, "version": "1.0.0", "description": "Off the Wall: correct it once."}
+MANIFEST = {"name": EXTENSION, "version": "1.0.0", "description": "Off the Wall: correct it once."}
 TIMEOUT_MS = 10_000
+DIALOG_TOOLS = (PLAN_TOOL, QUESTION_TOOL)
 MATCHERS = {
     "SessionStart": "",
     "BeforeAgent": "",
     "BeforeTool": f"^({'|'.join((COMMAND_TOOL, *WRITE_TOOLS))}|mcp_.*)$",
-    "AfterTool": f"^({PLAN_TOOL}|{QUESTION_TOOL})$",
+    # Only there does Gemini take context, or tell that a command failed.
+    "AfterTool": f"^({'|'.join((COMMAND_TOOL, *WRITE_TOOLS, *READ_TOOLS, *DIALOG_TOOLS))})$",
     "AfterAgent": "",
 }
 
@@ -68,12 +75,17 @@ def otw_diagnose(context: Context) -> list[Finding]:
 
 
 def _files(context: Context) -> OwnFiles:
-    hooks = Path(gemini_folder(context.env), "extensions", NAME, "hooks", "hooks.json")
+    hooks = Path(gemini_folder(context.env), "extensions", EXTENSION, "hooks", "hooks.json")
     return OwnFiles(HOST, hooks, partial(_render, hooks), context.cache)
 
 
 def _render(hooks: Path, command: Sequence[str]) -> Mapping[Path, str]:
-    handler = {"type": "command", "name": NAME, "command": _line(command), "timeout": TIMEOUT_MS}
+    handler = {
+        "type": "command",
+        "name": EXTENSION,
+        "command": _line(command),
+        "timeout": TIMEOUT_MS,
+    }
     table = {event: [group(handler, matcher)] for event, matcher in MATCHERS.items()}
     files = {hooks: {"hooks": table}, hooks.parent.with_name("gemini-extension.json"): MANIFEST}
     return {path: json.dumps(value, indent=2) + "\n" for path, value in files.items()}
@@ -95,9 +107,12 @@ def _disabled(context: Context) -> Iterator[Finding]:
     for path in dict.fromkeys((folder / "settings.json", Path.cwd() / ".gemini/settings.json")):
         if setting(path, "hooksConfig", "enabled") is False:
             yield disabled(f"{path} switches all hooks off.", 'Remove its "hooksConfig.enabled".')
-        if isinstance(names := setting(path, "hooksConfig", "disabled"), list) and NAME in names:
+        if (
+            isinstance(names := setting(path, "hooksConfig", "disabled"), list)
+            and EXTENSION in names
+        ):
             yield disabled(f"{path} switches otw's hooks off.", "In `gemini`: /hooks enable otw")
-    rules = setting(folder / "extensions" / "extension-enablement.json", NAME, "overrides")
+    rules = setting(folder / "extensions" / "extension-enablement.json", EXTENSION, "overrides")
     here = f"/{Path.cwd().as_posix().strip('/')}/"
     listed = map(str, rules) if isinstance(rules, list) else ()
     fitting = [rule for rule in listed if fnmatchcase(here, rule.lstrip("!").replace("[", "[[]"))]

@@ -1,22 +1,28 @@
 """What `bridge.js` sends from inside OpenCode. It takes a `Reply`'s fields as they are."""
 
-from __future__ import annotations
-
 import json
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
+from typing import Any
 
 import attrs
 
-from otw.api import HostOther, Observed, PromptSubmitted, TurnEnded, WindowOpened, hookimpl
+from otw.api import (
+    HostOther,
+    Observed,
+    PromptSubmitted,
+    Reply,
+    ToolFinished,
+    ToolRequested,
+    TurnEnded,
+    WindowOpened,
+    hookimpl,
+)
 from otw_hostadapters import dialect
 from otw_hostadapters.keys import answer_key, feedback_key
 from otw_hostadapters.opencode import calls
+from otw_hostadapters.opencode.config import provider_at
 from otw_hostadapters.payloads import directory, required, table, tables, text
-
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-
-    from otw.api import Reply, ToolRequested
+from otw_hostadapters.providers import UNKNOWN
 
 INTERRUPTIONS = ("MessageAbortedError", "Rejected")
 
@@ -29,14 +35,35 @@ def otw_parse(payload: Mapping[str, Any]) -> list[Observed]:
         session=parent or session,
         agent=session if parent else "",
         cwd=directory(text(payload, "directory")),
+        provider=_provider(table(payload, "provider")),
     )
+    # To spare a process after each call, the bridge names those that failed with its next event.
+    failed = payload.get("failed")
+    failures = (
+        (ToolFinished(call=str(it), failed=True) for it in failed)
+        if isinstance(failed, list)
+        else ()
+    )
+    return [*(seen.replace(event=it, key=it.call) for it in failures), *_events(payload, seen)]
+
+
+@hookimpl
+def otw_format(reply: Reply) -> str:
+    return json.dumps({field: value for field, value in attrs.asdict(reply).items() if value})
+
+
+def _provider(given: Mapping[str, Any]) -> str:
+    name = text(given, "id")
+    return provider_at(name, text(given, "url")).id if name else UNKNOWN
+
+
+def _events(payload: Mapping[str, Any], seen: Observed) -> list[Observed]:
     match payload["hook"]:
         case "chat.message":
             return [_prompt(payload, seen)]
         case "tool.execute.before":
             request = _request(payload, seen)
-            accepts = (*dialect.ON_CALL_OR_STOP, "context")
-            return [seen.replace(event=request, key=request.call, accepts=accepts)]
+            return [seen.replace(event=request, key=request.call, accepts=dialect.on_call())]
         case "tool.execute.after" | "tool.error":
             return _dialog(payload, seen)
         case "session.compacted":
@@ -44,11 +71,6 @@ def otw_parse(payload: Mapping[str, Any]) -> list[Observed]:
         case "session.idle" if not seen.agent:
             return [_stop(payload, seen)]
     return [seen]
-
-
-@hookimpl
-def otw_format(reply: Reply) -> str:
-    return json.dumps({field: value for field, value in attrs.asdict(reply).items() if value})
 
 
 def _prompt(payload: Mapping[str, Any], seen: Observed) -> Observed:
@@ -98,6 +120,4 @@ def _stop(payload: Mapping[str, Any], seen: Observed) -> Observed:
     if error := text(payload, "error"):
         ended = ended.replace(outcome="interrupted" if error in INTERRUPTIONS else "failed")
     # `opencode run` exits before a stop could be sent back.
-    return seen.replace(
-        event=ended, accepts=() if payload.get("headless") else dialect.ON_CALL_OR_STOP
-    )
+    return seen.replace(event=ended, accepts=() if payload.get("headless") else dialect.ON_STOP)

@@ -5,7 +5,7 @@ import { spawn } from "node:child_process"
 const COMMAND = ["otw-hook", "opencode"]
 const TIMEOUT_MS = 10_000
 const ERROR_TOAST_MS = 500
-const CHECKED_TOOLS = ["bash", "write", "edit", "multiedit", "apply_patch"]
+const CHANGING_TOOLS = ["bash", "write", "edit", "multiedit", "apply_patch"]
 const REJECTION = "The user rejected permission to use this specific tool call"
 
 // Resolves to otw's reply, or to no reply if anything at all goes wrong.
@@ -35,10 +35,11 @@ export const Otw = async ({ client, directory }) => {
   const headless = process.argv[2] === "run"
   const sessions = new Map()
   let servers = []
+  let providers = {}
   let queue = Promise.resolve() // OpenCode does not await `event`, so the order is kept here.
 
   function session(id) {
-    if (!sessions.has(id)) sessions.set(id, {})
+    if (!sessions.has(id)) sessions.set(id, { failed: new Set() })
     return sessions.get(id)
   }
 
@@ -48,8 +49,12 @@ export const Otw = async ({ client, directory }) => {
   }
 
   async function ask(hook, sessionID, fields) {
-    const parentID = session(sessionID).root
-    queue = queue.then(() => run({ hook, directory, sessionID, parentID, headless, ...fields }))
+    const state = session(sessionID)
+    const { root: parentID, provider } = state
+    const known = { hook, directory, sessionID, parentID, headless, provider }
+    const failed = [...state.failed]
+    state.failed.clear()
+    queue = queue.then(() => run({ ...known, failed, ...fields }))
     const reply = await queue
     if (reply.notice) show(reply.notice)
     return reply
@@ -75,9 +80,12 @@ export const Otw = async ({ client, directory }) => {
   }
 
   async function noteFailure({ sessionID, tool, callID, state: { input, error } }) {
-    const { turn } = session(sessionID)
+    const { turn, failed } = session(sessionID)
     // A tool's own error can read the same, but only the user's answer sets `rejected`.
-    if (!turn?.rejected || !error?.startsWith(REJECTION)) return
+    if (!turn?.rejected || !error?.startsWith(REJECTION)) {
+      if (CHANGING_TOOLS.includes(tool)) failed.add(callID)
+      return
+    }
     turn.error = "Rejected"
     await ask("tool.error", sessionID, { tool, callID, args: input, error, servers })
   }
@@ -96,7 +104,8 @@ export const Otw = async ({ client, directory }) => {
   }
 
   return {
-    config: async ({ mcp }) => {
+    config: async ({ mcp, provider }) => {
+      providers = provider ?? {}
       servers = Object.keys(mcp ?? {}).map((name) => name.replace(/[^\w-]/g, "_"))
     },
     "command.execute.before": async ({ sessionID, arguments: typed }) => {
@@ -106,6 +115,8 @@ export const Otw = async ({ client, directory }) => {
       const state = session(sessionID)
       const { command, turn } = state
       state.command = undefined
+      const providerID = message.model?.providerID
+      state.provider = { id: providerID, url: providers[providerID]?.options?.baseURL }
       const { answer, context } = await ask("chat.message", sessionID, {
         message: { id: message.id },
         parts: parts.filter((part) => part.type === "text" && !part.synthetic),
@@ -126,12 +137,13 @@ export const Otw = async ({ client, directory }) => {
     },
     "tool.execute.before": async ({ sessionID, tool, callID }, { args }) => {
       const served = servers.some((server) => tool.startsWith(`${server}_`))
-      if (!served && !CHECKED_TOOLS.includes(tool)) return
+      if (!served && tool !== "read" && !CHANGING_TOOLS.includes(tool)) return
       const reply = await ask("tool.execute.before", sessionID, { tool, callID, args, servers })
-      if (reply.context) session(sessionID).owed = reply.context
+      if (reply.context) session(sessionID).owed = withOwed(sessionID, reply.context)
       if (reply.send_back) throw new Error(withOwed(sessionID, reply.send_back))
     },
     "tool.execute.after": async ({ sessionID, tool, callID, args }, result) => {
+      if (tool === "bash" && result?.metadata?.exit !== 0) session(sessionID).failed.add(callID)
       if (tool === "question") {
         const answers = result?.metadata?.answers
         await ask("tool.execute.after", sessionID, { tool, callID, args, answers })

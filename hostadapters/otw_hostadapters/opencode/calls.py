@@ -1,16 +1,12 @@
 """OpenCode's tool calls and messages, which its plugins and its database see alike."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from otw.api import FileChange, ToolRequested
 from otw_hostadapters.patches import patch_changes
-from otw_hostadapters.payloads import absolute, subject, tables, text
+from otw_hostadapters.payloads import absolute, paths, subject, tables, text
 from otw_hostadapters.questions import option_labels
-
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping, Sequence
 
 WRITE_TOOLS = ("write", "edit", "multiedit")
 FEEDBACK_MARK = (
@@ -24,7 +20,13 @@ def tool_requested(
     """`task` takes no model, so there is nothing to route and it counts as any other call."""
     request = ToolRequested(action="other", call=call, tool=tool)
     if tool == "bash":
-        return request.replace(action="command", command=text(arguments, "command"))
+        directory = absolute(text(arguments, "workdir"), cwd)
+        return request.replace(
+            action="command", command=text(arguments, "command"), directory=directory
+        )
+    if tool == "read":
+        path = text(arguments, "filePath")
+        return request.replace(command=path, reads=paths(cwd, path))
     if tool == "apply_patch":
         changes = patch_changes(text(arguments, "patchText"), cwd)
         return request.replace(action="write", changes=changes)

@@ -1,7 +1,5 @@
 """Forks and resumed sessions begin with a copy of another session. Each prompt counts once."""
 
-from __future__ import annotations
-
 import hashlib
 import sqlite3
 from collections import deque

@@ -1,7 +1,5 @@
 """Where a host keeps its sessions, and in which order to read them."""
 
-from __future__ import annotations
-
 import os
 import stat
 from collections.abc import Iterator, Sequence

@@ -1,19 +1,22 @@
 """JSON Lines, streamed into typed records, with every bad line accounted for."""
 
-from __future__ import annotations
-
 import codecs
 import io
 import json
+import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
 from typing import IO, Any, Literal, TypeVar
 
 import msgspec
 
 from otw.api import Skipped
+from otw_policies.saved_text import open_saved
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 MAX_LINE_BYTES = 64 * 2**20
 PIECE_BYTES = 2**20
@@ -29,6 +32,9 @@ class UnknownRecord(Exception):
     """A line is JSON, but nothing that its host is known to write."""
 
 
+BAD_LINE = (UnknownRecord, msgspec.DecodeError, ValueError, RecursionError)
+
+
 def scan(
     path: Path, shape: type[Line], read: Callable[[Line], Iterable[Item]]
 ) -> Iterator[Item | Skipped]:
@@ -36,7 +42,7 @@ def scan(
     decoder = msgspec.json.Decoder(shape)
     try:
         with io.BufferedReader(io.FileIO(path), BUFFER_BYTES) as file:
-            stream = _as_utf8(_unpacked(file) if path.suffix == ".zst" else file)
+            stream = _as_utf8(io.BufferedReader(zstd.open(file)) if path.suffix == ".zst" else file)
             for number, line in enumerate(_split(stream, rewind=stream is file), start=1):
                 if line is None:
                     yield Skipped(path=str(path), reason="huge", line=number)
@@ -44,9 +50,9 @@ def scan(
                 try:
                     yield from read(parse(line, decoder))
                 except BAD_LINE as error:
-                    if line.removeprefix(codecs.BOM_UTF8).strip():
+                    if line.strip():
                         yield Skipped(path=str(path), reason=_fault(line, error), line=number)
-    except UNREADABLE:
+    except (OSError, EOFError, zstd.ZstdError):
         yield Skipped(path=str(path), reason="unreadable")
 
 
@@ -108,8 +114,8 @@ def decode(data: msgspec.Raw, shape: Any = Any) -> Any:
 
 
 def _repaired(data: bytes) -> bytes:
-    """Drop a BOM and NaN, and replace the half characters left where a host cut a string."""
-    value = json.loads(data.decode("utf-8-sig"), parse_constant=lambda _: None)
+    """Drop NaN, and replace the half characters left where a host cut a string."""
+    value = json.loads(data.decode(), parse_constant=lambda _: None)
     text = json.dumps(value, ensure_ascii=False)
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").encode()
 
@@ -135,43 +141,25 @@ def _fault(
     return "invalid-json" if whole else "truncated"
 
 
-def _as_utf8(stream: io.BufferedReader[Any]) -> IO[bytes]:
-    """Return a stream in UTF-8, which it nearly always is already."""
-    head = stream.peek(2)[:2]
-    if head in (codecs.BOM_UTF16_LE, b"{\0"):
-        return io.BufferedReader(_Recoded(stream, "utf-16-le"))
-    if head in (codecs.BOM_UTF16_BE, b"\0{"):
-        return io.BufferedReader(_Recoded(stream, "utf-16-be"))
-    return stream
+def _as_utf8(stream: "io.BufferedReader[Any]") -> IO[bytes]:
+    """Hosts write plain UTF-8, but an editor may have saved the file anew."""
+    if json.detect_encoding(stream.peek(4)) == "utf-8":
+        return stream
+    return io.BufferedReader(_Recoded(open_saved(stream, "replace")))
 
 
 class _Recoded(io.RawIOBase):
-    def __init__(self, source: IO[bytes], encoding: str) -> None:
-        self._text = codecs.getreader(encoding)(source, "replace")
+    def __init__(self, text: IO[str]) -> None:
+        self._text = text
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        characters = len(buffer) // 4  # No character takes more bytes than that.
-        data = self._text.read(characters, characters).encode()
+        data = self._text.read(len(buffer) // 4).encode()  # No character takes more bytes.
         buffer[: len(data)] = data
         return len(data)
 
-
-def _unpacked(file: IO[bytes]) -> io.BufferedReader:
-    if ZSTD is None:
-        raise OSError("this Python has no zstd module")
-    return io.BufferedReader(ZSTD.open(file))
-
-
-def _find_zstd() -> Any:
-    for name in ("compression.zstd", "backports.zstd"):
-        with suppress(ImportError):
-            return import_module(name)
-    return None
-
-
-ZSTD = _find_zstd()
-UNREADABLE: tuple[type[Exception], ...] = (OSError, EOFError, ZSTD.ZstdError if ZSTD else OSError)
-BAD_LINE = (UnknownRecord, msgspec.DecodeError, ValueError, RecursionError)
+    def close(self) -> None:
+        self._text.close()
+        super().close()

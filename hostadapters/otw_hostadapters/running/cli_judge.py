@@ -13,12 +13,18 @@ from otw_hostadapters.running.process import Program, open_program
 # Twenty corrections with their cues are some 5,000 tokens for a model to write.
 CALL_SECONDS = 180
 DIAGNOSIS_SECONDS = 20
+OTHER_PROVIDER = "other-provider"
+UNSEALED = "cannot-be-sealed"
 
 # The first match wins: a spent quota also comes with status 429.
 FAILURES = (
     ("no-credit", r"credit balance|quota exceeded|insufficient_quota|out of credits|\b402\b"),
     ("logged-out", r"\b401\b|not logged in|/login|(log|sign) in again|invalid api key"),
-    ("logged-out", r"missing environment variable|token (has )?(expired|revoked)"),
+    ("logged-out", r"api key not valid|must specify the \w+_api_key"),
+    (
+        "logged-out",
+        r"missing environment variable|token (has )?(expired|revoked)",
+    ),
     ("rate-limited", r"\b(429|529)\b|rate limit|hit your .{0,30}limit|high demand|at capacity"),
     ("unknown-model", r"selected model|model_not_found"),
     ("unknown-model", r"\bmodel\b.{0,100}(not (found|supported)|does not exist)"),
@@ -90,7 +96,7 @@ def diagnose(
         return [Finding(status="fail", subject=subject, message=message, fix=fix)]
     if ready:
         return [Finding(status="ok", subject=subject, message=f"`{name}` runs and has a login.")]
-    message = f"`{name}` is logged out, so turns wait in the queue."
+    message = f"`{name}` is logged out, so `local` stands in."
     return [Finding(status="fail", subject=subject, message=message, fix=f"Run `{login}`.")]
 
 

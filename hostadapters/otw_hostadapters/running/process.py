@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from otw.api import Unavailable
+from otw_policies.saved_text import decode_saved
 
 MAX_OUTPUT_BYTES = 16 * 1024 * 1024
 CHUNK_BYTES = 64 * 1024
@@ -221,7 +222,7 @@ class _Capture:
     def text(self) -> str:
         # A child that the CLI left behind can hold the pipe open for ever.
         self._thread.join(DRAIN_SECONDS)
-        return bytes(self._data).decode("utf-8-sig", errors="replace")
+        return decode_saved(bytes(self._data), "replace")
 
     def _read(self, pipe: IO[bytes]) -> None:
         with pipe:

@@ -1,6 +1,7 @@
 """Reads and writes a file of the user's so that its link, mode, owner and encoding survive."""
 
 import codecs
+import json
 import os
 import shutil
 import stat
@@ -10,12 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from otw.api import Finding
-
-MARKS = {
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
+from otw_policies.saved_text import decode_saved
 
 
 class Unchangeable(Exception):
@@ -36,10 +32,10 @@ class UserFile:
         data = self._read()
         self.exists = data is not None
         data = data or b""
-        self.mark = next((mark for mark in MARKS if data.startswith(mark)), b"")
-        self.encoding = MARKS.get(self.mark, "utf-8")
+        self.encoding = json.detect_encoding(data)
+        self.big_endian = data.startswith(codecs.BOM_UTF16_BE)
         try:
-            self.text = data[len(self.mark) :].decode(self.encoding, "surrogateescape")
+            self.text = decode_saved(data, "surrogateescape")
         except UnicodeDecodeError:
             raise Unchangeable(path, "is not valid text", "Save it as UTF-8.") from None
 
@@ -48,7 +44,7 @@ class UserFile:
             return
         self._check_writable()
         try:
-            self._write(self.mark + text.encode(self.encoding, "surrogateescape"))
+            self._write(self._encoded(text))
         except OSError as error:
             raise self._unwritable(f"cannot be written ({error.strerror})") from None
 
@@ -58,6 +54,11 @@ class UserFile:
             self.target.unlink(missing_ok=True)
         except OSError as error:
             raise self._unwritable(f"cannot be removed ({error.strerror})") from None
+
+    def _encoded(self, text: str) -> bytes:
+        if self.big_endian:  # The `utf-16` codec reads both orders, and writes only the machine's.
+            return codecs.BOM_UTF16_BE + text.encode("utf-16-be")
+        return text.encode(self.encoding, "surrogateescape")
 
     def _read(self) -> bytes | None:
         try:

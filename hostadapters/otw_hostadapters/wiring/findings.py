@@ -28,7 +28,11 @@ def intact(path: Path) -> Finding:
 
 
 def altered(path: Path, host: str) -> Finding:
-    return miswired("warn", f"otw's hooks in {path} have been changed.", host)
+    return miswired(
+        "warn",
+        f"otw's hooks in {path} have been changed, or are from another version of otw.",
+        host,
+    )
 
 
 def absent(path: Path, host: str) -> Finding:

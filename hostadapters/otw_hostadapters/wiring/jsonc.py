@@ -4,24 +4,25 @@ from __future__ import annotations
 
 import json
 import re
-from dataclasses import dataclass, field
 from json import JSONDecodeError
 from typing import Any
+
+import attrs
 
 _GAP = re.compile(r"(?:[ \t\r\n]+|//[^\r\n]*|/\*.*?\*/)*+", re.DOTALL)
 _CLOSERS = {"{": "}", "[": "]"}
 _SCALARS = json.JSONDecoder()
 
 
-@dataclass
+@attrs.frozen
 class Node:
     value: Any
     start: int
     end: int
-    items: list[Item] = field(default_factory=list)
+    items: list[Item] = attrs.Factory(list)
 
 
-@dataclass
+@attrs.frozen
 class Item:
     """A member of an object or an element of a list."""
 

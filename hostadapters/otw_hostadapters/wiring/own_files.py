@@ -3,8 +3,9 @@
 import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
+
+import attrs
 
 from otw.api import Finding
 from otw_hostadapters.wiring import findings
@@ -15,7 +16,7 @@ SIGNS = ("otw-hook", "Off the Wall")
 """Every file that otw writes holds one of these. Any other file under its name is the user's."""
 
 
-@dataclass(frozen=True)
+@attrs.frozen
 class OwnFiles:
     host: str
     main: Path
@@ -39,7 +40,10 @@ class OwnFiles:
             changed = any(file.text != text for file, text in wanted.items())
             made = missing_folders(self.main)
             for file, text in wanted.items():
-                file.mark, file.encoding = b"", "utf-8"  # Whatever an editor has made of it.
+                file.encoding, file.big_endian = (
+                    "utf-8",
+                    False,
+                )  # Whatever an editor has made of it.
                 file.write(text)
         except Unchangeable as error:
             return error.finding
@@ -73,7 +77,7 @@ class OwnFiles:
             for path, text in self.render([program, self.host]).items():
                 if not (file := UserFile(path)).exists:
                     return findings.miswired("fail", f"{path} is missing.", self.host), program
-                if file.mark or file.text != text:
+                if file.encoding != "utf-8" or file.text != text:
                     message = f"{path} has been changed, or is from another version of otw."
                     return findings.miswired("warn", message, self.host), program
         except Unchangeable as error:

@@ -9,6 +9,7 @@ import json
 from pathlib import Path
 from typing import Any
 
+from otw_hostadapters.tails import read_saved
 from otw_hostadapters.wiring.document import Document, Pointer
 from otw_hostadapters.wiring.files import Unchangeable, UserFile
 from otw_hostadapters.wiring.receipts import Receipt, missing_folders, remove_folders
@@ -114,8 +115,8 @@ class Settings:
 def setting(path: Path, *pointer: str) -> Any:
     """Look a value up. A file that is missing or broken has none."""
     try:
-        return Settings(path).document.get(pointer)
-    except Unchangeable:
+        return Document(read_saved(path)).get(pointer)
+    except (ValueError, RecursionError):
         return None
 
 

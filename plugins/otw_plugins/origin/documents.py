@@ -4,8 +4,6 @@ Markdown alone proves nothing, since people write it too. A document has to give
 introduced as one.
 """
 
-from __future__ import annotations
-
 from itertools import pairwise
 
 from otw_plugins.origin.tells import is_prose, sounds_typed, words_of

@@ -1,23 +1,27 @@
-"""What hosts, editors, launchers and otw itself put in the user's role.
-
-This runs on every prompt, so it uses string methods: compiling one pattern would cost more.
-"""
-
-from __future__ import annotations
+"""What hosts, editors, launchers and otw itself put in the user's role."""
 
 import json
+import re
 
-NOTICES = frozenset({
+SENDERS = frozenset({
+    "agent-message", "cross-session-message", "non-user-message", "teammate-message",
+})  # fmt: skip
+"""Another agent or session speaks in these."""
+
+CHANNEL = "channel"
+"""A service speaks in it. With no attribute it is also a feed's, which a person may ask about."""
+
+NOTICES = SENDERS | {
     "agent-notification", "bash-input", "bash-stderr", "bash-stdout", "codex_delegation",
     "heartbeat", "hook_prompt", "scheduled-task", "skill", "subagent_notification",
-    "system_notification", "task-notification", "teammate-message", "turn_aborted",
+    "system_notification", "task-notification", "turn_aborted",
     "user_action", "user_shell_command",
-})  # fmt: skip
+}  # fmt: skip
 """A prompt that opens with one of these is the host's to its end, whatever follows the tag."""
 
 OWN_BLOCKS = frozenset({"otw-corrections", "otw-routing"})
 
-WRAPPERS = NOTICES | OWN_BLOCKS | {
+WRAPPERS = NOTICES | OWN_BLOCKS | {CHANNEL} | {
     "additional_data", "attached_files", "codex_internal_context", "collaboration_mode",
     "command-message", "command-name", "current_datetime", "environment_context", "hook_context",
     "ide_diagnostics", "ide_opened_file", "ide_selection", "local-command-caveat",
@@ -31,7 +35,7 @@ WRAPPERS = NOTICES | OWN_BLOCKS | {
 PASTES = frozenset({"pasted_content", "image"})
 TYPED = frozenset({"command-args", "user_query", "user-memory-input"})
 ANSWERS = "send_user_message_question_reply"
-ANYWHERE = OWN_BLOCKS | {"pasted_content", "system-reminder"}
+ANYWHERE = OWN_BLOCKS | SENDERS | {CHANNEL, "pasted_content", "system-reminder"}
 """These are put in mid-line too. Any other tag there is only being talked about."""
 
 HOST_OPENINGS = (
@@ -42,8 +46,11 @@ HOST_OPENINGS = (
     "Another language model started",
     "Base directory for this skill:",
     "Caveat: The messages below",
+    "Create or update `AGENTS.md` for this repository.",
     "Generate a file named AGENTS.md that serves as",
+    "I hit my usage limit while you were working, but it has reset now.",
     "Implement the following plan:",
+    "My computer went to sleep while you were working.",
     "Operation stopped by hook:",
     "PLEASE IMPLEMENT THIS PLAN:",
     "Please analyze this codebase and create a CLAUDE.md",
@@ -55,10 +62,24 @@ HOST_OPENINGS = (
     "The user doesn't want to proceed with this tool use.",
     "The user doesn't want to take this action",
     "The user wants to clarify these questions.",
+    'The user explicitly invoked the "/',
+    "The user has requested a code review via the /review command.",
     "This session is being continued from a previous conversation",
     "User has approved your plan",
+    "You are an AI agent that brings the power of Gemini",
     '{"task_id":',
 )
+SENDER_OPENINGS = (
+    "A comment was sent to you while you were working",
+    "A peer session sent a message",
+    "Activity in the bound conversation",
+    "Activity was observed in the bound conversation",
+    "Another Claude session sent a message",
+    "The coordinator sent a message while you were working",
+)
+SENDER_TAG = re.compile(rf"<({'|'.join([CHANNEL, *sorted(SENDERS)])})\s+[\w-]+=")
+"""With an attribute it is the host's, however long it is, and whether or not it is closed."""
+ARRIVAL = re.compile(r"(A message|Messages) arrived (from|in) .{1,200}:\s*(\n|<)")
 HOST_SENTENCES = frozenset({
     "Continue from where you left off.", "Implement the plan.", "System: Please continue.",
     "Tool loaded.", "Warmup",
@@ -72,11 +93,14 @@ MAX_TAGS = 10_000
 
 def is_host_written(text: str) -> bool:
     """Say whether the whole text is a notice, or a prompt that a host's button writes."""
+    if SENDER_TAG.match(text):
+        return True
     if text.startswith("<"):
         name, body = _opening_tag(text, 0, "<", ">")
         return name in NOTICES and (f"</{name}>" in text or _stands_alone(text, body))
     return (
-        text.startswith(HOST_OPENINGS)
+        text.startswith(HOST_OPENINGS + SENDER_OPENINGS)
+        or ARRIVAL.match(text) is not None
         or text in HOST_SENTENCES
         or (text.startswith("Read the approved plan at ") and text.endswith(" and implement it."))
     )
@@ -143,7 +167,7 @@ def _opening_tag(text: str, start: int, left: str, right: str) -> tuple[str, int
     end = text.find(right, start, start + MAX_TAG_CHARS)
     if end < 0:
         return "", start
-    return text[start + len(left) : end].partition(" ")[0], end + len(right)
+    return re.split(r"\s", text[start + len(left) : end], maxsplit=1)[0], end + len(right)
 
 
 def _is_envelope(name: str, tag: str) -> bool:

@@ -1,15 +1,10 @@
 """Material that a person pasted with no tag around it."""
 
-from __future__ import annotations
-
+from collections.abc import Iterator
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from otw_plugins.origin.documents import pasted_document
 from otw_plugins.origin.tells import is_output, is_prose, is_shell_prompt, sounds_typed
-
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
 FENCES = ("```", "~~~", '"""')
 NOT_CODE = frozenset({"console", "diff", "log", "markdown", "md", "output", "text", "txt"})

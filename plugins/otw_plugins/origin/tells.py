@@ -1,7 +1,5 @@
 """What one line gives away: whether a program printed it, or a person typed it in a chat."""
 
-from __future__ import annotations
-
 OUTPUT_OPENINGS = (
     "--- FAIL", "--- PASS", "--- a/", "+++ b/", "=== RUN", "=====", "@@ -", "Caused by:",
     "Exception in thread", 'File "', "Traceback (most recent", "Uncaught ", "diff --git",
