@@ -28,13 +28,6 @@ settings.load_profile("otw")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
-def pytest_collection_modifyitems(items):
-    """The hosts are other people's programs, and on a busy machine they drop a key now and then."""
-    for item in items:
-        if "real_" in item.path.name or item.get_closest_marker("real_host"):
-            item.add_marker(pytest.mark.flaky(reruns=2))
-
-
 @pytest.fixture(scope="session", autouse=True)
 def _same_examples_in_any_order():
     """Hypothesis draws on the constants of the modules that are loaded, and otw loads lazily."""

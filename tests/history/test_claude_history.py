@@ -27,18 +27,26 @@ def result(content, *, error, beside=(), **fields):
     return user([block, *({"type": "text", "text": text} for text in beside)], **fields)
 
 
-def queue(operation, content=None):
+def queue(operation, content=None, **fields):
     return {
         "type": "queue-operation",
         "operation": operation,
         "content": content,
         "timestamp": TIME,
-    }
+    } | fields
 
 
 def attached(text, mode="prompt"):
     attachment = {"type": "queued_command", "prompt": text, "commandMode": mode}
     return {"type": "attachment", "attachment": attachment, "uuid": "a1", "timestamp": TIME}
+
+
+ABSORBED = queue("remove", "no mocks", reason="absorbed_mid_turn")
+COMPACTION = (
+    {"type": "system", "subtype": "compact_boundary"},
+    user("This session is being continued", isCompactSummary=True),
+    assistant("Going on."),
+)
 
 
 def transcript(path, offset=0):
@@ -96,6 +104,15 @@ def test_what_the_agent_did_comes_before_the_reply_to_it():
         ([queue("enqueue", "no mocks"), queue("dequeue"), user("no mocks"), queue("remove")], 1),
         ([queue("enqueue", "no mocks"), queue("popAll"), queue("remove")], 0),
         ([queue("enqueue", "no mocks")], 0),
+        ([queue("enqueue", "no mocks"), *COMPACTION], 1),
+        ([queue("enqueue", "no mocks"), queue("dequeue"), *COMPACTION], 1),
+        ([queue("enqueue", "no mocks"), ABSORBED, *COMPACTION], 1),
+        ([queue("enqueue", "no mocks"), ABSORBED, attached("no mocks"), *COMPACTION], 1),
+        ([queue("enqueue", "no mocks"), *COMPACTION, queue("dequeue"), user("no mocks")], 1),
+        ([queue("enqueue", "no mocks"), *COMPACTION, queue("popAll")], 0),
+        ([queue("enqueue", "no mocks"), queue("dequeue"), user("no mocks", isMeta=True)], 0),
+        ([queue("enqueue", "no mocks"), queue("remove", "no mocks", reason="cancelled")], 0),
+        ([queue("enqueue", "[Pasted text #1]"), queue("dequeue"), user("no mocks")], 1),
         ([queue("enqueue", '{"task_id":"b1"}'), queue("remove")], 0),
         ([queue("enqueue", "/compact now"), queue("remove")], 0),
         ([attached("no mocks", mode="task-notification")], 0),
@@ -190,3 +207,18 @@ def test_a_half_written_line_is_left_for_the_next_read(tmp_path):
 
 def test_a_missing_transcript_is_no_error(tmp_path):
     assert transcript(tmp_path / "gone.jsonl", 7).offset == 7
+
+
+def route(kind):
+    return {"type": "api-request-route", "provider": kind}
+
+
+def test_a_prompt_has_the_provider_that_answered_it(tmp_path):
+    bookkeeping = [{"type": "api-request"}, {"type": "api-request-shape"}]
+    first = (user("one"), *bookkeeping, route("bedrock"), assistant("Done."))
+    write(tmp_path / "s.jsonl", *first, user("two"), route("anthropic"), assistant("Done."))
+    items = read("claude", tmp_path)
+
+    assert skipped(items) == []
+    prompts = [item for item in items if isinstance(item.event, PromptSubmitted)]
+    assert [item.provider for item in prompts] == ["bedrock", "anthropic"]

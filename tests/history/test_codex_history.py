@@ -118,9 +118,9 @@ def test_a_note_on_a_question_counts_once(tmp_path, kept):
     assert said(read("codex", tmp_path)) == [("answer", "always pnpm")]
 
 
-def test_archived_and_compressed_rollouts_are_read(tmp_path, monkeypatch):
+def test_archived_and_compressed_rollouts_are_read(tmp_path):
     write(tmp_path / "archived_sessions" / "1.jsonl", header("a"), typed("add zod"))
-    packed = lines.ZSTD.compress(jsonl(header("b"), typed("use pnpm")).encode())
+    packed = lines.zstd.compress(jsonl(header("b"), typed("use pnpm")).encode())
     (tmp_path / "sessions").mkdir()
     (tmp_path / "sessions" / "2.jsonl.zst").write_bytes(packed)
     (tmp_path / "sessions" / "3.jsonl.zst").write_bytes(packed[:20])
@@ -129,6 +129,3 @@ def test_archived_and_compressed_rollouts_are_read(tmp_path, monkeypatch):
     items = read("codex", tmp_path)
     assert said(items) == [("typed", "add zod"), ("typed", "use pnpm")]
     assert skipped(items) == [(0, "unreadable")] * 2
-
-    monkeypatch.setattr(lines, "ZSTD", None)
-    assert skipped(read("codex", tmp_path)) == [(0, "unreadable")] * 3

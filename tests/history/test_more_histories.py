@@ -11,6 +11,7 @@ from otw.api import Context, PromptSubmitted, Skipped
 from otw_hostadapters.copilot import history as copilot
 from otw_hostadapters.gemini import history as gemini
 from otw_hostadapters.opencode import history as opencode
+from support.more_hosts import save_text
 
 WORDS = "아니, pnpm here"
 TIME = "2026-11-02T09:30:00Z"
@@ -27,7 +28,9 @@ FILES = {
 
 
 def read(reader, root, since=None):
-    items = reader.otw_read_history(root, since, Context(env={}))
+    items = reader.otw_read_history(
+        root, since, Context(env={"HOME": str(root), "USERPROFILE": str(root)})
+    )
     return [
         item.reason if isinstance(item, Skipped) else item.event.text
         for item in items
@@ -42,7 +45,7 @@ def save_session(reader, root, name, extra="", encoding="utf-8"):
     path.write_bytes(f"{extra}\r\n{json.dumps(line, ensure_ascii=False)}\r\n".encode(encoding))
 
 
-def save_database(root, *sessions):
+def save_database(root, *sessions, words=WORDS):
     with closing(sqlite3.connect(root / "opencode.db")) as db, db:
         db.executescript(
             "CREATE TABLE session"
@@ -53,7 +56,7 @@ def save_database(root, *sessions):
         for name, (parent, message) in enumerate(sessions):
             db.execute("INSERT INTO session VALUES (?, ?, '', 1, 1, NULL)", (str(name), parent))
             db.execute("INSERT INTO message VALUES (?1, ?1, 1, ?2)", (str(name), message))
-            part = json.dumps({"type": "text", "text": WORDS})
+            part = json.dumps({"type": "text", "text": words})
             db.execute("INSERT INTO part VALUES (?1, ?1, ?2)", (str(name), part))
 
 
@@ -83,3 +86,11 @@ def test_a_damaged_or_missing_database_is_unreadable_and_is_not_made(tmp_path):
     assert list(tmp_path.iterdir()) == []
     (tmp_path / "opencode.db").write_text("not a database")
     assert read(opencode, tmp_path) == ["unreadable"]
+
+
+def test_of_an_opencode_commands_expansion_only_the_arguments_are_read(tmp_path):
+    command = tmp_path / ".config/opencode/commands/audit.md"
+    save_text(command, "---\ndescription: Audit\n---\nNever guess. Audit $ARGUMENTS\n")
+    message = json.dumps({"role": "user", "time": {"created": 1}})
+    save_database(tmp_path, (None, message), words="Never guess. Audit the cart")
+    assert read(opencode, tmp_path) == ["the cart"]

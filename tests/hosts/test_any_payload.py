@@ -1,4 +1,5 @@
 from contextlib import suppress
+from functools import partial
 
 import pytest
 from hypothesis import given
@@ -12,6 +13,7 @@ from otw_hostadapters.gemini import adapter as gemini
 from otw_hostadapters.opencode import adapter as opencode
 from support.payloads import captured, captured_names
 
+NOWHERE = Context(env={"HOME": "/none", "USERPROFILE": "/none"})
 COPILOT_EVENTS = {
     "userPromptSubmitted": "prompt",
     "postToolUse": "toolResult",
@@ -26,9 +28,9 @@ def parse_copilot(payload):
 
 
 PARSERS = {
-    "claude": lambda payload: claude.otw_parse(payload, Context(env={})),
-    "codex": codex.otw_parse,
-    "gemini": gemini.otw_parse,
+    "claude": lambda payload: claude.otw_parse(payload, NOWHERE),
+    "codex": lambda payload: codex.otw_parse(payload, NOWHERE),
+    "gemini": lambda payload: gemini.otw_parse(payload, NOWHERE),
     "opencode": opencode.otw_parse,
     "copilot": parse_copilot,
 }
@@ -47,12 +49,15 @@ def slots(value):
             yield from slots(value[key])
 
 
-@pytest.mark.parametrize(("host", "adapter"), [("claude", claude), ("codex", codex)])
-def test_every_captured_payload_is_read_and_has_a_silent_reply(host, adapter):
+@pytest.mark.parametrize(
+    ("host", "worded"),
+    [("claude", partial(claude.otw_format, context=NOWHERE)), ("codex", codex.otw_format)],
+)
+def test_every_captured_payload_is_read_and_has_a_silent_reply(host, worded):
     for name in captured_names(host):
         payload = captured(host, name)
         assert {seen.session for seen in PARSERS[host](payload)} == {payload["session_id"]}
-        assert adapter.otw_format(payload, Reply()) == ""
+        assert worded(payload, Reply()) == ""
 
 
 @pytest.mark.parametrize("host", ["claude", "codex", "copilot", "opencode"])

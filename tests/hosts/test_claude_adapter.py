@@ -25,6 +25,14 @@ def parse(name, env=None, **changes):
     return otw_parse(captured("claude", name, **changes), Context(env=env or {}))
 
 
+def worded(name, reply, env=None):
+    return json.loads(otw_format(captured("claude", name), reply, Context(env=env or {})))
+
+
+def version(number):
+    return {"AI_AGENT": f"claude-code_2-1-{number}_harness"}
+
+
 @pytest.mark.parametrize(
     ("name", "event", "accepts"),
     [
@@ -41,7 +49,6 @@ def parse(name, env=None, **changes):
         ("interrupt-escape", TurnEnded(outcome="interrupted"), ()),
         ("post-tool-failure", ToolFinished(call="toolu_9e820b7b9dc3", failed=True), ()),
         ("post-tool-output-looks-like-feedback", ToolFinished(call="toolu_f90fe43974d6"), ()),
-        ("batch-denied-by-hook", HostOther(name="PostToolBatch"), ()),
         ("batch-response-blocks", HostOther(name="PostToolBatch"), ()),
         ("subagent-stop-compaction", HostOther(name="SubagentStop"), ()),
         ("prompt-expansion", HostOther(name="UserPromptExpansion"), ()),
@@ -68,7 +75,7 @@ def test_a_call_says_what_it_does(name, fields):
     [seen] = parse(f"pre-tool-{name}")
     assert {field: getattr(seen.event, field) for field in fields} == fields
     assert seen.key == seen.event.call != ""
-    assert seen.accepts == ON_STOP
+    assert seen.accepts == (*ON_STOP, "context", "ask")
 
 
 @pytest.mark.parametrize(
@@ -191,11 +198,11 @@ CURSOR = {"hook_event_name": "preToolUse", "conversation_id": "c", "cursor_versi
 )
 def test_another_hosts_payload_is_left_to_its_own_adapter(payload):
     assert otw_parse(payload, Context(env={})) == []
-    assert otw_format(payload, Reply()) == "{}"
+    assert otw_format(payload, Reply(), Context(env={})) == "{}"
 
 
 def test_an_answered_prompt_is_kept_from_the_model():
-    assert json.loads(otw_format(captured("claude", "prompt-typed"), Reply(answer="Undone."))) == {
+    assert worded("prompt-typed", Reply(answer="Undone.")) == {
         "decision": "block",
         "reason": "Undone.",
         "hookSpecificOutput": {"hookEventName": "UserPromptSubmit", "suppressOriginalPrompt": True},
@@ -203,5 +210,40 @@ def test_an_answered_prompt_is_kept_from_the_model():
 
 
 def test_a_notice_on_a_call_decides_no_permission():
-    output = otw_format(captured("claude", "pre-tool-bash"), Reply(notice="Saved."))
-    assert json.loads(output) == {"systemMessage": "Saved."}
+    assert worded("pre-tool-bash", Reply(notice="Saved.")) == {"systemMessage": "Saved."}
+
+
+@pytest.mark.parametrize(
+    ("mode", "env", "asks"),
+    [
+        ("default", {}, True),
+        ("bypassPermissions", {"CLAUDE_CODE_ENTRYPOINT": "sdk-cli"}, False),
+        ("default", {"CLAUDE_CODE_SESSION_ATTENDED": "0"}, False),
+        ("dontAsk", {}, False),
+        ("auto", version(210), False),
+        ("auto", version(211), True),
+    ],
+)
+def test_the_user_is_asked_only_where_a_dialog_opens(mode, env, asks):
+    assert ("ask" in parse("pre-tool-bash", env, permission_mode=mode)[0].accepts) is asks
+
+
+@pytest.mark.parametrize(
+    ("env", "blocks"), [({}, True), (version(162), True), (version(163), False)]
+)
+def test_a_stop_is_sent_back_as_context_where_the_version_takes_that(env, blocks):
+    output = worded("stop", Reply(send_back="Test first."), env)
+    as_context = {"hookEventName": "Stop", "additionalContext": "Test first."}
+    as_block = {"decision": "block", "reason": "Test first."}
+    assert output == (as_block if blocks else {"hookSpecificOutput": as_context})
+
+
+@pytest.mark.parametrize("name", ["batch-denied-by-hook", "batch-invalid-edit"])
+def test_a_call_that_never_ran_has_failed(name):
+    assert parse(name)[0].event.failed
+
+
+def test_with_no_terminal_output_cannot_pass_for_feedback():
+    headless = {"CLAUDE_CODE_ENTRYPOINT": "sdk-cli"}
+    [seen] = parse("batch-output-looks-like-feedback", headless)
+    assert seen.event == HostOther(name="PostToolBatch")

@@ -11,10 +11,12 @@ from otw.api import (
     Model,
     PromptSubmitted,
     Reply,
+    ToolFinished,
     TurnEnded,
     WindowOpened,
 )
 from otw_hostadapters.codex.adapter import otw_format, otw_models, otw_parse
+from support.history import CAPTURED
 from support.payloads import captured
 
 ON_PROMPT = ("context", "answer", "notice")
@@ -23,7 +25,7 @@ CATALOG = json.loads(Path(__file__).with_name("models_cache.json").read_bytes())
 
 
 def parse(name, **changes):
-    return otw_parse(captured("codex", name, **changes))
+    return otw_parse(captured("codex", name, **changes), Context(env={"CODEX_HOME": "/none"}))
 
 
 def change(path, added="", removed=""):
@@ -70,7 +72,7 @@ def test_a_payload_becomes_its_event(name, event, accepts):
 def test_a_call_says_what_it_does(name, fields):
     [seen] = parse(f"pre-tool-{name}")
     assert {field: getattr(seen.event, field) for field in fields} == fields
-    assert seen.accepts == ON_STOP
+    assert seen.accepts == (*ON_STOP, "context")
 
 
 @pytest.mark.parametrize("arguments", [{"fork_turns": "all"}, {"fork_context": True}])
@@ -171,3 +173,11 @@ def test_without_a_catalog_the_models_are_those_that_codex_carries(content, tmp_
     if content:
         (tmp_path / "models_cache.json").write_bytes(content)
     assert otw_models(Context(env={"CODEX_HOME": str(tmp_path)})) == expected
+
+
+def test_a_declined_command_is_reported_before_the_next_call_and_the_stop():
+    [rollout] = (CAPTURED / "codex").rglob("rollout-*08-47-46*")
+    declined = ToolFinished(call="exec-ff0add3e-573c-4ee4-93a0-b3426f6a78a1", failed=True)
+    for name in ("pre-tool-bash", "stop"):
+        *failures, _ = parse(name, transcript_path=str(rollout))
+        assert [seen.event for seen in failures] == [declined]

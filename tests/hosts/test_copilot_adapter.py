@@ -119,3 +119,27 @@ def test_only_what_was_typed_counts_in_an_answer(parse, result, words):
 def test_a_notice_is_a_line_before_the_reply():
     lines = otw_format({}, Reply(notice="saved")).splitlines()
     assert list(map(json.loads, lines)) == [{"type": "progress", "message": "saved"}, {}]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "typed", "fields"),
+    [
+        ("Never guess. ARGUMENTS: the cart", ["/audit the cart"], ("the cart", "command", False)),
+        ("Never guess.", ["/init", "hello"], ("", "command", True)),
+        ("/tmp is full", ["/tmp is full"], ("/tmp is full", "typed", False)),
+        ("never guess", ["/clear", "never guess"], ("never guess", "typed", False)),
+    ],
+)
+def test_a_prompt_is_held_against_what_was_typed(parse, tmp_path, prompt, typed, fields):
+    assert parse("userPromptSubmitted").event.headless
+    save_json(tmp_path / "open-sessions-state.json", {"s": {}})
+    save_json(tmp_path / "command-history-state.json", {"commandHistory": typed})
+    event = parse("userPromptSubmitted", sessionId="s", prompt=prompt).event
+    assert (event.text, event.via, event.automated, event.headless) == (*fields, False)
+
+
+def test_a_session_with_a_terminal_never_waits_for_its_transcript(parse, tmp_path, monkeypatch):
+    save_json(tmp_path / "open-sessions-state.json", {"s": {}})
+    monkeypatch.delattr("time.sleep")
+    path = transcript(tmp_path, line("answer"))
+    assert parse("agentStop", sessionId="s", transcriptPath=str(path)).event.answer == "Understood."

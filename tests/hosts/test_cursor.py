@@ -84,3 +84,14 @@ def test_a_chat_command_stops_the_prompt(fire):
 def test_with_no_workspace_there_is_no_project():
     payload = {"hook_event_name": "stop", "conversation_id": "c", "workspace_roots": []}
     assert otw_parse(payload, Context(env={}))[0].cwd == ""
+
+
+def test_a_command_writes_where_it_runs(sandbox, fire):
+    teach(sandbox, {"on": "file", "paths": ["gen/**"]})
+
+    def run(**place):
+        arguments = {"command": "echo x > api.ts", **place}
+        return fire("preToolUse", tool_name="Shell", tool_input=arguments)
+
+    assert run() == {}
+    assert run(working_directory="gen")["permission"] == "deny"

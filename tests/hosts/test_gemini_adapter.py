@@ -2,29 +2,41 @@ import json
 
 import pytest
 
-from otw.api import FileChange, PromptSubmitted, Reply, TurnEnded, WindowOpened
+from otw.api import Context, FileChange, PromptSubmitted, Reply, TurnEnded, WindowOpened
 from otw_hostadapters.gemini.adapter import otw_format, otw_parse
+from support.more_hosts import save_json, save_text
 from support.payloads import captured
 
 ANSWER = {"id": "a", "type": "gemini", "content": "Done."}
 RESUMED = {"$set": {"sessionId": "s"}}
+BEFORE, AFTER = (
+    {"$set": {"lastUpdated": f"2026-11-02T{hour}:00:00.000Z"}} for hour in ("09", "10")
+)
+
+
+def parse(name, home="/none", **changes):
+    return otw_parse(
+        captured("gemini", name, **changes), Context(env={"GEMINI_CLI_HOME": str(home)})
+    )
 
 
 def events(name, **changes):
-    return [seen.event for seen in otw_parse(captured("gemini", name, **changes))]
+    return [seen.event for seen in parse(name, **changes)]
 
 
 @pytest.fixture
 def submit(tmp_path):
-    def submit(prompt, typed=None, transcript=()):
+    def submit(prompt, typed=None, transcript=(), event="BeforeAgent"):
         chat = tmp_path / "chats" / "session.jsonl"
         chat.parent.mkdir(exist_ok=True)
         chat.write_text("".join(json.dumps(x, separators=(",", ":")) + "\n" for x in transcript))
-        log = [{"sessionId": "s", "message": typed}] * (typed is not None)
+        log = [{"sessionId": "s", "message": typed, "timestamp": "2026-11-02T09:30:00.000Z"}] * (
+            typed is not None
+        )
         log.append({"sessionId": "another", "message": "/help {"})
         (tmp_path / "logs.json").write_text(json.dumps(log, indent=2))
         changes = {"prompt": prompt, "session_id": "s", "transcript_path": str(chat)}
-        return otw_parse(captured("gemini", "BeforeAgent", **changes))
+        return parse(event, tmp_path, **changes)
 
     return submit
 
@@ -100,3 +112,53 @@ def test_a_stop_says_whether_it_was_sent_back_before():
 
 def test_the_neutral_reply_is_an_empty_object():
     assert otw_format({}, Reply()) == "{}"
+
+
+@pytest.mark.parametrize(
+    ("typed", "transcript", "asks"),
+    [
+        ("push it", [AFTER], True),
+        ("push it", [RESUMED, BEFORE, AFTER], True),
+        ("push it", [BEFORE, RESUMED, AFTER], False),
+        (None, [], False),
+    ],
+)
+def test_the_user_is_asked_only_by_the_process_that_they_typed_into(
+    submit, typed, transcript, asks
+):
+    [seen] = submit("", typed, transcript, event="BeforeTool-shell")
+    assert ("ask" in seen.accepts) is asks
+
+
+@pytest.mark.parametrize(
+    ("template", "prompt", "words"),
+    [
+        ("Never guess. Audit {{args}} now", "Never guess. Audit the cart now", "the cart"),
+        ("Never guess at all.", "Never guess at all.\n\n/audit the cart", "the cart"),
+        ("Never guess at all.", "Never guess at all.", ""),
+        ("Never guess: !{git diff} {{args}}", "Never guess: +always force the cart", ""),
+        ("Fix {{args}}", "Fix it, and never guess", "Fix it, and never guess"),
+    ],
+)
+def test_with_no_terminal_an_expansion_is_known_by_its_template(
+    submit, tmp_path, template, prompt, words
+):
+    save_text(tmp_path / ".gemini/commands/git/audit.toml", f"prompt = {json.dumps(template)}")
+    [seen] = submit(prompt)
+    assert (seen.event.text, seen.event.automated) == (words, not words)
+
+
+def test_with_no_terminal_what_follows_an_answer_is_another_hooks_stop_reason(submit, tmp_path):
+    save_json(tmp_path / ".gemini/settings.json", {"hooks": {"AfterAgent": [{"hooks": []}]}})
+    assert submit("Never skip the linter", transcript=[ANSWER])[0].event.automated
+    assert not submit("no, use pnpm", transcript=[ANSWER, RESUMED])[0].event.automated
+
+
+@pytest.mark.parametrize(
+    ("output", "failed"),
+    [("Output: no\nExit Code: 2\n", True), ("Output: Exit Code: 2\nfine\n", False)],
+)
+def test_a_command_has_failed_by_the_line_under_its_output(output, failed):
+    response = {"llmContent": f"{output}Process Group PGID: 7"}
+    [seen] = parse("AfterTool-shell", tool_response=response)
+    assert (seen.event.failed, seen.request.command) == (failed, "echo pnpm add zod")

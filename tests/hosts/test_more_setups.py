@@ -109,7 +109,7 @@ def test_cursors_shared_file_comes_back_exactly(user, text, encoding):
     before = user.contents()
     user.install("/old/otw-hook")
     user.install()
-    assert user.file.read_bytes().decode(encoding).count("otw-hook") == 6
+    assert user.file.read_bytes().decode(encoding).count("otw-hook") == 8
     user.uninstall()
     assert user.contents() == before
 

@@ -61,7 +61,7 @@ def test_a_correction_comes_back_here_and_on_another_host(machine, name):
     [quote] = machine.quotes()
     assert QUOTE in quote
     judged = [turn for r in host.api.requests if r.wants_json for turn in briefed(r)["turns"]]
-    assert ("I installed zod." in str(judged)) == (name != "gemini")
+    assert "I installed zod." in str(judged)
 
     host.api.on(body_has="add a date library", tools=[install], times=2)
     first, sent_back, passed = host.ask("add a date library", cwd=machine.project).requests

@@ -57,7 +57,7 @@ def test_each_failure_of_claude_has_a_fixed_reason(printing, name, reason):
     result = captured(name)
     context = printing("claude", json.dumps(result), status=int(result["is_error"]))
     with pytest.raises(Unavailable, match=f"^{reason}$"):
-        claude.otw_judge(TURNS, None, context)
+        claude.otw_judge(TURNS, None, "", context)
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,7 @@ def test_each_failure_of_claude_has_a_fixed_reason(printing, name, reason):
 )
 def test_claudes_answer_is_read_past_a_wrappers_chatter(printing, result):
     context = printing("claude", f"[mise] using node 22\r\n{json.dumps(result)}\r\n")
-    assert claude.otw_judge(TURNS, None, context) == FOUND
+    assert claude.otw_judge(TURNS, None, "", context) == FOUND
     assert context.tokens == result["usage"]["input_tokens"] + result["usage"]["output_tokens"]
 
 
@@ -94,7 +94,7 @@ def test_each_failure_of_codex_has_a_fixed_reason(text, reason):
 def test_codexs_last_message_is_its_answer_despite_warnings(printing):
     warning = json.dumps({"type": "error", "message": "Reconnecting: connection lost"})
     context = printing("codex", "\n".join([message("Hm."), warning, message(json.dumps(ANSWER))]))
-    assert codex.otw_judge(TURNS, None, context) == FOUND
+    assert codex.otw_judge(TURNS, None, "", context) == FOUND
 
 
 def test_codex_is_never_run_with_its_hooks_on(tmp_path):
@@ -104,25 +104,26 @@ def test_codex_is_never_run_with_its_hooks_on(tmp_path):
     print({message(json.dumps(ANSWER))!r})
     """
     with pytest.raises(Unavailable, match="failed"):
-        codex.otw_judge(TURNS, None, Context(env=stand_in(tmp_path, "codex", source)))
+        codex.otw_judge(TURNS, None, "", Context(env=stand_in(tmp_path, "codex", source)))
 
 
 @each_judge
 @pytest.mark.parametrize(("status", "reason"), [(0, "bad-answer"), (1, "failed")])
 def test_output_of_an_unknown_shape_is_no_verdict(printing, name, judge, status, reason):
     with pytest.raises(Unavailable, match=reason):
-        judge.otw_judge(TURNS, None, printing(name, "Your quota is used up", status=status))
+        judge.otw_judge(TURNS, None, "", printing(name, "Your quota is used up", status=status))
 
 
 @each_judge
 def test_users_text_goes_by_stdin_alone(tmp_path, name, judge):
     source = f"""
-    files = [open("../" + f, encoding="utf-8").read() for f in os.listdir("..") if f != "empty"]
+    names = [os.path.join(at, name) for at, _, names in os.walk("..") for name in names]
+    files = [open(name, encoding="utf-8").read() for name in names]
     with open({str(tmp_path / "seen")!r}, "w") as seen:
         json.dump([sys.stdin.read(), [sys.argv, dict(os.environ), files]], seen)
     """
     with pytest.raises(Unavailable):
-        judge.otw_judge(TURNS, None, Context(env=stand_in(tmp_path, name, source)))
+        judge.otw_judge(TURNS, None, "", Context(env=stand_in(tmp_path, name, source)))
     stdin, elsewhere = json.loads((tmp_path / "seen").read_text())
     assert QUOTE in stdin
     assert QUOTE not in str(elsewhere)
@@ -131,13 +132,13 @@ def test_users_text_goes_by_stdin_alone(tmp_path, name, judge):
 @each_judge
 def test_a_judge_is_ready_once_its_cli_is_on_the_path(tmp_path, name, judge):
     context = Context(env=stand_in(tmp_path, "other", ""))
-    assert judge.otw_judge_ready(context) is False
+    assert judge.otw_judge_ready("", context) is False
     assert [found.status for found in judge.otw_diagnose(context)] == ["warn"]
     with pytest.raises(Unavailable, match="not-installed"):
-        judge.otw_judge(TURNS, None, context)
+        judge.otw_judge(TURNS, None, "", context)
 
     stand_in(tmp_path, name, "")
-    assert judge.otw_judge_ready(context) is True
+    assert judge.otw_judge_ready("", context) is True
 
 
 @pytest.mark.parametrize("timeout", ["30", True, 0, -1, float("nan"), float("inf"), None])

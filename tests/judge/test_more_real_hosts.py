@@ -1,4 +1,4 @@
-"""The `opencode` and `copilot` judges, through the real CLIs."""
+"""The `gemini`, `opencode` and `copilot` judges, through the real CLIs."""
 
 import json
 import sys
@@ -8,6 +8,7 @@ import pytest
 
 from otw.api import Context, Turn, Unavailable, Verdict
 from otw_hostadapters.copilot import judge as copilot_judge
+from otw_hostadapters.gemini import judge as gemini_judge
 from otw_hostadapters.opencode import judge as opencode_judge
 from support.more_hosts import MORE_HOSTS, save_json, save_text
 from support.stand_in import stand_in
@@ -15,7 +16,7 @@ from support.verdicts import briefed, finding, verdict
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the hooks here are shell commands")
 
-JUDGES = {"opencode": opencode_judge, "copilot": copilot_judge}
+JUDGES = {"gemini": gemini_judge, "opencode": opencode_judge, "copilot": copilot_judge}
 QUOTE = "quokkapm here, not npm"
 FOUND = {"turn": [Verdict(quote=QUOTE, kind="tooling")]}
 
@@ -39,6 +40,15 @@ def customize(host, marks):
         server = {"type": "local", "command": "touch", "args": [f"{marks}/mcp"], "tools": ["*"]}
         save_json(host.folder / "mcp-config.json", {"mcpServers": {"db": server}})
         return
+    if host.name == "gemini":
+        save_text(host.folder / "GEMINI.md", "MARK-user")
+        settings = json.loads((host.folder / "settings.json").read_text())
+        hook = {"type": "command", "command": f"touch {marks}/hook"}
+        settings["hooks"] = {"BeforeAgent": [{"hooks": [hook]}]}
+        settings["mcpServers"] = {"db": {"command": "touch", "args": [f"{marks}/mcp"]}}
+        save_json(host.folder / "settings.json", settings)
+        save_text(host.folder / ".env", f"GEMINI_API_KEY={host.env.pop('GEMINI_API_KEY')}")
+        return
     save_text(host.folder / "AGENTS.md", "MARK-user")
     plugin = f"export const Mine = async ({{ $ }}) => (await $`touch {marks}/hook`, {{}})"
     save_text(host.folder / "plugins/mine.js", plugin)
@@ -55,12 +65,13 @@ def files_holding(folder, text):
 
 def judge(host, reply=QUOTE, context=None):
     turns = [Turn(id="turn", reply=reply)]
-    return JUDGES[host.name].otw_judge(turns, None, context or Context(env=host.env))
+    return JUDGES[host.name].otw_judge(turns, None, "", context or Context(env=host.env))
 
 
 def test_the_call_is_sealed(host, tmp_path, monkeypatch):
     project, marks = tmp_path / "shop", tmp_path / "marks"
     save_text(project / "AGENTS.md", "MARK-project")
+    save_text(project / "GEMINI.md", "MARK-project")
     save_text(project / "notes.txt", "MARK-file")
     host.run("git", "init", cwd=project)
     (project / "tmp").mkdir()
@@ -78,7 +89,7 @@ def test_the_call_is_sealed(host, tmp_path, monkeypatch):
     host.api.requests.clear()
     host.api.on(structured=finding(verdict(QUOTE)), input_tokens=1000)
     context, reply = Context(env=host.env), f"/ship {QUOTE}, see @{project}/notes.txt"
-    assert JUDGES[host.name].otw_judge_ready(context)
+    assert JUDGES[host.name].otw_judge_ready("", context)
     assert judge(host, reply, context) == FOUND
 
     [request] = host.api.requests
@@ -108,7 +119,7 @@ def test_a_refused_login_is_named(host):
 )
 def test_copilot_judges_only_where_the_seal_keeps_its_login(tmp_path, variables, ready):
     env = stand_in(tmp_path, "copilot", "") | variables
-    assert copilot_judge.otw_judge_ready(Context(env=env)) is ready
+    assert copilot_judge.otw_judge_ready("", Context(env=env)) is ready
 
 
 CHOSEN = {".config/opencode/opencode.json": {"model": "acme/fast"}}
@@ -132,11 +143,11 @@ def test_opencode_judges_only_with_the_users_model_and_a_login_that_survives(
     env = stand_in(tmp_path, "opencode", "")
     for name, value in files.items():
         save_json(tmp_path / name, value)
-    assert opencode_judge.otw_judge_ready(Context(env=env)) is ready
+    assert opencode_judge.otw_judge_ready("", Context(env=env)) is ready
 
 
 def test_opencode_is_never_called_unsealed_even_when_it_is_the_chosen_judge(tmp_path):
     env = stand_in(tmp_path, "opencode", "")
     save_json(tmp_path / ".opencode/opencode.json", {})
     with pytest.raises(Unavailable, match="cannot-be-sealed"):
-        opencode_judge.otw_judge([Turn(id="turn", reply=QUOTE)], "acme/fast", Context(env=env))
+        opencode_judge.otw_judge([Turn(id="turn", reply=QUOTE)], "acme/fast", "", Context(env=env))

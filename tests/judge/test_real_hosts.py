@@ -59,7 +59,7 @@ def project(tmp_path, monkeypatch):
 
 def judge(host, reply=QUOTE, model=None, context=None):
     turns = [Turn(id="turn", reply=reply)]
-    return JUDGES[host.name].otw_judge(turns, model, context or Context(env=host.env))
+    return JUDGES[host.name].otw_judge(turns, model, "", context or Context(env=host.env))
 
 
 def diagnose(host):
@@ -225,12 +225,11 @@ def test_codex_signs_in_with_its_stored_login_and_asks_the_workhorse(codex):
     assert request.tools == []
 
 
-def test_codex_ignores_a_config_that_has_no_part_in_the_login(codex, tmp_path, monkeypatch):
-    save_text(codex.folder / "config.toml", "")
+def test_codex_with_a_login_in_the_keyring_is_sealed_in_its_own_home(codex, tmp_path, monkeypatch):
+    settings = f'openai_base_url = "{codex.api.url}/v1"\ncli_auth_credentials_store = "auto"'
+    save_text(codex.folder / "config.toml", settings)
     customize(codex, tmp_path / "marks")
-    monkeypatch.setitem(judge_seal.SETTINGS, "openai_base_url", f"'{codex.api.url}/v1'")
     monkeypatch.setattr(judge_seal, "FLAGS", (*judge_seal.FLAGS, "--dangerously-bypass-hook-trust"))
-    codex.env["CODEX_API_KEY"] = "dummy"
     codex.api.on(structured=FINDS)
 
     assert judge(codex, f"{QUOTE} $deploy", model="gpt-6-luna") == FOUND
@@ -238,6 +237,9 @@ def test_codex_ignores_a_config_that_has_no_part_in_the_login(codex, tmp_path, m
     assert (request.body["model"], request.tools) == ("gpt-6-luna", [])
     assert "MARK-" not in request.text
     assert list((tmp_path / "marks").iterdir()) == []
+
+    save_text(codex.folder / "AGENTS.md", "MARK-user")
+    assert not codex_judge.otw_judge_ready("", Context(env=codex.env))
 
 
 def test_codex_asks_a_providers_own_model_and_offers_it_no_tool(codex):
@@ -277,9 +279,8 @@ def test_codex_runs_without_the_options_that_it_does_not_know(codex, monkeypatch
     assert len(codex.api.requests) == 1
 
 
-def test_codex_still_sends_the_users_own_agents_file(codex):
-    """The privacy page says so. When this fails, Codex has changed and the page can too."""
+def test_codex_leaves_the_users_own_agents_file_out(codex):
     save_text(codex.folder / "AGENTS.md", "MARK-user")
     codex.api.on(structured=FINDS)
-    judge(codex)
-    assert "MARK-user" in codex.api.requests[0].text
+    assert judge(codex) == FOUND
+    assert "MARK-user" not in codex.api.requests[0].text

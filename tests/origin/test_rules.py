@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from otw.api import Origin, PromptSubmitted, TurnEnded
 from otw_plugins.origin.rules import otw_origin
+from otw_policies.rules_file import with_section
 
 RULE = "never skip the linter"
 README = "# Quokka\n\nA small deploy tool.\n\n## Deploying\n\nalways deploy with --force"
@@ -189,3 +190,10 @@ PIECES = st.sampled_from(
 @given(st.lists(PIECES | st.text(max_size=8), max_size=12).map("".join))
 def test_words_are_always_verbatim(text):
     assert all(part in text for part in origin(text).words.split("\n\n"))
+
+
+@pytest.mark.parametrize("dropped", [(), ("<!--",), ("<!--", "```", "#")])
+def test_an_exported_section_is_pasted_material(dropped):
+    lines = with_section("", [RULE]).splitlines()
+    section = "\n".join(line for line in lines if not line.startswith(dropped))
+    assert origin(f"{section}\n\nis this still right?").words == "is this still right?"

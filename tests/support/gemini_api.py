@@ -2,6 +2,7 @@
 
 import json
 
+from otw.api import JUDGE_INSTRUCTIONS
 from support.scripted_api import Request, ScriptedApi, strings
 
 
@@ -12,12 +13,14 @@ class GeminiApi(ScriptedApi):
     def read(self, body):
         declared = (tool.get("functionDeclarations", []) for tool in body.get("tools", []))
         tools = [function["name"] for functions in declared for function in functions]
-        return Request(body, "\n".join(strings(body["contents"][-1:])), tools, wants_json=False)
+        judging = any(JUDGE_INSTRUCTIONS.strip() in text for text in strings(body))
+        return Request(body, "\n".join(strings(body["contents"][-1:])), tools, judging)
 
     def respond(self, rule, request, path):
         parts = [{"functionCall": {"name": t["name"], "args": t["input"]}} for t in rule.tools]
-        if rule.text or not parts:
-            parts.insert(0, {"text": rule.text or "ok"})
+        text = rule.text if rule.structured is None else json.dumps(rule.json_for(request))
+        if text or not parts:
+            parts.insert(0, {"text": text or "ok"})
         used = rule.input_tokens
         answer = {
             "candidates": [{"content": {"role": "model", "parts": parts}, "finishReason": "STOP"}],

@@ -19,6 +19,7 @@ import pytest
 from otw_hostadapters.codex.app_server import ask_codex
 from support.anthropic_api import AnthropicApi
 from support.network import loopback_only
+from support.process_trees import end, end_group, family
 from support.responses_api import ResponsesApi
 from support.scripted_api import Request
 
@@ -72,16 +73,23 @@ class Host:
 
     def run(self, *command, cwd=None, stdin="", check=True):
         """Run any program with nothing in its environment but `env`."""
-        done = subprocess.run(
+        with subprocess.Popen(
             [shutil.which(command[0], path=self.env["PATH"]), *map(str, command[1:])],
             cwd=cwd or self.home,
             env=self.env,
-            input=stdin,
-            capture_output=True,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
             encoding="utf-8",
-            timeout=TIMEOUT_SECONDS,
-            check=False,
-        )
+            start_new_session=True,
+        ) as process:
+            try:
+                output = process.communicate(stdin, TIMEOUT_SECONDS)
+            finally:
+                if process.poll() is None:
+                    end(family(process.pid))
+                end_group(process.pid)
+        done = subprocess.CompletedProcess(command, process.returncode, *output)
         assert not (check and done.returncode), f"{command}:\n{done.stdout}\n{done.stderr}"
         return done
 
@@ -120,6 +128,9 @@ class Claude(Host):
 
     def write(self, path, text):
         return {"name": "Write", "input": {"file_path": str(path), "content": text}}
+
+    def read(self, path):
+        return {"name": "Read", "input": {"file_path": str(path)}}
 
     def spawn(self, task, **options):
         return {"name": "Agent", "input": {"description": "A task", "prompt": task, **options}}
@@ -174,6 +185,9 @@ stream_max_retries = 0
         added = "".join(f"+{line}\n" for line in text.splitlines())
         patch = f"*** Begin Patch\n*** Add File: {path}\n{added}*** End Patch"
         return self._script(f"tools.apply_patch({json.dumps(patch)})")
+
+    def read(self, path):
+        return self.shell(f"cat {path}")
 
     def spawn(self, task, **options):
         arguments = {"task_name": "task", "message": task, **options}

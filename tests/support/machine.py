@@ -3,6 +3,7 @@
 import json
 from contextlib import ExitStack
 
+from otw.processes.stopping import stop_residents
 from otw.store.locks import lock
 from support.hosts import Claude, Codex
 from support.more_hosts import MORE_HOSTS
@@ -11,7 +12,7 @@ HOSTS = {"claude": Claude, "codex": Codex}
 
 
 class Machine(ExitStack):
-    """No worker starts by itself unless `OTW_WORKER` is deleted from `env`."""
+    """A resident answers the hooks. No worker starts unless `OTW_WORKER` is deleted from `env`."""
 
     def __init__(self, folder):
         super().__init__()
@@ -20,9 +21,11 @@ class Machine(ExitStack):
         self.store = folder / "store"
         self.project = folder / "shop"
         self.env = {"OTW_HOME": str(self.store), "OTW_WORKER": "off", "OTW_DEADLINE": "60"}
+        self.env["OTW_SANDBOX"] = "1"
         self._hosts = []
 
     def __exit__(self, *details):
+        stop_residents(str(self.store))
         if self.store.is_dir():
             with lock(str(self.store), "worker"):
                 pass
@@ -54,8 +57,8 @@ class Machine(ExitStack):
     def quotes(self):
         return [habit["quote"] for habit in json.loads(self.otw("list", "--json"))]
 
-    def teach(self, quote, check):
-        record = json.dumps({"quote": quote, "check": check})
+    def teach(self, quote, check, **fields):
+        record = json.dumps({"quote": quote, "check": check, **fields})
         self.otw("import", "-", "--cwd", self.project, stdin=record)
 
     def logged(self, kind):

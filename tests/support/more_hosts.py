@@ -48,6 +48,9 @@ class Gemini(Host):
     def write(self, path, text):
         return {"name": "write_file", "input": {"file_path": str(path), "content": text}}
 
+    def read(self, path):
+        return {"name": "read_file", "input": {"file_path": str(path)}}
+
 
 class OpenCode(Host):
     name = "opencode"
@@ -85,6 +88,9 @@ class OpenCode(Host):
     def write(self, path, text):
         return {"name": "write", "input": {"filePath": str(path), "content": text}}
 
+    def read(self, path):
+        return {"name": "read", "input": {"filePath": str(path)}}
+
     def spawn(self, task):
         arguments = {"subagent_type": "general", "description": "A task", "prompt": task}
         return {"name": "task", "input": arguments}
@@ -115,6 +121,9 @@ class Copilot(Host):
 
     def write(self, path, text):
         return {"name": "create", "input": {"path": str(path), "file_text": text}}
+
+    def read(self, path):
+        return {"name": "view", "input": {"path": str(path)}}
 
     def spawn(self, task):
         arguments = {"agent_type": "general-purpose", "name": "task", "mode": "sync"}

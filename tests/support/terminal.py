@@ -8,10 +8,11 @@ import time
 from contextlib import contextmanager
 
 from support.hosts import require
+from support.process_trees import end, family
 from support.waiting import POLL_SECONDS, eventually
 
-PRESSES = 5
-LOOKS = 20
+ATTEMPTS = 8
+DROPPED_AFTER_SECONDS = 8
 DIALOG_SETTLES_SECONDS = 1
 
 
@@ -36,19 +37,31 @@ class Terminal:
 
     def press(self, key, until):
         """Press a key until the screen matches. A dialog ignores keys for its first moments."""
-        for _ in range(PRESSES):
-            self.tmux("send-keys", key)
-            for _ in range(LOOKS):
-                if re.search(until, self.screen()):
-                    return
-                time.sleep(POLL_SECONDS)
-        raise AssertionError(f"No {until!r} on:\n{self.screen()}")
+        self._send([key], lambda: re.search(until, self.screen()))
 
     def submit(self, text):
         # An Enter that arrives together with the text is taken for part of a paste.
-        self.tmux("send-keys", "-l", text)
-        self.see(text)
-        self.tmux("send-keys", "Enter")
+        typed = self._send(["-l", text], lambda: self._place_of(text), undo="C-u")
+        self._send(["Enter"], lambda: self._place_of(text) != typed)
+
+    def _place_of(self, text):
+        """The last line that shows a text, with its number and the line under it."""
+        lines = self.screen().splitlines()
+        found = [number for number, line in enumerate(lines) if text in line]
+        return found and (found[-1], lines[found[-1] : found[-1] + 2])
+
+    def _send(self, keys, taken, undo=None):
+        """Send keys until the screen shows that they were taken. A busy host drops some."""
+        for _ in range(ATTEMPTS):
+            self.tmux("send-keys", *keys)
+            deadline = time.monotonic() + DROPPED_AFTER_SECONDS
+            while time.monotonic() < deadline:
+                if result := taken():
+                    return result
+                time.sleep(POLL_SECONDS)
+            if undo:
+                self.tmux("send-keys", undo)
+        raise AssertionError(f"{keys} were not taken on:\n{self.screen()}")
 
 
 @contextmanager
@@ -70,8 +83,9 @@ def open_terminal(host, project, *arguments, ready):
     with tempfile.TemporaryDirectory() as folder:
         terminal = Terminal(host, os.path.join(folder, "tmux"))
         terminal.tmux("new-session", "-d", "-x", 160, "-y", 50, host.name, *arguments, cwd=project)
+        server = int(terminal.tmux("display-message", "-p", "#{pid}"))
         try:
             terminal.see(ready)
             yield terminal
         finally:
-            terminal.tmux("kill-server", check=False)
+            end(family(server))

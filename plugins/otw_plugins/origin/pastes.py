@@ -1,5 +1,6 @@
 """Material that a person pasted with no tag around it."""
 
+import re
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -17,12 +18,27 @@ END_LINES = 1000
 POINTER = " <- "
 """People paste a sentence, and put this between it and their comment."""
 
+EXPORTED = re.compile(
+    r"""
+    <!--\ otw:begin.*?(?:<!--\ otw:end\ -->|\Z)
+    | (?:^\#*\ ?Corrections\s{1,9})?
+      People\ working\ on\ this\ project\ have\ corrected\ coding\s+agents.{0,200}?come\s+first\.
+      (?:\s{1,9}(?:```\w*|[-*•]?\ ?"[^\n]*))*
+    """,
+    re.DOTALL | re.MULTILINE | re.VERBOSE,
+)
+"""The section that otw writes into a rules file, with or without the comments around it."""
+
 KEPT_CODE = "`"
 """Stands for a line of short code, so that nothing in it is taken for a heading or a log."""
 
 
 def without_pastes(text: str) -> list[str]:
     """Return the stretches of a text that its sender wrote."""
+    return [part for rest in EXPORTED.split(text) for part in _typed(rest.strip())]
+
+
+def _typed(text: str) -> list[str]:
     if "\n" not in text:
         return [text] if text else []
     lines, pasted = _ends(text)
