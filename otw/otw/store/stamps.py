@@ -9,6 +9,7 @@ import sqlite3
 
 from otw.store import clock
 from otw.store.projections import habits
+from otw.store.rows import Row
 
 TYPES = frozenset(habits.READS)
 
@@ -16,6 +17,16 @@ TYPES = frozenset(habits.READS)
 def next_stamp(db: sqlite3.Connection) -> int:
     (last,) = db.execute("SELECT coalesce(max(stamp), 0) FROM stamps").fetchone()
     return max(int(last) + 1, clock.now())
+
+
+def stamped(db: sqlite3.Connection, row: Row) -> Row:
+    """Stamp a row that was just inserted. Another machine's has a stamp, and its id as `key`."""
+    if row.stamp:
+        put(db, row.seq, row.stamp, row.key or "")
+    elif row.type in TYPES:
+        row = row._replace(stamp=next_stamp(db))
+        put(db, row.seq, row.stamp)
+    return row
 
 
 def put(db: sqlite3.Connection, seq: int, stamp: int, uid: str = "") -> None:

@@ -11,7 +11,7 @@ from otw.actions.doctor.store import exposed, needs_rebuild, read_facts
 from otw.actions.wording import counted
 from otw.actions.workspace import tilde
 from otw.plugin_host.registry import Plugins
-from otw.processes.stopping import stop_worker
+from otw.processes.stopping import stop_residents, stop_worker
 from otw.store import indexes
 from otw.store.db import StoreDamaged, StoreError, StoreOutdated, fault_code
 from otw.store.locks import lock
@@ -28,7 +28,8 @@ def repair_store(plugins: Plugins, *, valid_config: bool) -> Iterator[Finding]:
     facts = read_facts(home)
     try:
         if facts.fault == StoreDamaged.code:
-            stop_worker(home)  # It would keep the damaged file open.
+            stop_residents(home)
+            stop_worker(home)  # Either would keep the damaged file open.
             if recovered := recover(home):
                 yield from _describe(recovered)
         elif facts.fault == StoreOutdated.code:
