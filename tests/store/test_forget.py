@@ -5,10 +5,10 @@ import pytest
 
 from otw.learning.recording import quote_digest
 from otw.pipeline.intake import words_digest
-from otw.store import erase
+from otw.store.forgotten import Erased
 from otw.store.log import Store
 from otw.store.rows import Where, entry
-from otw_events.habits import CorrectionWithdrawn
+from otw_events.habits import CorrectionWithdrawn, HabitEdited
 from otw_events.host import TurnEnded
 from support.stores import (
     correct,
@@ -51,7 +51,7 @@ def test_no_echo_of_a_forgotten_quote_is_left(box):
     box.call("cat .quokkapmrc", changes=[{"path": "/a", "added": 'x\n"\nquokkapm\n"'}])
     box.stop("Understood: QUOKKAPM from now on.")
     box.prompt(OTHER)
-    correct(box, "once, skip quokkapm for this one", session="later")
+    correct(box, f"once, {QUOTE}", session="later")
     box.run("work")
     habit = id_of(box, "quokkapm")
     box.run("edit", habit, "--quote", "no, quokkapm and wombatfmt only")
@@ -68,6 +68,49 @@ def test_no_echo_of_a_forgotten_quote_is_left(box):
     box.run("rebuild")
     assert files_containing(box.home, "quokkapm") == files_containing(box.home, "wombatfmt") == []
     assert quotes(box) == ["no, never print the old script here", OTHER]
+
+
+@pytest.mark.parametrize(
+    ("quote", "echo"),
+    [
+        ("Never mention Bo in the release notes.", "Understood, Bo is out."),
+        ("不要在发布说明里提到张伟", "好的，张伟已删除"),
+    ],
+)
+def test_a_short_name_goes_from_its_echoes(box, quote, echo):
+    box.run("add", quote)
+    box.stop(echo)
+    box.stop("The robot's notes are done. 发布说明好了")
+    forget(box, id_of(box, quote))
+    log = box.run("log")
+    assert echo not in log
+    assert "robot" in log
+
+
+def test_other_corrections_are_not_lost_for_sharing_a_word(box):
+    box.run("add", "deploy with wrangler, never by hand")
+    habit = id_of(box, "wrangler")
+    correct(box, "once, leave wrangler alone", session="one-off")
+    box.run("work")
+    correct(box, "no, never edit wrangler.toml", session="rule")
+    correct(box, "does wrangler know the axolotl?", session="question")
+
+    done = forget(box, habit)
+    box.run("work")
+
+    assert [each["id"] for each in done["habits"]] == [habit]
+    assert quotes(box) == ["no, never edit wrangler.toml"]
+    assert "once, leave wrangler alone" in box.run("export")
+    assert files_containing(box.home, "by hand") == files_containing(box.home, "axolotl") == []
+
+
+def test_a_habit_that_stays_keeps_where_it_applies(box):
+    imported(box, {"id": "c1", "quote": "no quokka on the page"}, {"id": "c2", "quote": "flat"})
+    [(project,)] = query(box.home, "SELECT project FROM corrections WHERE id = 'c2'")
+    with Store.open(str(box.home)) as store:
+        store.append(entry(HabitEdited(habit="c2", paths=("quokka/**",)), Where(project=project)))
+    assert forget(box, "c1")["sharing"] == ["c2"]
+    assert query(box.home, "SELECT body FROM texts WHERE field = 'paths'") == [('["quokka/**"]',)]
 
 
 def test_a_quote_in_korean_is_erased_where_it_is_escaped_too(box):
@@ -249,7 +292,10 @@ def test_erased_words_are_known_by_digest_and_can_be_said_again(box):
     exported = box.run("export")
     forget(box, id_of(box, "quokkapm"))
     with Store.open(str(box.home)) as store:
-        assert erase.was_erased(store) == {quote_digest(store, QUOTE), words_digest(store, reply)}
+        erased = Erased(store)
+        assert erased.digests == {quote_digest(store, QUOTE), words_digest(store, reply)}
+        assert erased.is_quoted_in(f"Add a date library. And {QUOTE.upper()}, as I said.")
+        assert not erased.is_quoted_in("no, use pnpm here and never the old script")
 
     box.run("import", "-", stdin=exported)
     assert quotes(box) == [QUOTE]

@@ -55,7 +55,7 @@ def test_another_change_drops_it_and_the_turn_waits(box, change):
 @pytest.mark.parametrize("how", ["--all", "--project", "habit", "undo"])
 def test_forgetting_its_turn_drops_it(box, how):
     if how == "habit":
-        box.run("add", "quokkapm only")
+        box.run("add", "use quokkapm here")
         how = id_of(box, "quokkapm")
     with verdict_in_flight(box):
         if how == "undo":

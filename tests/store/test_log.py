@@ -11,7 +11,7 @@ from otw.store import projections, reading, replay
 from otw.store.db import initialize
 from otw.store.log import Store
 from otw.store.rows import entry
-from otw.store.survey import survey
+from otw.store.survey import Survey
 from otw_events import decode
 from otw_events.admin import PauseChanged, TextErased
 from otw_events.encode import without_text
@@ -44,8 +44,9 @@ class AnyLog(RuleBasedStateMachine):
     @rule(erasure=of_type(TextErased))
     def erase(self, erasure):
         self.store.append(entry(erasure))
-        found = survey(self.store.db, erasure, reading.last_seq(self.store.db))
-        self.store.db.executemany("DELETE FROM texts WHERE seq = ? AND field = ?", found.texts)
+        survey = Survey(self.store.db, erasure, reading.last_seq(self.store.db))
+        gone = [change[1:] for change in survey.changes() if not change.left]
+        self.store.db.executemany("DELETE FROM texts WHERE seq = ? AND field = ?", gone)
 
     def teardown(self):
         live = projected(self.store)

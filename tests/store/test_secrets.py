@@ -1,7 +1,12 @@
 """Every secret here is put together at run time, so that no scanner reports this file."""
 
-from support.stores import files_containing
+import json
+import shutil
+from pathlib import Path
 
+from support.stores import files_containing, query
+
+RELEASED = Path(__file__).parents[1] / "stores" / "released-1"
 PEM = "-" * 5 + "{} RSA PRIVATE KEY" + "-" * 5
 SHAPES = [
     *(f"{prefix}@@" for prefix in "sk-ant-api03- sk-proj- sk_live_ ghp_ github_pat_".split()),
@@ -44,3 +49,33 @@ def test_secrets_reach_no_file_and_no_judge_while_their_lookalikes_do(box):
     for harmless in HARMLESS:
         assert heard.count(harmless) >= 3 * len(texts)
         assert "otw.db" in files_containing(box.home, harmless)
+
+
+def test_the_upgrade_cleans_what_the_first_release_stored(sandbox):
+    shutil.copytree(RELEASED, sandbox.home, dirs_exist_ok=True)
+    plain, strong = "fakehorse", "Wren0x7Lamp"
+    habits = json.loads((sandbox.home / "shown.json").read_text())["list"]
+    changed, doubtful = habits[:2]
+    for habit, more in ((changed, f" ldapsearch -w {strong}"), (doubtful, " password is pear")):
+        rewrite(sandbox, "body || ?", "field = 'quote' AND body = ?", more, habit["quote"])
+    rewrite(sandbox, "body || ?", "field IN ('text', 'request')", f" with password {plain}")
+    edit = json.dumps([{"path": "/a", "added": f'{{"pass": "{strong}"}}'}])
+    query(sandbox.home, "INSERT INTO texts SELECT min(seq), 'changes', ? FROM events", edit)
+    for folder in ("backups", "damaged"):
+        (sandbox.home / folder).mkdir(exist_ok=True)
+        shutil.copyfile(sandbox.home / "otw.db", sandbox.home / folder / "old.db")
+    assert len(files_containing(sandbox.home, plain)) >= 3
+
+    assert "limericks" in sandbox.prompt("add a date library", session="first")
+    sandbox.run("work")
+
+    assert files_containing(sandbox.home, plain) == files_containing(sandbox.home, strong) == []
+    now = {habit["id"]: habit["quote"] for habit in sandbox.json("list", "--all")}
+    assert now[changed["id"]] == f"{changed['quote']} ldapsearch -w [secret]"
+    assert now[doubtful["id"]] == f"{doubtful['quote']} password is pear"
+    notice = sandbox.fire("prompt.submitted", text="go on").notice
+    assert f"in its place: {changed['id']}." in notice
+
+
+def rewrite(sandbox, body, which, *parameters):
+    query(sandbox.home, f"UPDATE texts SET body = {body} WHERE {which}", *parameters)

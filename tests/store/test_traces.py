@@ -19,6 +19,12 @@ QUOTE = "From now on always use quokkapm here, not npm"
         ("use tapir", r"C:\tapir", True, True),
         ("never push to main", "Noted: never, push to MAIN.", True, True),
         ("never push to main", "push the main page", False, False),
+        ("never mention Will in notes", "Will is out.", True, True),
+        ("never mention Will in notes", "I will do that.", False, False),
+        ("never name project Q", "Q is gone", True, True),
+        ("never mention Bo", "the robot is ok", False, False),
+        ("민수는 언급하지 마", "민수를 뺐습니다", True, True),
+        ("不要使用张伟的代码", "使用新的代码", False, False),
         ("no", "No.", True, True),
         ("no", "no tests here", False, False),
         ("ここではクオッカを使ってください", "クオッカで入れました", True, True),
@@ -41,6 +47,13 @@ def test_a_text_touches_or_repeats_a_quote(quote, text, touches, repeats):
 )
 def test_a_text_loses_its_rare_words_and_an_excerpt_loses_all(quote, text, left):
     assert Traces([quote]).without(text) == left
+
+
+def test_a_like_rule_about_something_else_is_no_copy():
+    rule = "never run git {} in this repo before all the tests have passed on the main build server"
+    traces = Traces([rule.format("stash")])
+    assert traces.is_copied_in(f"I said: {rule.format('stash')}!")
+    assert not traces.is_copied_in(rule.format("reset"))
 
 
 def test_the_opening_of_a_prompt_is_an_excerpt_of_it():

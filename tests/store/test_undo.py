@@ -1,3 +1,5 @@
+import pytest
+
 from otw.actions.undo import SMALL_STORE_BYTES
 from otw.store.log import Store
 from otw.store.rows import entry
@@ -26,6 +28,18 @@ def test_saved_ones_are_erased_newest_first_and_only_in_their_session(box):
     assert QUOTE in chat(box, "otw undo")
     assert "no correction to undo" in chat(box, "otw undo")
     assert files_containing(box.home, "quokkapm") == files_containing(box.home, "haiku") == []
+
+
+@pytest.mark.parametrize("judged", [True, False])
+def test_a_one_off_is_undone_and_not_the_habit_before_it(box, judged):
+    box.configure(stages={"judge": "local"})
+    correct(box, QUOTE)
+    box.run("work")
+    correct(box, "No, only touch the login file this time.")
+    if judged:
+        box.run("work")
+    assert "login file" in chat(box, "otw undo")
+    assert quotes(box) == [QUOTE]
 
 
 def test_a_prompt_that_waits_for_a_batch_is_not_what_is_undone(box):

@@ -8,13 +8,16 @@ from fnmatch import fnmatch
 import attrs
 
 from otw.actions.habits import find
+from otw.actions.undo import urgency
 from otw.actions.workspace import Refusal, Workspace
+from otw.learning.queued import Queued, rebuild_turn
 from otw.processes import spawn
+from otw.processes.stopping import stop_residents
 from otw.store import erase, reading
 from otw.store.projections import activity
-from otw.store.queries import records
+from otw.store.queries import erasing, records, texts
 from otw.store.queries.records import Correction
-from otw.store.survey import survey
+from otw.store.survey import Survey
 from otw_events.admin import TextErased
 
 PATIENCE_SECONDS = 20.0
@@ -26,7 +29,19 @@ OUT_OF_REACH = (
 
 _OWN_FILES = (
     *("otw.db*", "config.json", "*.lock", "worker.pid", "rebuild.tmp"),
-    *("cache", "faults", "projections", "spool", *erase.COPIES),
+    *(
+        "cache",
+        "faults",
+        "projections",
+        "spool",
+        "residents",
+        "aside",
+        "told",
+        "paused",
+        "sync",
+        "sync.json",
+        *erase.COPIES,
+    ),
 )
 
 
@@ -47,7 +62,10 @@ class Plan:
     queued: int
     texts: int
     sharing: list[Correction]
-    """Habits whose quote or check has some of the words, and keeps them."""
+    """Other corrections that have some of the words, and keep them."""
+
+
+NOTHING = Plan([], 0, 0, [])
 
 
 def habits_named(space: Workspace, ids: Sequence[str]) -> Target:
@@ -63,25 +81,25 @@ def project_at(space: Workspace, cwd: str) -> Target:
 
 
 def plan(space: Workspace, target: Target) -> Plan:
-    db, erasure = space.store.db, _erasure(space, target)
-    found = survey(db, erasure, reading.END)
-    habits = {records.habit_of(db, id_) or "" for id_ in (*erasure.corrections, *found.one_offs)}
-    waiting = db.execute("SELECT turn FROM queue WHERE state != 'provisional'").fetchall()
-    queued = {turn for (turn,) in waiting} & {*erasure.turns, *found.turns}
-    sharing = _summaries(space, found.sharing)
-    return Plan(
-        _summaries(space, habits), len(queued), len(found.texts) + len(found.trimmed), sharing
-    )
+    survey, _, found = _surveyed(space, target)
+    return attrs.evolve(found, texts=sum(not change.left for change in survey.changes()))
 
 
-def forget(space: Workspace, target: Target) -> None:
-    """Returns only when no file holds the text. The caller catches the index up."""
-    if space.exists:
-        with space.store.writing():
-            erase.begin(space.store, _erasure(space, target))
-        _finish(space)
-    elif os.path.isdir(space.home):
-        erase.delete_copies(space.home)
+def forget(space: Workspace, target: Target) -> Plan:
+    """Say what went. Returns only when no file holds the text. The caller catches the index up."""
+    if not space.exists:
+        if os.path.isdir(space.home):
+            erase.delete_copies(space.home)
+        return NOTHING
+    store = space.store
+    store.drain()
+    _, echoes, found = _surveyed(space, target)
+    with store.writing():
+        erase.begin(store, _erasure(space, target, echoes))
+        end = reading.last_seq(store.db)
+        before = texts.count_before(store.db, end)
+    _finish(space)
+    return attrs.evolve(found, texts=before - texts.count_before(store.db, end))
 
 
 def resume(space: Workspace) -> bool:
@@ -99,6 +117,7 @@ def foreign_files(home: str) -> list[str]:
 
 
 def _finish(space: Workspace) -> None:
+    stop_residents(space.home)  # They may hold the words in memory.
     if not erase.finish(space.store, PATIENCE_SECONDS):
         spawn.start(space.home)
         raise Refusal(
@@ -107,14 +126,29 @@ def _finish(space: Workspace) -> None:
         )
 
 
-def _erasure(space: Workspace, target: Target) -> TextErased:
-    db, names = space.store.db, target.habits or target.projects
-    column = "habit" if target.habits else "project"
-    which = f"WHERE {column} IN ({', '.join('?' * len(names))})" if names else ""
-    ids = [id_ for (id_,) in db.execute(f"SELECT id FROM corrections {which}", names)]
-    waiting = () if target.habits else db.execute(f"SELECT turn FROM queue {which}", names)
-    erasure = erase.describe(space.store, ids, [turn for (turn,) in waiting])
-    return erasure.replace(projects=target.projects, everything=not names)
+def _surveyed(space: Workspace, target: Target) -> tuple[Survey, list[str], Plan]:
+    """Also gives the queued turns that share a word and can be no correction."""
+    db, erasure = space.store.db, _erasure(space, target)
+    survey = Survey(db, erasure, reading.END)
+    kin = survey.kin
+    spared = (rebuild_turn(space.store, Queued(*row)) for row in erasing.unjudged(db, kin.spared))
+    echoes = [each.turn.id for each in spared if each and urgency(space, each.turn) == "never"]
+    habits = {records.habit_of(db, id_) or "" for id_ in (*erasure.corrections, *kin.one_offs)}
+    queued = erasing.unjudged(db, {*erasure.turns, *kin.turns, *echoes})
+    found = Plan(_summaries(space, habits), len(queued), 0, _summaries(space, kin.sharing))
+    return survey, echoes, found
+
+
+def _erasure(space: Workspace, target: Target, echoes: Sequence[str] = ()) -> TextErased:
+    store, db = space.store, space.store.db
+    if target.habits:
+        return erase.describe(store, erasing.record_ids(db, "habit", target.habits), echoes)
+    if target.projects:
+        ids = erasing.record_ids(db, "project", target.projects)
+        turns = {*erasing.queued_turns(db, target.projects), *echoes}
+        return erase.describe(store, ids, turns).replace(projects=target.projects)
+    every = erase.describe(store, erasing.all_record_ids(db), erasing.queued_turns(db))
+    return every.replace(everything=True)
 
 
 def _summaries(space: Workspace, habits: set[str]) -> list[Correction]:

@@ -32,12 +32,10 @@ def forget(
         resumed = yes and forgetting.resume(space)
         if resumed:  # It may have been this very command, whose habits are then gone.
             ids = tuple(id_ for id_ in ids if records.habit_of(space.store.db, storable(id_)))
-        plan = Plan([], 0, 0, [])
+        plan = forgetting.NOTHING
         if ids or project or everything:
             target = _target(space, ids, cwd if project else None)
-            plan = forgetting.plan(space, target)
-            if yes:
-                forgetting.forget(space, target)
+            plan = (forgetting.forget if yes else forgetting.plan)(space, target)
         if yes and not space.config_problem:
             space.catch_up()
         left = forgetting.foreign_files(space.home)
@@ -87,7 +85,7 @@ def _print(plan: Plan, left: list[str], *, erased: bool, resumed: bool) -> None:
         click.echo(f"  ... and {len(plan.habits) - MAX_LISTED:,} more")
     if plan.sharing:
         ids = " ".join(habit.id for habit in plan.sharing[:MAX_LISTED])
-        click.echo(f"These habits have some of the same words, and keep them: {ids}")
+        click.echo(f"These corrections have some of the same words, and keep them: {ids}")
     click.echo(dim(f"otw can't reach {', '.join(OUT_OF_REACH[:-1])}, or {OUT_OF_REACH[-1]}."))
     if left:
         click.echo(

@@ -5,7 +5,6 @@ bytes from every file, and appends `text.scrubbed`. Whoever finds the one withou
 from there, so an erasure outlives a crash.
 """
 
-import json
 import shutil
 import sqlite3
 import time
@@ -13,16 +12,19 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from otw.store import indexes, reading, spool
+from otw.store import backups, indexes, old_secrets, reading, spool
 from otw.store.db import fault_code
 from otw.store.files import BACKUPS, DAMAGED
+from otw.store.forgotten import Erased, with_openings
 from otw.store.locks import POLL_SECONDS, lock
 from otw.store.log import Store
-from otw.store.projections import activity
+from otw.store.projections import activity, spared
+from otw.store.queries import erasing
 from otw.store.replay import SCRATCH
 from otw.store.rows import NOWHERE, Where, entry
-from otw.store.survey import survey
-from otw_events.admin import TextErased, TextScrubbed
+from otw.store.survey import Change, Survey
+from otw_events.admin import SecretsReplaced, TextErased, TextScrubbed
+from otw_events.base import Event
 
 COPIES = (BACKUPS, DAMAGED, "diagnostics")
 """Folders that may hold any text, and that otw can do without."""
@@ -32,29 +34,17 @@ CHECKPOINT_WAIT_MS = 50
 """A waiting checkpoint holds up every writer, so it waits briefly and often."""
 SPOOLING_SECONDS = 0.3
 
-_WORDS_DIGEST = """
-SELECT json_extract(data, '$.digest') FROM events
-WHERE seq > (SELECT seq FROM events WHERE key = ?1) AND type = 'prompt.classified'
-AND CASE WHEN json_valid(data) THEN json_extract(data, '$.turn') = ?1 END LIMIT 1
-"""
-
 
 def describe(
     store: Store, corrections: Collection[str] = (), turns: Collection[str] = ()
 ) -> TextErased:
     """The erasure of these records, of the turns that they came from, and of more turns."""
-    records = store.db.execute(
-        "SELECT turn, digest FROM corrections WHERE id IN (SELECT value FROM json_each(?))",
-        (json.dumps(list(corrections)),),
-    ).fetchall()
-    all_turns = sorted({*turns, *(turn for turn, _ in records)} - {""})
-    digests = {digest for _, digest in records}
-    for turn in all_turns:
-        digests.update(digest for (digest,) in store.db.execute(_WORDS_DIGEST, (turn,)).fetchall())
+    all_turns = sorted({*turns, *erasing.turns_of(store.db, corrections)})
     return TextErased(
         corrections=tuple(sorted(corrections)),
         turns=tuple(all_turns),
-        digests=tuple(sorted(filter(None, digests))),
+        digests=tuple(sorted(erasing.digests_of(store.db, corrections, all_turns))),
+        habits=tuple(erasing.emptied_habits(store.db, corrections)),
     )
 
 
@@ -68,6 +58,8 @@ def finish(store: Store, patience: float = PATIENCE_SECONDS) -> bool:
     Returns `False` if some reader kept the old pages in use for `patience` seconds. With no
     patience it does not wait for otw's other processes either.
     """
+    if echoes := spared.mere_echoes(store.db):
+        begin(store, TextErased(turns=tuple(echoes), echoes=True))
     if not activity.unfinished_erasures(store.db):
         return True
     with lock(store.home, indexes.LOCK, wait=patience > 0) as taken:
@@ -86,13 +78,12 @@ def finish(store: Store, patience: float = PATIENCE_SECONDS) -> bool:
         if not empty_wal(store.db, patience):
             return False
         store.append(entry(TextScrubbed(through=through)))
+        backups.take(store)
     return True
 
 
 def was_erased(store: Store) -> set[str]:
-    """The digests of every erased quote and reply, which seeding must not bring back."""
-    events = (record.event for record in reading.records(store.db, types=[TextErased.type]))
-    return {digest for e in events if isinstance(e, TextErased) for digest in e.digests}
+    return Erased(store).digests
 
 
 def empty_wal(db: sqlite3.Connection, patience: float) -> bool:
@@ -127,14 +118,34 @@ def _delete_texts(store: Store) -> int:
 
 
 def _sweep(store: Store, erasure: TextErased, seq: int) -> None:
-    found = survey(store.db, erasure, seq)
+    changes, sequel = _old_secrets(store) if erasure.secrets else _words(store, erasure, seq)
     with store.writing():
-        also = describe(store, found.one_offs, found.turns)
-        digests = {*also.digests, *found.digests} - {*erasure.digests, ""}
-        if digests or also.corrections or also.turns:
-            begin(store, also.replace(digests=tuple(sorted(digests))))
-        store.db.executemany("DELETE FROM texts WHERE seq = ? AND field = ?", found.texts)
-        store.db.executemany("UPDATE texts SET body = ? WHERE seq = ? AND field = ?", found.trimmed)
+        if sequel:
+            store.append(entry(sequel))
+        deleted = (change[1:] for change in changes if not change.left)
+        store.db.executemany("DELETE FROM texts WHERE seq = ? AND field = ?", deleted)
+        trimmed = (change for change in changes if change.left)
+        store.db.executemany("UPDATE texts SET body = ? WHERE seq = ? AND field = ?", trimmed)
+
+
+def _old_secrets(store: Store) -> tuple[list[Change], Event | None]:
+    changes, habits = old_secrets.find(store.db)
+    return changes, SecretsReplaced(habits=tuple(sorted(habits))) if habits else None
+
+
+def _words(store: Store, erasure: TextErased, seq: int) -> tuple[list[Change], Event | None]:
+    """With the changes comes a further erasure, of whatever only the survey could tell."""
+    if not (erasure.corrections or erasure.turns or erasure.projects or erasure.everything):
+        return [], None
+    survey = Survey(store.db, erasure, seq)
+    kin = survey.kin
+    copies = describe(store, kin.one_offs, kin.turns)
+    digests = {*copies.digests, *(text.digest or "" for text in survey.erased)}
+    quotes = (text.body for text in survey.erased if text.field == "quote")
+    sequel = with_openings(store, copies, quotes).replace(
+        digests=tuple(sorted(digests - {*erasure.digests, ""})), spared=tuple(sorted(kin.spared))
+    )
+    return list(survey.changes()), None if sequel == TextErased() else sequel.replace(echoes=True)
 
 
 def _empty_spool(store: Store) -> None:

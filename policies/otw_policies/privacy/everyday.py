@@ -131,6 +131,28 @@ python react redis redux ruff rust sql sqlite svelte tailwind terraform tsc type
 vite vitest vue webpack yaml yarn zod
 """
 
+_SHORT = """
+ah ai am an as at be by cd ci cp db de do eg eh el en er es et go gh ha he hi hm id ie if il im in
+io ip is it js kb la le ll ln ls mb md me ms mv my no of oh ok on or os pr ps py qa re rm rf sh so
+to ts ty ui um un up us ux ve vm vs we zu
+不 别 要 用 里 这 那 有 没 给 对 到 从 为 再 先 会 能 说 写 做 改 加 提 看 来 去 上 下
+中 个 只 还 让 被 跑 删 使用 测试 代码 文件 提交 项目 运行 安装 修改 删除 添加 配置 依赖 函数
+方法 变量 命令 脚本 目录 分支 合并 推送 发布 部署 版本 说明 文档 注释 日志 错误 问题 接口 数据
+页面 组件 样式 格式 类型 名字 命名 回答 回复 中文 英文 永远 总是 一律 必须 应该 直接 已经 现在
+之前 之后 每次 所有 任何 其他 如果 因为 所以 但是 然后 而且 或者 还是 只有 不用 提到 提及 记住
+注意 确认 检查 完成 通过 失败 成功 更新 创建 生成 构建 编译 执行 处理 实现 功能 需求 用户 客户
+环境 生产 开发 本地 服务 请求 返回 参数 结果 内容 信息 消息 时间 工具 明白 知道 好的 谢谢 继续
+开始 保持 简单 自动 手动 默认 统一 出现 地方 名称 里面 这里 这样 一定 绝对 禁止 避免 実行 変更
+修正 削除 追加 確認 作成 設定 関数 変数 名前 必要 絶対 今後 場合 本番 環境 開発 説明 英語 完了
+失敗 対応 処理 実装 機能 問題 毎回 全部 自動 手動 言及 記載 了解 以下 以上 今回 最初 ログ バグ
+タブ タグ キー パス メモ 코드 파일 커밋 함수 변수 이름 주석 문서 사용 설치 실행 수정 삭제 추가
+확인 배포 버전 로그 에러 오류 문제 기능 설정 항상 절대 다시 먼저 지금 이제 여기 거기 이거 그거
+우리 모든 모두 그냥 직접 대신 말고 아니 정말 빌드 푸시 머지 타입 폴더 서버 화면 답변 설명 작업
+내용 결과 경우 부분 전에 언급 노트 영어 한글 제발 계속
+"""
+
+SHORT = frozenset(_SHORT.split())
+"""Those of one or two letters."""
 EVERYDAY = frozenset((_ENGLISH + _KOREAN_JAPANESE_CHINESE).split())
 TOOLS = frozenset(_TOOLS.split())
 """These may be the point of a quote, but two texts that share one need not be related."""

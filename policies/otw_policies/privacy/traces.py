@@ -1,34 +1,34 @@
 """Tell whether a text gives away words that are to be forgotten.
 
-A copy may be cut short, cased or escaped differently, or be no more than one telling word. So a
+An echo may be cut short, cased or escaped differently, or be no more than one telling word. So a
 text is compared by its runs of words, and by its words that are not everyday ones.
 """
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from otw_policies.privacy.everyday import EVERYDAY, TOOLS
+from otw_policies.privacy.everyday import TOOLS
+from otw_policies.privacy.telling import names_in, telling_words
+from otw_policies.text.words import CJK, is_content, script, words
 
 RUN_WORDS = 4
 """This many words in a row make an excerpt."""
-OPENING_WORDS = 8
+PROMPT_OPENING_WORDS = 8
+QUOTE_OPENING_WORDS = 16
 MOST_OF = 0.7
-"""The share of a quote's runs that makes a text a copy of it, and not just a like sentence."""
-SHORTEST_WORD = 3
+"""The share of a quote's runs that makes a text repeat it, and not just be a like sentence."""
 EMBEDDED_FROM = 5
 """A word this long is also found inside another, as in `quokkapmrc`."""
-UNSPACED_LETTERS = 3
-"""Where words have no spaces or take particles, this many letters stand for one."""
+SHORTEST_STUMP = 4
+MAX_CLUES = 300
+"""With more words to look for, it is quicker to split a text than to search it for each."""
 
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"
-_TOKEN = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
-_WORD = re.compile(rf"[^\W_{_UNSPACED}]+")
-_UNSPACED_WORD = re.compile("[\u30a1-\u30ff]+|[\u3400-\u9fff]+|[\uac00-\ud7a3]+")
 _PIECE = re.compile(r"[^\s、。，]+")
-_CUT_WORD = re.compile(r"(?<!\w)(\w{4,})\.\.\.")
+_CUT_WORD = re.compile(rf"(?<!\w)(\w{{{SHORTEST_STUMP},}})\.\.\.")
 _ESCAPE = re.compile(r"\\+(?:u([0-9a-fA-F]{4})|[nrt])")
-_ENDINGS = ("s", "es", "d", "ed", "ing", "ly", "er")
+_SPACED_WORD = re.compile(rf"[^\W_{CJK}]+")
 
 Run = tuple[str, ...]
 
@@ -38,110 +38,135 @@ class Traces:
 
     def __init__(self, quotes: Iterable[str], prompts: Iterable[str] = ()) -> None:
         self._words: set[str] = set()
+        self._names: set[str] = set()
+        """These are telling only with their capital, as "Will" is."""
         self._runs: dict[Run, list[int]] = {}
         """By run of words, the quotes that have it."""
-        self._sizes: list[int] = []
-        for quote in map(_fold, set(quotes)):
-            self._words.update(word for word in terms(quote) if _is_telling(word))
-            self._add_runs(tuple(_TOKEN.findall(quote)))
+        self._quotes: list[tuple[int, set[str]]] = []
+        """Of each, how many runs it has, and the words that carry its meaning."""
+        for quote in map(_normal, set(quotes)):
+            self._words |= telling_words(quote)
+            self._names |= names_in(quote)
+            self._add_runs(tokens(quote))
         for prompt in prompts:
-            opening = tuple(_TOKEN.findall(_fold(prompt)))[:OPENING_WORDS]
-            if len(opening) >= RUN_WORDS:
-                self._runs.setdefault(opening, [])
+            if len(first := tokens(prompt)[:PROMPT_OPENING_WORDS]) >= RUN_WORDS:
+                self._runs.setdefault(first, [])
         self._lengths = {len(run) for run in self._runs}
         self._starts = {run[0] for run in self._runs}
         self._stems = {word[:EMBEDDED_FROM] for word in self._words}
+        self._unspaced = {word for word in self._words if script(word[0])}
+        self._stumps = {word[:SHORTEST_STUMP].casefold() for word in self._words | self._names}
+        self._clues = self._stumps.union(*self._runs)
         self._plain: set[str] = set()
         """Words that were looked at, and hold no telling one."""
 
     def allow(self, kept: str) -> None:
         """The words of a quote that stays give nothing away."""
-        self._words.difference_update(terms(_fold(kept)))
+        self._words -= telling_words(_normal(kept))
+        self._names -= set(_SPACED_WORD.findall(kept))
 
     def touches(self, text: str) -> bool:
         """Whether it has any excerpt or telling word. This errs on the side of erasing."""
         return any(
-            any(self._telling_words(reading)) or any(self._excerpts(reading))
-            for reading in _readings(text)
+            any(self._telling_in(reading)) or any(self._excerpts(tokens(reading)))
+            for reading in self._readings(text)
         )
 
     def is_repeated_in(self, text: str) -> bool:
-        """Whether it has most of a quote, or a rare word. This is for text worth keeping."""
-        for reading in _readings(text):
-            if not TOOLS.issuperset(self._telling_words(reading)):
-                return True
-            shared = [quote for run in set(self._excerpts(reading)) for quote in self._runs[run]]
-            if any(shared.count(quote) >= MOST_OF * self._sizes[quote] for quote in set(shared)):
-                return True
-        return False
+        """Whether it has most of a quote, or a rare word."""
+        return any(
+            not TOOLS.issuperset(self._telling_in(reading)) or self._mostly(tokens(reading))
+            for reading in self._readings(text)
+        )
+
+    def is_copied_in(self, text: str) -> bool:
+        """Whether it says all that a quote says. A like rule about something else is no copy."""
+        said = map(tokens, self._readings(text))
+        return any(self._quotes[at][1] <= set(each) for each in said for at in self._mostly(each))
 
     def without(self, text: str) -> str:
         """The text with `…` for each rare word, or nothing if it has an excerpt."""
-        if any(any(self._excerpts(reading)) for reading in _readings(text)):
+        if any(any(self._excerpts(tokens(reading))) for reading in self._readings(text)):
             return ""
+        if not self.is_repeated_in(text):
+            return text
         return _PIECE.sub(lambda piece: "…" if self.is_repeated_in(piece[0]) else piece[0], text)
 
-    def _add_runs(self, tokens: Run) -> None:
+    def _add_runs(self, said: Run) -> None:
         # A letter of an unspaced script is about half a word.
-        unspaced = sum(not _WORD.match(token) for token in tokens) * 2 > len(tokens)
-        runs = set(_runs(tokens, min(len(tokens), RUN_WORDS * (2 if unspaced else 1))))
-        for run in filter(None, runs):
-            self._runs.setdefault(run, []).append(len(self._sizes))
-        self._sizes.append(len(runs))
+        unspaced = sum(bool(script(token[0])) for token in said) * 2 > len(said)
+        found = set(runs(said, min(len(said), RUN_WORDS * (2 if unspaced else 1))))
+        for run in filter(None, found):
+            self._runs.setdefault(run, []).append(len(self._quotes))
+        meaning = {token for token in said if is_content(token) or not token.isalpha()}
+        self._quotes.append((len(found), set(said) if unspaced else meaning))
 
-    def _excerpts(self, text: str) -> Iterator[Run]:
-        tokens = tuple(_TOKEN.findall(text))
-        for start in (at for at, token in enumerate(tokens) if token in self._starts):
+    def _readings(self, text: str) -> list[str]:
+        """As it stands too, since the backslash in a Windows path starts no escape."""
+        readings = [_normal(text)]
+        if "\\" in text:
+            readings.append(_normal(_ESCAPE.sub(lambda code: chr(int(code[1] or "20", 16)), text)))
+        return list(filter(self._has_clues, readings))
+
+    def _has_clues(self, text: str) -> bool:
+        """Nearly every text has none, and need not be split into words."""
+        if len(self._clues) > MAX_CLUES:
+            return True
+        present = set(filter(text.casefold().__contains__, self._clues))
+        return not present.isdisjoint(self._stumps) or any(map(present.issuperset, self._runs))
+
+    def _excerpts(self, said: Run) -> Iterator[Run]:
+        for start in (at for at, token in enumerate(said) if token in self._starts):
             for length in self._lengths:
-                run = tokens[start : start + length]
+                run = said[start : start + length]
                 # A quote such as "no" is in half of all texts, and only a whole one is its copy.
-                if run in self._runs and (len(run) >= RUN_WORDS - 1 or run == tokens):
+                if run in self._runs and (len(run) >= RUN_WORDS - 1 or run == said):
                     yield run
 
-    def _telling_words(self, text: str) -> Iterator[str]:
-        if not self._words:
-            return
-        for term in set(terms(text)) - self._plain:
-            found = [term] if term in self._words else self._embedded(term)
+    def _mostly(self, said: Run) -> list[int]:
+        """The quotes that it has most of."""
+        shared = Counter(at for run in set(self._excerpts(said)) for at in self._runs[run])
+        return [at for at, count in shared.items() if count >= MOST_OF * self._quotes[at][0]]
+
+    def _telling_in(self, text: str) -> Iterator[str]:
+        folded = text.casefold()
+        for word in set(words(folded)) - self._plain:
+            found = [word] if word in self._words else self._embedded(word)
             if not found:
-                self._plain.add(term)
+                self._plain.add(word)
             yield from found
-        for stump in _CUT_WORD.findall(text) if "..." in text else ():
-            if _is_telling(stump):
+        if self._names:
+            yield from self._names.intersection(_SPACED_WORD.findall(text))
+        if not text.isascii():
+            yield from self._words.intersection(filter(folded.__contains__, self._unspaced))
+        for stump in _CUT_WORD.findall(folded) if "..." in text else ():
+            if telling_words(stump):
                 yield from (word for word in self._words if word.startswith(stump))
 
-    def _embedded(self, term: str) -> list[str]:
-        stems = {term[at : at + EMBEDDED_FROM] for at in range(len(term) - EMBEDDED_FROM + 1)}
-        if stems.isdisjoint(self._stems):
+    def _embedded(self, word: str) -> list[str]:
+        if self._stems.isdisjoint(map("".join, runs(word, EMBEDDED_FROM))):
             return []
-        return [word for word in self._words if len(word) >= EMBEDDED_FROM and word in term]
+        return [each for each in self._words if len(each) >= EMBEDDED_FROM and each in word]
 
 
-def terms(text: str) -> list[str]:
-    """The words of a text that is already in lower case."""
-    words = _WORD.findall(text)
-    for word in () if text.isascii() else _UNSPACED_WORD.findall(text):
-        words += map("".join, _runs(word, UNSPACED_LETTERS))
-    return words
+def tokens(text: str) -> Run:
+    """The words of a text in lower case, and each letter of a script that has no spaces."""
+    said = words(_normal(text).casefold())
+    if text.isascii():
+        return tuple(said)
+    return tuple(token for word in said for token in (word if script(word[0]) else (word,)))
 
 
-def _is_telling(word: str) -> bool:
-    if word in TOOLS:
-        return True
-    bases = {word, *(word.removesuffix(end) + e for end in _ENDINGS for e in ("", "e"))}
-    return len(word) >= SHORTEST_WORD and EVERYDAY.isdisjoint(bases)
+def opening(quote: str) -> Run:
+    """Enough of a quote to know it by inside a longer text. One such as "not that" has none."""
+    first = tokens(quote)[:QUOTE_OPENING_WORDS]
+    short = len(first) < RUN_WORDS
+    return () if short and (len(first) == 1 or not telling_words(quote)) else first
 
 
-def _runs(items: Sequence[str], length: int) -> Iterator[Run]:
+def runs(items: Sequence[str], length: int) -> Iterator[Run]:
     return (tuple(items[at : at + length]) for at in range(len(items) - length + 1))
 
 
-def _fold(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold()
-
-
-def _readings(text: str) -> Iterator[str]:
-    """As it stands too, since the backslash in a Windows path starts no escape."""
-    yield _fold(text)
-    if "\\" in text:
-        yield _fold(_ESCAPE.sub(lambda found: chr(int(found[1] or "20", 16)), text))
+def _normal(text: str) -> str:
+    return unicodedata.normalize("NFKC", text)
