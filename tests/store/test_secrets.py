@@ -4,6 +4,9 @@ import json
 import shutil
 from pathlib import Path
 
+from otw.store import migrate
+from otw.store.log import Store
+from otw.store.replay import rebuild
 from support.stores import files_containing, query
 
 RELEASED = Path(__file__).parents[1] / "stores" / "released-1"
@@ -66,6 +69,9 @@ def test_the_upgrade_cleans_what_the_first_release_stored(sandbox):
         shutil.copyfile(sandbox.home / "otw.db", sandbox.home / folder / "old.db")
     assert len(files_containing(sandbox.home, plain)) >= 3
 
+    migrate.upgrade(str(sandbox.home))
+    with Store.open(str(sandbox.home)) as store:
+        rebuild(store)
     assert "limericks" in sandbox.prompt("add a date library", session="first")
     sandbox.run("work")
 

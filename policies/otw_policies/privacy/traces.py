@@ -138,7 +138,7 @@ class Traces:
         if self._names:
             yield from self._names.intersection(_SPACED_WORD.findall(text))
         if not text.isascii():
-            yield from self._words.intersection(filter(folded.__contains__, self._unspaced))
+            yield from (word for word in self._unspaced & self._words if word in folded)
         for stump in _CUT_WORD.findall(folded) if "..." in text else ():
             if telling_words(stump):
                 yield from (word for word in self._words if word.startswith(stump))
