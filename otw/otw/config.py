@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+from collections.abc import Sequence
 from fnmatch import fnmatch
 from typing import Any
 
@@ -110,24 +111,51 @@ def load(folder: str) -> Config:
     path = config_file(folder)
     try:
         with open(path, "rb") as file:
-            given = json.loads(file.read(), object_pairs_hook=_without_twins)
+            return parse(file.read())
     except (FileNotFoundError, NotADirectoryError) as error:
         if os.path.islink(path):
             raise ConfigInvalid("is a link to a missing file", "Mend or remove it.") from error
         return Config()
     except OSError as error:
         raise ConfigInvalid(f"cannot be read ({error.strerror})", "Check its owner.") from error
+
+
+def parse(data: bytes) -> Config:
+    return checked(given_in(data))
+
+
+def given_in(data: bytes) -> Any:
+    """The JSON of a settings file, unchecked."""
+    try:
+        return json.loads(data, object_pairs_hook=_without_twins)
     except UnicodeDecodeError as error:
         raise ConfigInvalid("is not UTF-8 or UTF-16 text", "Save it as UTF-8.") from error
     except json.JSONDecodeError as error:
         raise _syntax_error(error) from None
     except (RecursionError, ValueError) as error:
         raise ConfigInvalid("is nested too deeply, or holds a huge number") from error
+
+
+def checked(given: Any) -> Config:
     _check(given, _SHAPE, "")
     # JSON reads the "\t" of "C:\temp" as a tab, and the entry would then exclude nothing.
     if any(c < " " or "\ud800" <= c <= "\udfff" for c in "".join(given.get("exclude", ()))):
         raise ConfigInvalid('has a stray escape in "exclude"', _BACKSLASH_FIX)
     return Config(given)
+
+
+def type_of(key: Sequence[str]) -> type:
+    """What a setting holds, by its path. Inside a plugin's own settings, that is `object`."""
+    shape: Any = _SHAPE
+    for depth, name in enumerate(key, 1):
+        if shape is dict:
+            return object
+        known = shape if isinstance(shape, dict) else {}
+        if name not in known and "*" not in known:
+            path = json.dumps(".".join(key[:depth]))
+            raise ConfigInvalid(f"has an unknown key {path}", key=name, known=known)
+        shape = known.get(name) or known["*"]
+    return dict if isinstance(shape, dict) else shape
 
 
 def all_off() -> Config:

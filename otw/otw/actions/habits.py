@@ -1,6 +1,7 @@
 """Find habits, and look at one."""
 
 import json
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 
 import attrs
@@ -8,7 +9,6 @@ import attrs
 from otw.actions.workspace import Refusal, Workspace
 from otw.store.projections.places import Place
 from otw.store.queries import records
-from otw.store.queries.live import FINAL_SUCCESSORS
 from otw.store.queries.records import Correction
 from otw.store.rows import from_ms, storable, to_ms
 
@@ -25,18 +25,25 @@ class Details:
 
 def list_habits(space: Workspace, place: Place | None, query: str = "") -> list[Correction]:
     """A project's habits and the global ones, or with no `place` all. Each word must be found."""
-    db, now = space.store.db, datetime.now(UTC)
+    return list(summaries(space, ids_of(space, place, query)))
+
+
+def ids_of(space: Workspace, place: Place | None, query: str = "") -> list[str]:
+    """The ids of what `list_habits` gives, in the brief's order."""
+    db = space.store.db
     if place is None:
-        ids = records.all_habit_ids(db, to_ms(now))
+        ids = records.all_habit_ids(db, to_ms(datetime.now(UTC)))
     else:
         ids = records.habit_ids(db, space.reach(place))
-    words, found = query.casefold().split(), []
-    for habit in ids:
-        said = records.records_of(db, habit)
-        text = " ".join(part for r in said for part in (r.id, r.quote, r.request, r.kind, *r.cues))
-        if said and all(word in text.casefold() for word in words):
-            found.append(records.summary(said, now))
-    return found
+    if not (wanted := query.casefold().split()):
+        return ids
+    texts = {id_: " ".join(parts).casefold() for id_, parts in records.searchable(db, ids).items()}
+    return [id_ for id_ in ids if all(word in texts.get(id_, "") for word in wanted)]
+
+
+def summaries(space: Workspace, ids: Sequence[str]) -> Iterator[Correction]:
+    now = datetime.now(UTC)
+    return (records.summary(said, now) for said in records.records_of_each(space.store.db, ids))
 
 
 def find(space: Workspace, id_: str) -> Correction:
@@ -50,20 +57,12 @@ def find(space: Workspace, id_: str) -> Correction:
 def details(space: Workspace, id_: str) -> Details:
     db, habit = space.store.db, find(space, id_)
     said = records.records_of(db, habit.id)
-    mentions = db.execute(
-        "SELECT type, time FROM events WHERE seq > ? AND instr(data, ?)"
-        " AND type IN ('block.delivered', 'call.sent_back', 'check.overridden') ORDER BY seq",
-        (min(record.seq for record in said), json.dumps(habit.id, ensure_ascii=False)),
-    ).fetchall()
+    mentions = records.mentions(db, habit.id, min(record.seq for record in said))
     names = [name for name, _ in mentions]
-    successors = db.execute(
-        f"SELECT ({FINAL_SUCCESSORS}) FROM habits h WHERE id = :id",
-        {"id": habit.id, "now": to_ms(datetime.now(UTC))},
-    ).fetchall()
     return Details(
         habit,
         said,
-        successors[0][0] if successors else None,
+        records.successor(db, habit.id, to_ms(datetime.now(UTC))),
         [from_ms(time) for name, time in mentions if name == "block.delivered"],
         names.count("call.sent_back"),
         names.count("check.overridden"),

@@ -6,14 +6,14 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from otw.store.rows import GLOBAL
-from otw_policies.recall.quoting import printable, shorten
+from otw_policies.recall.quoting import abridge, printable
 
 if TYPE_CHECKING:
     from otw.actions.explain import Delivery
     from otw.store.queries.records import Correction
     from otw_events.checks import Check
 
-QUOTE_CHARS = 200
+QUOTE_CHARS = 400
 _SPANS = (
     (365 * 86_400, "year"),
     (30 * 86_400, "month"),
@@ -24,7 +24,7 @@ _SPANS = (
 
 
 def quoted(text: str, limit: int = QUOTE_CHARS) -> str:
-    return f'"{shorten(printable(text), limit)}"'
+    return f'"{abridge(printable(text), limit)}"'
 
 
 def counted(number: int, noun: str) -> str:
@@ -46,6 +46,9 @@ def tags(habit: Correction) -> list[str]:
         "quarantined": habit.quarantined,
         "one-off": not habit.lasting,
         "global": habit.project == GLOBAL,
+        "routine": habit.routine,
+        "team": habit.voice == "team",
+        "from a file": habit.voice in {"file", "agent"},
         "always": habit.always,
         "pinned": habit.pinned,
         "check off" if habit.check_off else "firm check" if habit.firm else "check": habit.check,

@@ -3,11 +3,12 @@ from itertools import groupby
 import click
 
 from otw.actions import habits
+from otw.actions.naming import one_named
 from otw.actions.wording import ago, counted, describe_check, quoted, tags
 from otw.actions.workspace import Workspace, open_workspace, tilde
 from otw.cli import options
 from otw.cli.completion import habit_ids
-from otw.cli.printing import dim, heading, print_habit, print_json, print_rows
+from otw.cli.printing import dim, heading, print_habits, print_json, print_json_list, print_rows
 from otw.store.projections import places
 from otw.store.queries import records
 from otw.store.queries.records import Correction
@@ -25,23 +26,21 @@ def list_(query: tuple[str, ...], everywhere: bool, cwd: str, as_json: bool) -> 
     with open_workspace() as space:
         found = habits.list_habits(space, None if everywhere else space.place(cwd), " ".join(query))
         if as_json:
-            print_json([records.habit_json(space.store.db, habit) for habit in found])
+            print_json_list(records.habit_json(space.store.db, habit) for habit in found)
         elif not found:
             hint = "" if query else " Correct your agent, or try `otw add` or `otw report --seed`."
             click.echo(f"No habits{' match' if query else ' yet'}.{hint}")
         elif everywhere:
             _print_by_project(space, found)
         else:
-            for habit in found:
-                print_habit(habit)
+            print_habits(found)
 
 
 def _print_by_project(space: Workspace, found: list[Correction]) -> None:
     for _, group in groupby(found, lambda h: places.with_keys(space.store.db, [h.project]).id):
         listed = list(group)
         heading(_scope(space, max(listed, key=lambda h: (bool(h.cwd) and not h.moved, h.time))))
-        for habit in listed:
-            print_habit(habit, "  ")
+        print_habits(listed, "  ")
 
 
 def _scope(space: Workspace, habit: Correction) -> str:
@@ -52,12 +51,14 @@ def _scope(space: Workspace, habit: Correction) -> str:
 
 
 @click.command()
-@click.argument("id_", metavar="ID", shell_complete=habit_ids)
+@click.argument("name", nargs=-1, required=True, metavar="ID_OR_WORDS", shell_complete=habit_ids)
+@options.cwd
 @options.as_json
-def show(id_: str, as_json: bool) -> None:
+def show(name: tuple[str, ...], cwd: str, as_json: bool) -> None:
     """Show one habit: its origin, repeats, cues, check and deliveries."""
     with open_workspace() as space:
-        db, found = space.store.db, habits.details(space, id_)
+        habit = one_named(space, " ".join(name), space.place(cwd))
+        db, found = space.store.db, habits.details(space, habit.id)
         if not as_json:
             _print_details(space, found)
             return

@@ -1,10 +1,12 @@
 """What commands share in how they print."""
 
 import json
+import re
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 
 import click
 
@@ -14,18 +16,25 @@ from otw_events.extending import Finding
 from otw_policies.recall.quoting import printable
 
 REDRAW_SECONDS = 0.1
+LINES_AT_ONCE = 1000
 _MARKS = {"ok": ("ok", "green"), "warn": ("!!", "yellow"), "fail": ("no", "red")}
 # JSON escapes the C0 controls. These would also act on a terminal, or end a line for some readers.
-_UNSAFE = (*range(0x7F, 0xA0), *range(0x2028, 0x202F), *range(0x2066, 0x206A))
-_ESCAPES = {code: f"\\u{code:04x}" for code in _UNSAFE}
+_UNSAFE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 def to_json(data: object, indent: int | None = None) -> str:
-    return json.dumps(data, ensure_ascii=False, indent=indent).translate(_ESCAPES)
+    text = json.dumps(data, ensure_ascii=False, indent=indent)
+    return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 def print_json(data: object) -> None:
     click.echo(to_json(data, indent=2))
+
+
+def print_json_list(items: Iterable[object]) -> None:
+    """An item a line, which is several times quicker than indenting them."""
+    lines = ",\n".join(f"  {to_json(item)}" for item in items)
+    click.echo(f"[\n{lines}\n]" if lines else "[]")
 
 
 def dim(text: str) -> str:
@@ -41,8 +50,14 @@ def warn(text: str) -> None:
 
 
 def print_habit(habit: Correction, before: str = "") -> None:
-    name = click.style(habit.id, fg="cyan")
-    click.echo(f"{before}{name}  {quoted(habit.quote)}  {dim(', '.join(tags(habit)))}")
+    print_habits([habit], before)
+
+
+def print_habits(habits: Iterable[Correction], before: str = "") -> None:
+    layout = f"{{}}{click.style('{}', fg='cyan')}  {{}}  {dim('{}')}"
+    lines = (layout.format(before, h.id, quoted(h.quote), ", ".join(tags(h))) for h in habits)
+    while batch := list(islice(lines, LINES_AT_ONCE)):
+        click.echo("\n".join(batch))
 
 
 def print_rows(rows: Iterable[tuple[str, str]]) -> None:

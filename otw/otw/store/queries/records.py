@@ -10,7 +10,7 @@ import attrs
 
 from otw.store.projections import places
 from otw.store.queries.guards import read_check
-from otw.store.queries.live import STANDS_SOMEWHERE, Reach
+from otw.store.queries.live import FINAL_SUCCESSORS, STANDS_SOMEWHERE, Reach
 from otw.store.rows import GLOBAL, from_ms
 from otw_events.checks import Check, Near
 from otw_events.encode import plain
@@ -22,7 +22,8 @@ SELECT c.seq, c.id, habit, c.project, said, kind, origin, lasting, alone, stated
     pinned, firm, replaces, superseded, source, turn, host, session,
     (SELECT body FROM texts WHERE seq = quote_seq AND field = 'quote'),
     (SELECT body FROM texts WHERE seq = check_seq AND field = 'check' AND checks_on NOTNULL),
-    (SELECT json_group_object(field, body) FROM texts WHERE seq = c.seq),
+    (SELECT json_group_object(field, body) FROM texts
+        WHERE seq = c.seq AND field IN ('request', 'about', 'cwd', 'file')),
     coalesce((SELECT check_off FROM habit_marks WHERE habit = c.habit), 0),
     c.project != events.project, routine, ask, everywhere, until, voice, line, loaded_by,
     (SELECT body FROM texts WHERE seq = cues_seq AND field = 'cues'),
@@ -85,32 +86,51 @@ class Correction:
 
 
 def _correction(row: Sequence[Any]) -> Correction:
-    texts = json.loads(row[22])
-    flags = ("lasting", "alone", "stated", "always", "held", "pinned", "firm")
-    fields: dict[str, Any] = dict(zip(("seq", "id", "habit", "project"), row, strict=False))
-    fields.update(zip(flags, map(bool, row[7:14]), strict=True))
-    fields.update(zip(("source", "turn", "host", "session"), row[16:20], strict=True))
-    fields.update((name, texts.get(name, "")) for name in ("request", "about", "cwd", "file"))
-    fields.update(zip(("routine", "ask", "everywhere"), map(bool, row[25:28]), strict=True))
+    seq, id_, habit, project, said, kind, origin, lasting, alone, stated, always, held = row[:12]
+    pinned, firm, replaces, superseded, source, turn, host, session, quote, check = row[12:22]
+    own_texts, check_off, moved, routine, ask, everywhere, until, voice, line = row[22:31]
+    loaded_by, cues, paths, near, digest = row[31:]
+    texts = json.loads(own_texts)
     return Correction(
-        **fields,
-        time=from_ms(row[4]),
-        kind=row[5],
-        origin=row[6],
-        replaces=row[14],
-        superseded=bool(row[15]),
-        quote=row[20] or "",
-        check=read_check(row[21]) if row[21] else None,
-        check_off=bool(row[23]),
-        moved=bool(row[24]),
-        until=from_ms(row[28]) if row[28] else None,
-        voice=row[29],
-        line=row[30],
-        loaded_by=tuple(row[31].split()),
-        cues=tuple(json.loads(row[32] or "[]")),
-        paths=tuple(json.loads(row[33] or "[]")),
-        near=read_near(row[34]),
-        digest=row[35],
+        seq=seq,
+        id=id_,
+        habit=habit,
+        project=project,
+        time=from_ms(said),
+        kind=kind,
+        origin=origin,
+        lasting=bool(lasting),
+        alone=bool(alone),
+        stated=bool(stated),
+        always=bool(always),
+        held=bool(held),
+        pinned=bool(pinned),
+        firm=bool(firm),
+        replaces=replaces,
+        superseded=bool(superseded),
+        source=source,
+        turn=turn,
+        host=host,
+        session=session,
+        quote=quote or "",
+        digest=digest,
+        check=read_check(check) if check else None,
+        check_off=bool(check_off),
+        request=texts.get("request", ""),
+        about=texts.get("about", ""),
+        cwd=texts.get("cwd", ""),
+        moved=bool(moved),
+        cues=tuple(json.loads(cues)) if cues else (),
+        routine=bool(routine),
+        paths=tuple(json.loads(paths)) if paths else (),
+        near=read_near(near) if near else None,
+        ask=bool(ask),
+        until=from_ms(until) if until else None,
+        everywhere=bool(everywhere),
+        voice=voice,
+        file=texts.get("file", ""),
+        line=line,
+        loaded_by=tuple(loaded_by.split()),
     )
 
 
@@ -133,6 +153,47 @@ def records_of(db: sqlite3.Connection, habit: str) -> list[Correction]:
     return [_correction(row) for row in rows]
 
 
+def records_of_each(db: sqlite3.Connection, habits: Sequence[str]) -> Iterator[list[Correction]]:
+    """As `records_of`, for many habits in their order. Those that have none are left out."""
+    query = (
+        f"{_SELECT} WHERE habit IN (SELECT value FROM json_each(?)) ORDER BY said, c.stamp, c.id"
+    )
+    for start in range(0, len(habits), PAGE):
+        said: dict[str, list[Correction]] = {habit: [] for habit in habits[start : start + PAGE]}
+        for record in map(_correction, db.execute(query, (json.dumps(list(said)),)).fetchall()):
+            said[record.habit].append(record)
+        yield from filter(None, said.values())
+
+
+def searchable(db: sqlite3.Connection, habits: Sequence[str]) -> dict[str, tuple[str, str]]:
+    """By habit, its quotes, and all else that it can be found by. Quicker than its records."""
+    found = db.execute(
+        "SELECT habit, group_concat(quote.body, char(10)), group_concat(id || ' ' || kind || ' '"
+        " || coalesce(request.body, '') || ' ' || coalesce(cues.body, ''), ' ') FROM corrections c"
+        " JOIN texts quote ON quote.seq = quote_seq AND quote.field = 'quote'"
+        " LEFT JOIN texts request ON request.seq = c.seq AND request.field = 'request'"
+        " LEFT JOIN texts cues ON cues.seq = cues_seq AND cues.field = 'cues'"
+        " WHERE habit IN (SELECT value FROM json_each(?)) GROUP BY habit",
+        (json.dumps(habits),),
+    )
+    return {habit: (quotes, rest) for habit, quotes, rest in found}
+
+
+def mentions(db: sqlite3.Connection, habit: str, after: int) -> list[tuple[str, int]]:
+    """The type and time of each event that showed a habit, or in which its check had a part."""
+    return db.execute(
+        "SELECT type, time FROM events WHERE seq > ? AND instr(data, ?)"
+        " AND type IN ('block.delivered', 'call.sent_back', 'check.overridden') ORDER BY seq",
+        (after, json.dumps(habit, ensure_ascii=False)),
+    ).fetchall()
+
+
+def successor(db: sqlite3.Connection, habit: str, now: int) -> str | None:
+    """A habit that overturns this one wherever it applied."""
+    query = f"SELECT ({FINAL_SUCCESSORS}) FROM habits h WHERE id = :id"
+    return next((id_ for (id_,) in db.execute(query, {"id": habit, "now": now}).fetchall()), None)
+
+
 def habit_of(db: sqlite3.Connection, id_: str) -> str | None:
     """The habit that an id names, be it the habit's own or a repeat's."""
     found = db.execute("SELECT habit FROM corrections WHERE id = ?1 OR habit = ?1", (id_,))
@@ -141,6 +202,8 @@ def habit_of(db: sqlite3.Connection, id_: str) -> str | None:
 
 def summary(records: Sequence[Correction], now: datetime) -> Correction:
     """A habit as one correction: its first id, and its newest quote that stands alone."""
+    if len(records) == 1 and records[0].id == records[0].habit:
+        return records[0]
     due = (r for r in records if r.time <= now or r.source != "import")
     usable = [r for r in due if not (r.held or r.quarantined)] or records
     shown = max(reversed(usable), key=lambda record: record.alone)
