@@ -63,7 +63,8 @@ def test_the_upgrade_cleans_what_the_first_release_stored(sandbox):
         rewrite(sandbox, "body || ?", "field = 'quote' AND body = ?", more, habit["quote"])
     rewrite(sandbox, "body || ?", "field IN ('text', 'request')", f" with password {plain}")
     edit = json.dumps([{"path": "/a", "added": f'{{"pass": "{strong}"}}'}])
-    query(sandbox.home, "INSERT INTO texts SELECT min(seq), 'changes', ? FROM events", edit)
+    a_prompt = "SELECT min(seq), 'changes', ? FROM events WHERE type = 'prompt.submitted'"
+    query(sandbox.home, f"INSERT INTO texts {a_prompt}", edit)
     for folder in ("backups", "damaged"):
         (sandbox.home / folder).mkdir(exist_ok=True)
         shutil.copyfile(sandbox.home / "otw.db", sandbox.home / folder / "old.db")

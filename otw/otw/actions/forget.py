@@ -19,6 +19,7 @@ from otw.store.queries import erasing, records, texts
 from otw.store.queries.records import Correction
 from otw.store.survey import Survey
 from otw_events.admin import TextErased
+from otw_launch.request import starts_workers
 
 PATIENCE_SECONDS = 20.0
 OUT_OF_REACH = (
@@ -86,7 +87,7 @@ def plan(space: Workspace, target: Target) -> Plan:
 
 
 def forget(space: Workspace, target: Target) -> Plan:
-    """Say what went. Returns only when no file holds the text. The caller catches the index up."""
+    """Say what went. Returns only when no file holds the text. The caller refills the index."""
     if not space.exists:
         if os.path.isdir(space.home):
             erase.delete_copies(space.home)
@@ -107,6 +108,14 @@ def resume(space: Workspace) -> bool:
     if unfinished := bool(activity.unfinished_erasures(space.store.db)):
         _finish(space)
     return unfinished
+
+
+def refill(space: Workspace) -> None:
+    """Erasure empties the search index. Nobody need wait for it, if a worker can fill it."""
+    if space.exists and starts_workers():
+        spawn.start(space.home)
+    else:
+        space.catch_up()
 
 
 def foreign_files(home: str) -> list[str]:

@@ -37,7 +37,7 @@ def forget(
             target = _target(space, ids, cwd if project else None)
             plan = (forgetting.forget if yes else forgetting.plan)(space, target)
         if yes and not space.config_problem:
-            space.catch_up()
+            forgetting.refill(space)
         left = forgetting.foreign_files(space.home)
         if as_json:
             print_json({"erased": yes} | _as_json(space, plan, left))
