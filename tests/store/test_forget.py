@@ -81,7 +81,7 @@ def test_a_short_name_goes_from_its_echoes(box, quote, echo):
     box.run("add", quote)
     box.stop(echo)
     box.stop("The robot's notes are done. 发布说明好了")
-    forget(box, id_of(box, quote))
+    forget(box, quote)
     log = box.run("log")
     assert echo not in log
     assert "robot" in log

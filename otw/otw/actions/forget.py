@@ -7,7 +7,7 @@ from fnmatch import fnmatch
 
 import attrs
 
-from otw.actions.habits import find
+from otw.actions.naming import named
 from otw.actions.undo import urgency
 from otw.actions.workspace import Refusal, Workspace
 from otw.learning.queued import Queued, rebuild_turn
@@ -69,9 +69,9 @@ class Plan:
 NOTHING = Plan([], 0, 0, [])
 
 
-def habits_named(space: Workspace, ids: Sequence[str]) -> Target:
+def habits_named(space: Workspace, names: Sequence[str], cwd: str) -> Target:
     """An id stands for its whole habit, even if it is a repeat's."""
-    return Target(habits=tuple(find(space, id_).id for id_ in ids))
+    return Target(habits=tuple(habit.id for habit in named(space, names, space.place(cwd))))
 
 
 def project_at(space: Workspace, cwd: str) -> Target:

@@ -6,15 +6,15 @@ from otw.actions.wording import counted
 from otw.actions.workspace import Workspace, open_workspace, tilde
 from otw.cli import options
 from otw.cli.printing import dim, print_habit, print_json
+from otw.store.forgotten import Erased
 from otw.store.queries import records
-from otw.store.rows import storable
 from otw_policies.recall.quoting import printable
 
 MAX_LISTED = 20
 
 
 @click.command()
-@click.argument("ids", nargs=-1, metavar="[ID]...")
+@click.argument("ids", nargs=-1, metavar="[ID|WORDS]...")
 @click.option("--project", is_flag=True, help="Erase all that was kept in this project.")
 @click.option("--all", "everything", is_flag=True, help="Erase all text, in every project.")
 @click.option("--yes", "-y", is_flag=True, help="Erase. Without it, only show what would go.")
@@ -25,16 +25,21 @@ def forget(
 ) -> None:
     """Erase habits, and every copy of their words, for good."""
     if bool(ids) + project + everything != 1:
-        raise click.UsageError("Name what to forget: habits by ID, or --project, or --all.")
+        raise click.UsageError(
+            "Name what to forget: habits by ID or words, or --project, or --all."
+        )
     if everything and options.is_given("cwd"):
         raise click.UsageError("--all erases every project. For that of --cwd, use --project.")
     with open_workspace() as space:
         resumed = yes and forgetting.resume(space)
         if resumed:  # It may have been this very command, whose habits are then gone.
-            ids = tuple(id_ for id_ in ids if records.habit_of(space.store.db, storable(id_)))
+            gone = Erased(space.store).ids
+            ids = tuple(
+                id_ for id_ in ids if id_ not in gone or records.habit_of(space.store.db, id_)
+            )
         plan = forgetting.NOTHING
         if ids or project or everything:
-            target = _target(space, ids, cwd if project else None)
+            target = _target(space, ids, cwd, project=project)
             plan = (forgetting.forget if yes else forgetting.plan)(space, target)
         if yes and not space.config_problem:
             forgetting.refill(space)
@@ -45,10 +50,10 @@ def forget(
             _print(plan, left, erased=yes, resumed=resumed)
 
 
-def _target(space: Workspace, ids: tuple[str, ...], cwd: str | None) -> Target:
+def _target(space: Workspace, ids: tuple[str, ...], cwd: str, *, project: bool) -> Target:
     if ids:
-        return forgetting.habits_named(space, ids)
-    return forgetting.project_at(space, cwd) if cwd else Target()
+        return forgetting.habits_named(space, ids, cwd)
+    return forgetting.project_at(space, cwd) if project else Target()
 
 
 def _as_json(space: Workspace, plan: Plan, left: list[str]) -> dict[str, object]:

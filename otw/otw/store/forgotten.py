@@ -14,6 +14,7 @@ class Erased:
     def __init__(self, store: Store) -> None:
         events = (record.event for record in reading.records(store.db, types=[TextErased.type]))
         erasures = [event for event in events if isinstance(event, TextErased)]
+        self.ids = {id_ for erasure in erasures for id_ in erasure.corrections}
         self.turns = {turn for erasure in erasures for turn in erasure.turns}
         self.digests = {digest for erasure in erasures for digest in erasure.digests}
         """Of every erased quote and reply."""
