@@ -194,6 +194,6 @@ def test_words_are_always_verbatim(text):
 
 @pytest.mark.parametrize("dropped", [(), ("<!--",), ("<!--", "```", "#")])
 def test_an_exported_section_is_pasted_material(dropped):
-    lines = with_section("", [RULE]).splitlines()
+    lines = with_section("", "a1", [{"quote": RULE, "kind": "workflow"}]).splitlines()
     section = "\n".join(line for line in lines if not line.startswith(dropped))
     assert origin(f"{section}\n\nis this still right?").words == "is this still right?"

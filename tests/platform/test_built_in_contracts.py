@@ -8,7 +8,7 @@ import pytest
 
 from otw import testing
 from support.hosts import Claude, Codex
-from support.more_hosts import Copilot, OpenCode
+from support.more_hosts import Copilot, Gemini, OpenCode
 from support.payloads import captured, captured_names
 from support.verdicts import finding, verdict
 
@@ -102,7 +102,7 @@ class TestLocalJudge(testing.JudgeContract):
 @pytest.mark.skipif(sys.platform == "win32", reason="the scripted hosts need a POSIX shell")
 @pytest.mark.real_host
 class TestCliJudges(testing.JudgeContract):
-    @pytest.fixture(autouse=True, params=[Claude, Codex, Copilot, OpenCode])
+    @pytest.fixture(autouse=True, params=[Claude, Codex, Copilot, Gemini, OpenCode])
     def choose(self, request, tmp_path):
         with request.param.running(tmp_path / "home") as host:
             host.api.on(structured=finding(verdict("use pnpm here, never npm")))

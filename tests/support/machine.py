@@ -71,11 +71,11 @@ class Machine(ExitStack):
         self.run("git", *author, "commit", "--allow-empty", "-m", str(path), cwd=path)
         return path
 
-    def stand_in(self, name):
+    def stand_in(self, name, fails_with="--fail"):
         """Put a program on the PATH that only notes its runs, and return the file of notes."""
         program, runs = self.folder / "bin" / name, self.folder / f"{name}-runs"
         program.parent.mkdir(exist_ok=True)
-        program.write_text(f'#!/bin/sh\necho "$*" >> "{runs}"\n')
+        program.write_text(f'#!/bin/sh\necho "$*" >> "{runs}"\n[ "$1" != {fails_with} ]\n')
         program.chmod(0o755)
         runs.touch()
         self.env["PATH"] = f"{program.parent}:{self.env['PATH']}"

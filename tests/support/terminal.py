@@ -37,12 +37,12 @@ class Terminal:
 
     def press(self, key, until):
         """Press a key until the screen matches. A dialog ignores keys for its first moments."""
-        self._send([key], lambda: re.search(until, self.screen()))
+        self.send([key], lambda: re.search(until, self.screen()))
 
     def submit(self, text):
         # An Enter that arrives together with the text is taken for part of a paste.
-        typed = self._send(["-l", text], lambda: self._place_of(text), undo="C-u")
-        self._send(["Enter"], lambda: self._place_of(text) != typed)
+        typed = self.send(["-l", text], lambda: self._place_of(text), undo="C-u")
+        self.send(["Enter"], lambda: self._place_of(text) != typed)
 
     def _place_of(self, text):
         """The last line that shows a text, with its number and the line under it."""
@@ -50,7 +50,7 @@ class Terminal:
         found = [number for number, line in enumerate(lines) if text in line]
         return found and (found[-1], lines[found[-1] : found[-1] + 2])
 
-    def _send(self, keys, taken, undo=None):
+    def send(self, keys, taken, undo=None):
         """Send keys until the screen shows that they were taken. A busy host drops some."""
         for _ in range(ATTEMPTS):
             self.tmux("send-keys", *keys)
@@ -65,14 +65,15 @@ class Terminal:
 
 
 @contextmanager
-def claude_terminal(claude, project):
+def claude_terminal(claude, project, *arguments):
     first_run_answers = {
         "hasCompletedOnboarding": True,
         "customApiKeyResponses": {"approved": ["dummy"]},
         "projects": {str(project): {"hasTrustDialogAccepted": True}},
     }
     (claude.home / ".claude.json").write_text(json.dumps(first_run_answers))
-    with open_terminal(claude, project, "--permission-mode", "default", ready="❯") as terminal:
+    arguments = ("--permission-mode", "default", *arguments)
+    with open_terminal(claude, project, *arguments, ready="❯") as terminal:
         yield terminal
 
 

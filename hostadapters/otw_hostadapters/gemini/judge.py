@@ -41,7 +41,7 @@ SEAL_ENV = {
 }
 SEAL_SETTINGS = {
     # The temporary folder may lie inside a project, whose GEMINI.md would be found.
-    "context": {"fileName": "otw-has-no-such-file.md", "includeDirectoryTree": False},
+    "context": {"memoryBoundaryMarkers": [], "includeDirectoryTree": False},
     # otw has its own back-off, and counts each attempt.
     "general": {"maxAttempts": 1, "enableAutoUpdate": False, "enableAutoUpdateNotification": False},
     "hooksConfig": {"enabled": False},

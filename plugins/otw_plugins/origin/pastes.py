@@ -23,7 +23,7 @@ EXPORTED = re.compile(
     <!--\ otw:begin.*?(?:<!--\ otw:end\ -->|\Z)
     | (?:^\#*\ ?Corrections\s{1,9})?
       People\ working\ on\ this\ project\ have\ corrected\ coding\s+agents.{0,200}?come\s+first\.
-      (?:\s{1,9}(?:```\w*|[-*•]?\ ?"[^\n]*))*
+      (?:\s{1,9}(?:```[^\n]*|[-*•]?\ ?"[^\n]*))*
     """,
     re.DOTALL | re.MULTILINE | re.VERBOSE,
 )
