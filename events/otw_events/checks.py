@@ -25,6 +25,10 @@ class Check(Value):
     names: tuple[str, ...] = ()
     also: tuple[str, ...] = ()
     branches: tuple[str, ...] = ()
+    indirect: bool = False
+    """`starts` also matches what a runner, a container or another machine is given to run."""
+    whole: bool = False
+    """`contains` does not match within a longer name."""
 
 
 @attrs.frozen(kw_only=True)

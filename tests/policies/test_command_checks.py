@@ -3,8 +3,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from otw_policies.checks.matching import meets, violates
-from otw_policies.shell.commands import MAX_LINE_CHARS, split_commands
-from otw_policies.shell.writes import written_files
 from support.tool_calls import ROOT, command_check, finish_check, mcp, shell, tool_check, write
 
 PIP = command_check("pip install")
@@ -252,7 +250,6 @@ PIECES += ["sudo ", "cd ", "tee ", "sed -i ", "cp ", "timeout ", "find -exec ", 
 @given(st.lists(st.sampled_from(PIECES), max_size=40).map("".join) | st.text())
 def test_nothing_after_a_command_can_hide_it(noise):
     line = f"pip install x\n{noise}"
-    written_files(line)
     assert sent_back(PIP, line)
 
 
@@ -261,13 +258,16 @@ def test_endless_nesting_is_cut_short(piece):
     assert sent_back(PIP, "pip install x;" + piece * 3000)
 
 
-def test_only_the_head_of_a_huge_line_is_read():
-    assert len(split_commands(f"echo {'a' * MAX_LINE_CHARS}; ls")) == 1
+@pytest.mark.parametrize(
+    "before", [f"cat > a.txt <<'E'\n{'text ' * 40_000}\nE\n", "ls;" * 3000], ids=len
+)
+def test_no_length_hides_a_command(before):
+    assert sent_back(PIP, f"{before}pip install x")
 
 
 def test_a_short_option_is_found_with_its_value_attached():
     assert sent_back(command_check("make", contains="-j"), "make -j8")
-    assert not sent_back(command_check("make", contains="-j"), "make build-java --jobs")
+    assert not sent_back(command_check("make", contains="-j"), "make build-java --keep-going")
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """Short ways to write checks and tool calls in a table of cases."""
 
 from otw_events.host import FileChange, ToolRequested
-from otw_policies.checking.vetting import parse_check
+from otw_policies.checks.language import parse_check
 
 ROOT = "/home/me/shop"
 

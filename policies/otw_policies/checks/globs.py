@@ -1,38 +1,70 @@
 """Matches paths against `.gitignore` patterns, from a project's root."""
 
-from __future__ import annotations
-
 import posixpath
+from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
-from functools import lru_cache
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 MAX_ALTERNATIVES = 32
 
+_WILDCARDS = frozenset("*?[\\")
 
-def matches_path(patterns: Iterable[str], path: str, *, root: str) -> bool:
+
+class Spot(NamedTuple):
+    """A path, split from the root if it lies inside."""
+
+    parts: tuple[str, ...]
+    inside: bool
+    folded: bool
+    """It is under a Windows root, where case is ignored."""
+
+    def __str__(self) -> str:
+        return "/".join(self.parts)
+
+    def as_folder(self) -> "Spot":
+        """A file in it, by which to ask whether patterns cover the folder."""
+        return self._replace(parts=(*self.parts, "\0"))
+
+    def index_keys(self) -> Iterator[str]:
+        """What to look it up by, among patterns filed under their own."""
+        yield ""
+        for part in map(str.lower, self.parts):
+            yield part
+            yield "." + part.rpartition(".")[2]
+
+
+class Globs:
     """The last pattern that fits decides, and `!` makes it an exception.
 
-    A relative path is taken from the root. Outside the root, only a file's exact name can match.
-    Under a Windows root, case is ignored.
+    Exceptions alone, or no patterns, cover the rest of the project.
+    Outside the root, only a file's exact name can match.
     """
-    parts, inside = _locate(path, root)
-    fold = _on_windows(root)
-    matched = False
-    for pattern in patterns:
-        excepts = pattern.startswith("!")
-        if matched == excepts:
-            alternatives = expand_braces(pattern.removeprefix("!").strip())
-            if any(_fits(each.lower() if fold else each, parts, inside) for each in alternatives):
+
+    def __init__(self, patterns: Iterable[str]) -> None:
+        self._patterns = [
+            (pattern.startswith("!"), expand_braces(pattern.removeprefix("!").strip()))
+            for pattern in patterns
+        ]
+        self.throughout = all(excepts for excepts, _ in self._patterns)
+
+    def cover(self, spot: Spot) -> bool:
+        matched = self.throughout and spot.inside
+        for excepts, alternatives in self._patterns:
+            if matched == excepts and any(
+                _fits(each.lower() if spot.folded else each, spot.parts, spot.inside)
+                for each in alternatives
+            ):
                 matched = not excepts
-    return matched
+        return matched
+
+    def index_keys(self) -> set[str]:
+        """Every path that they cover has one of these among its own."""
+        wanted = (each for excepts, group in self._patterns if not excepts for each in group)
+        return set(map(_key, wanted)) or {""}
 
 
-def is_inside(path: str, *, root: str) -> bool:
-    return _locate(path, root)[1]
+def matches_path(patterns: Sequence[str], path: str, *, root: str) -> bool:
+    return bool(patterns) and Globs(patterns).cover(locate(path, root))
 
 
 def expand_braces(pattern: str) -> list[str]:
@@ -50,14 +82,9 @@ def expand_braces(pattern: str) -> list[str]:
     return done
 
 
-def _on_windows(root: str) -> bool:
-    return root[1:2] == ":" or root.startswith("\\\\")
-
-
-@lru_cache(maxsize=256)
-def _locate(path: str, root: str) -> tuple[tuple[str, ...], bool]:
-    """Split a path, from the root if it lies inside, and say whether it does."""
-    if _on_windows(root):
+def locate(path: str, root: str) -> Spot:
+    """A relative path is taken from the root."""
+    if folded := root[1:2] == ":" or root.startswith("\\\\"):
         path, root = path.lower().removeprefix("\\\\?\\"), root.lower()
         if path.startswith(f"/{root[0]}/"):
             # Git Bash spells C:\ as /c/.
@@ -66,7 +93,17 @@ def _locate(path: str, root: str) -> tuple[tuple[str, ...], bool]:
     base = posixpath.normpath(root or "/.root").rstrip("/") + "/"
     absolute = path.startswith(("/", "~", "$")) or path[1:2] == ":"
     path = posixpath.normpath(path if absolute else base + path)
-    return tuple(path.removeprefix(base).split("/")), path.startswith(base)
+    if path == base[:-1]:
+        return Spot((), True, folded)
+    return Spot(tuple(path.removeprefix(base).split("/")), path.startswith(base), folded)
+
+
+def _key(pattern: str) -> str:
+    segments = [each for each in pattern.lower().split("/") if each not in ("", ".", "~")]
+    if literal := [each for each in segments if _WILDCARDS.isdisjoint(each)]:
+        return max(literal, key=len)
+    _, dot, suffix = "".join(segments[-1:]).rpartition(".")
+    return dot + suffix if dot and _WILDCARDS.isdisjoint(suffix) and "]" not in suffix else ""
 
 
 def _fits(pattern: str, parts: Sequence[str], inside: bool) -> bool:

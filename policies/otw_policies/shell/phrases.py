@@ -1,113 +1,107 @@
 """Whether a command is the one that a phrase such as `git push --force` names."""
 
-from __future__ import annotations
+from collections.abc import Iterator, Sequence
 
-from functools import lru_cache
-from typing import TYPE_CHECKING
-
-from otw_policies.shell.commands import SHELLS, Command, program_name
-
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
-
-MAX_BUNDLED_OPTIONS = 4
-MAX_RUNNER_WORDS = 12
-
-# Options that come before a subcommand. One that is in neither list may or may not take a value.
-_VALUED = frozenset(
-    "-C -c -F --context --cwd --dir --directory --file --filter --git-dir --namespace --prefix "
-    "--profile --project --work-tree --workspace".split()
-)
-_SWITCHES = frozenset(
-    "-g -q -r -s -v -y --debug --global --help --offline --quiet --recursive --silent --verbose "
-    "--version --yes".split()
-)
-# Their options end at the script's name: the rest belong to the script.
-_INTERPRETERS = SHELLS | {"node", "perl", "php", "python", "python3", "ruby"}
-# `go test -race` is one option, and not four.
-_NEVER_BUNDLING = frozenset({"find", "go", "java", "terraform", "tofu", "xcodebuild"})
-
-_RUNNERS = frozenset({"bun", "bunx", "npx", "pnpm", "pnpx", "py", "uvx", "yarn"})
-_RUNNING_SUBCOMMANDS = frozenset({"dlx", "exec", "run", "x"})
-_INQUIRIES = frozenset({"--collect-only", "--help", "--version"})
-_SCRIPT_RUNNERS = frozenset({"bun", "npm", "pnpm", "yarn"})
-_CONTAINER_TOOLS = frozenset({"docker", "docker-compose", "kubectl", "podman"})
+from otw_policies.shell import programs
+from otw_policies.shell.arguments import is_bundle
+from otw_policies.shell.commands import Command
+from otw_policies.shell.syntax import Statement
 
 
-def may_start(commands: Sequence[Command], phrases: Sequence[str]) -> bool:
-    """Some phrase names a program that runs. This quickly rules out most checks."""
-    programs = {command.program for command in commands}
-    return not programs.isdisjoint([_read_phrase(phrase)[0] for phrase in phrases])
+class Phrase:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self._command = Command([word.strip("'\"") for word in text.split()], Statement())
+        # A phrase that stops at `yarn` means all of yarn, and not its default subcommand.
+        self.words = self._command.plain[: len(self._command.words)]
+
+    @property
+    def key(self) -> str:
+        """One of the `keys` of every command that it leads."""
+        operands = [word for word in self.words[1:] if word[:1] not in "-+" and word != "run"]
+        return _bare(operands[-1]) if operands else _family(self._command.program)
+
+    def leads(self, command: Command, *, loosely: bool = False) -> bool:
+        """Its words lead the command, past any options. Its options may stand anywhere.
+
+        `loosely` also takes the program's other names, and a script with or without `run`.
+        """
+        return self.end_in(command, loosely=loosely) > 0
+
+    def end_in(self, command: Command, *, loosely: bool = False) -> int:
+        """The place in the command after its last operand, or 0 if it does not lead it."""
+        program, wanted = self._command.program, self.words[1:]
+        if not program or not command.words:
+            return 0
+        if program == command.program:
+            if not _same_place(self.words[0], command.words[0]):
+                return 0
+        elif not (loosely and self.words[0] == program):
+            return 0
+        elif command.program in programs.SHORT_FOR:
+            spelled = [*programs.SHORT_FOR[command.program].split(), *command.words[1:]]
+            return max(0, self.end_in(Command(spelled, command.statement)) - 1)
+        elif program != programs.look_up(command.program).name:
+            return 0
+        forms = [wanted]
+        if loosely and wanted and wanted != ("run",) and programs.look_up(program).scripts:
+            forms.append(wanted[1:] if wanted[0] == "run" else ("run", *wanted))
+        return max(_follow(command, form) for form in forms)
+
+    def is_done_by(self, command: Command) -> bool:
+        """The command does this work, in any spelling, and not only shows what it would do."""
+        if not command.arguments.idle.issubset(self.words):
+            return False
+        if other := programs.STAND_INS.get(command.program):
+            standing_in = Command([other, *command.words[1:]], command.statement)
+            return self.leads(command) or self.leads(standing_in, loosely=True)
+        return self.leads(command, loosely=True)
+
+
+def keys(command: Command) -> Iterator[str]:
+    """What to look a command up by, among phrases filed under their `key`."""
+    yield _family(command.program)
+    yield from programs.SHORT_FOR.get(command.program, "").split()
+    for word in (*command.words[1:], *command.plain[1:]):
+        yield _bare(word)
 
 
 def starts_with(command: Command, phrase: str) -> bool:
-    """The phrase's words lead the command, past any options. Its options may stand anywhere."""
-    program, wanted = _read_phrase(phrase)
-    if not program or program != command.program or not _same_place(wanted[0], command.words[0]):
-        return False
-    words, at = command.words, 1
-    for word in wanted[1:]:
-        if not word.startswith("-"):
-            at = _past_operand(words, at, word, wanted)
+    return Phrase(phrase).leads(command)
+
+
+def has_option(command: Command, wanted: str, *, start: int = 0, end: int | None = None) -> bool:
+    """It stands whole, before `=value`, in a bundle or by another name: `-r -f` has `-fr`."""
+    given, spellings = command.arguments.options, command.known.spellings
+    places = range(start, len(command.words) if end is None else end)
+
+    def is_given(option: str) -> bool:
+        return any(given.get(name, -1) in places for name in spellings.get(option, (option,)))
+
+    bundle = is_bundle(wanted) and not command.known.unbundled
+    return is_given(wanted) or (bundle and all(is_given(f"-{letter}") for letter in wanted[1:]))
+
+
+def _family(program: str) -> str:
+    program = programs.STAND_INS.get(program, program)
+    return programs.look_up(program).name or program
+
+
+def _bare(word: str) -> str:
+    word = word.rstrip("/").removeprefix("./")
+    return word[:1] + word[1:].partition("@")[0]
+
+
+def _follow(command: Command, wanted: Sequence[str]) -> int:
+    at = 1
+    for word in wanted:
+        if word == "-" or not word.startswith("-"):
+            at = _past_operand(command, at, word, wanted)
             if not at:
-                return False
-        elif not has_argument(command, word, start=at, end=_end_of_options(command, at)):
-            return False
-    return True
-
-
-def has_argument(command: Command, wanted: str, *, start: int = 0, end: int | None = None) -> bool:
-    """It stands whole, before `=value` or in a bundle: `-sm` has `-s`, and `-r -f` has `-fr`."""
-    words = command.words[start:end]
-    if " " in wanted:
-        spaced = f" {' '.join(words)} ".replace("=", " ")
-        return f" {wanted} ".replace("=", " ") in spaced
-    if any(word == wanted or word.startswith(f"{wanted}=") for word in words):
-        return True
-    if not _is_bundle(wanted) or command.program in _NEVER_BUNDLING:
-        return False
-    given = "".join(filter(_is_bundle, words))
-    if command.program == "rm":
-        wanted, given = wanted.replace("R", "r"), given.replace("R", "r")
-    return set(wanted) <= set(given)
-
-
-def runs(command: Command, phrase: str) -> bool:
-    """Like `starts_with`, and also through a runner, as in `uv run pytest`, for real work."""
-    if not _INQUIRIES.isdisjoint(command.words) and _INQUIRIES.isdisjoint(phrase.split()):
-        return False
-    words = phrase.split()
-    phrases = [phrase]
-    if len(words) > 1 and words[0] in _SCRIPT_RUNNERS:
-        script = " ".join(words[2:] if words[1] == "run" else words[1:])
-        phrases += [f"{words[0]} {script}", f"{words[0]} run {script}"]
-    return any(starts_with(each, text) for each in _through_runners(command) for text in phrases)
-
-
-@lru_cache(maxsize=64)
-def _through_runners(command: Command) -> tuple[Command, ...]:
-    return (command, *(Command(command.words[at:], command.statement) for at in _run_at(command)))
-
-
-def _run_at(command: Command) -> Iterator[int]:
-    """Yield each place in a command's words where a program that it runs may be named."""
-    words = command.words[:MAX_RUNNER_WORDS]
-    expected = command.program in _RUNNERS or command.program.startswith("python")
-    contained = command.program in _CONTAINER_TOOLS
-    for at in range(1, len(words)):
-        word = words[at]
-        if word in _RUNNING_SUBCOMMANDS and command.program not in ("echo", "grep", "rg"):
-            expected = True
-        elif expected and not word.startswith("-") and words[at - 1] != "--with":
-            yield at
-            may_be_value = words[at - 1].startswith("-") and words[at - 1] != "-m"
-            expected = contained or may_be_value or word in _RUNNERS or word.startswith("python")
-
-
-@lru_cache(maxsize=1024)
-def _read_phrase(phrase: str) -> tuple[str, tuple[str, ...]]:
-    words = tuple(word.strip("'\"") for word in phrase.split())
-    return (program_name(words[0]) if words else ""), words
+                return 0
+        elif not has_option(command, word, start=at, end=_end_of_options(command, at)):
+            return 0
+    return at
 
 
 def _same_place(wanted: str, word: str) -> bool:
@@ -119,19 +113,21 @@ def _same_place(wanted: str, word: str) -> bool:
     return here.endswith(wanted) or ("/" in word and wanted.endswith(here))
 
 
-def _past_operand(words: Sequence[str], at: int, wanted: str, phrase: Sequence[str]) -> int:
+def _past_operand(command: Command, at: int, wanted: str, phrase: Sequence[str]) -> int:
     """The place after the next operand if that is the wanted one, else 0."""
+    words, spellings = command.plain, command.known.spellings
     may_be_value = False
     while at < len(words):
         word = words[at]
         at += 1
-        if wanted in (word, word.rstrip("/").removeprefix("./")) or word.startswith(f"{wanted}@"):
+        if wanted in (word, word.rstrip("/").removeprefix("./"), _bare(word)):
             return at
         if word.startswith(("-", "+")):
-            valued = word in _VALUED and word not in phrase
+            named = not spellings.get(word, frozenset([word])).isdisjoint(phrase)
+            valued = word in programs.VALUED and not named
             at += valued
-            switch = word in _SWITCHES or word.startswith(("--no-", "+")) or word in ("-m", "--")
-            may_be_value = not (valued or switch or "=" in word or word in phrase)
+            switch = word in programs.SWITCHES or word.startswith(("--no-", "+"))
+            may_be_value = not (valued or switch or "=" in word or named)
         elif may_be_value:
             may_be_value = False
         else:
@@ -140,10 +136,6 @@ def _past_operand(words: Sequence[str], at: int, wanted: str, phrase: Sequence[s
 
 
 def _end_of_options(command: Command, at: int) -> int | None:
-    if at > 1 or command.program not in _INTERPRETERS:
+    if at > 1 or not (command.known.own_options or command.program in programs.SHELLS):
         return None
     return next((i for i, word in enumerate(command.words) if i and word[:1] != "-"), None)
-
-
-def _is_bundle(word: str) -> bool:
-    return word[:1] == "-" and word[1:].isalpha() and len(word) <= 1 + MAX_BUNDLED_OPTIONS

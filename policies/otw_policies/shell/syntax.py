@@ -8,6 +8,8 @@ from __future__ import annotations
 
 import re
 
+from otw_policies.shell.programs import MOVERS
+
 MAX_NESTING = 16
 MAX_DIRECTORY_CHARS = 1000
 
@@ -41,6 +43,8 @@ def read_statements(line: str, directory: str = "") -> list[Statement]:
 
 def join_path(directory: str, path: str) -> str:
     """Place a path in a directory, unless it is absolute or begins with a variable."""
+    if not path:
+        return directory
     if not directory or path.startswith(("/", "\\", "~", "$")) or path[1:2] == ":":
         return path
     return f"{directory}/{path}"
@@ -50,7 +54,7 @@ class _Reader:
     def __init__(self, line: str, directory: str) -> None:
         self.line = line
         self.at = 0
-        self.directory = directory
+        self.directory = self.left = directory
         self.statements: list[Statement] = []
         self.heredocs: list[tuple[Statement, str]] = []
         self.open_cases = 0
@@ -91,9 +95,12 @@ class _Reader:
             return
         statement.source, statement.directory = source.strip(), self.directory
         self.statements.append(statement)
-        if words and words[0].lower() in ("cd", "pushd", "set-location"):
+        if words and words[0].lower() in MOVERS:
             target = words[-1] if len(words) > 1 else "~"
-            self.directory = join_path(self.directory, target)[:MAX_DIRECTORY_CHARS]
+            moved = join_path(self.directory, target)[:MAX_DIRECTORY_CHARS]
+            self.left, self.directory = self.directory, self.left if target == "-" else moved
+        elif words == ["popd"]:
+            self.directory = self.left
 
     def read_separator(self, depth: int) -> bool:
         """Step over what ends a command, and say whether it is a pipe."""

@@ -1,66 +1,70 @@
-"""The files that a command line plainly writes, and as much of their text as it shows."""
+"""The files that a command plainly writes or deletes, and as much of their text as it shows."""
 
-from __future__ import annotations
-
-from functools import lru_cache
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
 
 from otw_events.host import FileChange
-from otw_policies.shell.commands import split_commands
-from otw_policies.shell.syntax import join_path
-
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from otw_policies.shell.commands import Command
-    from otw_policies.shell.syntax import Statement
-
-MAX_WRITES = 200
-
-_PRINTERS = frozenset({"echo", "printf", "write-output"})
-_POWERSHELL_WRITERS = frozenset({"add-content", "out-file", "set-content"})
+from otw_policies.shell import programs
+from otw_policies.shell.commands import Command
+from otw_policies.shell.syntax import Statement, join_path
 
 
-@lru_cache(maxsize=8)
-def written_files(line: str, directory: str = "") -> tuple[FileChange, ...]:
-    """Find redirections, `tee`, `sed -i`, `cp`, `mv`, `touch` and PowerShell's equivalents."""
-    changes = []
-    for command in split_commands(line):
-        for path, added, removed in _writes(command):
-            if not path.startswith("/dev/") and path.lower() not in ("$null", "nul"):
-                placed = join_path(directory, join_path(command.statement.directory, path))
-                changes.append(FileChange(path=placed, added=added, removed=removed))
-            if len(changes) == MAX_WRITES:
-                return tuple(changes)
-    return tuple(changes)
+def written_files(command: Command) -> Iterator[FileChange]:
+    """Paths are from where the line starts."""
+    statement = command.statement
+    if statement.outputs and not (command.outer and command.outer.statement is statement):
+        text = _printed(statement) or (_received(statement) if command.program == "cat" else "")
+        for path in filter(_is_file, statement.outputs):
+            yield FileChange(path=join_path(statement.directory, path), added=text)
+    if (command.known.writes or command.known.output) and not command.arguments.idle:
+        paths, added, removed = _written_by_program(command)
+        for path in filter(_is_file, paths):
+            yield FileChange(path=join_path(command.directory, path), added=added, removed=removed)
 
 
-def _writes(command: Command) -> Iterator[tuple[str, str, str]]:
-    statement, program = command.statement, command.program
-    operands = [word for word in command.words[1:] if word and not word.startswith("-")]
-    paths = list(statement.outputs)
-    if program == "tee":
-        paths += operands
-    if paths:
-        text = _printed(statement) or (_received(statement) if program in ("cat", "tee") else "")
-        yield from ((path, text, "") for path in paths)
-    if program == "touch":
-        yield from ((path, "", "") for path in operands)
-    elif program in ("cp", "mv") and len(operands) > 1:
-        name = operands[0].rpartition("/")[2] if operands[-1].endswith("/") else ""
-        yield operands[-1] + name, "", ""
-    elif program in ("sed", "perl") and operands and _edits_in_place(command):
-        removed, added = _substitution(operands[0])
-        yield from ((path, added, removed) for path in operands[1:])
-    elif program in _POWERSHELL_WRITERS and operands:
-        path = _powershell_path(command) or operands[0]
-        values = [word for word in operands if word != path]
-        yield path, "\n".join([*values, _received(statement)]), ""
+def removed_files(command: Command) -> list[str]:
+    if not command.known.removes or command.arguments.idle or "--cached" in command.words:
+        return []
+    operands = command.arguments.operands
+    gone = operands if command.known.removes == "all" else operands[:-1]
+    return [join_path(command.directory, path) for path in gone if path]
+
+
+def _is_file(path: str) -> bool:
+    return not path.startswith("/dev/") and path.lower() not in ("", "-", "$null", "nul")
+
+
+def _written_by_program(command: Command) -> tuple[list[str], str, str]:
+    """The paths, and the text that they gain and lose."""
+    known, arguments = command.known, command.arguments
+    operands = [word for word in arguments.operands if word]
+    if known.in_place and known.in_place.isdisjoint(arguments.options):
+        return [], "", ""
+    named = [value for name, value in arguments.values.items() if name in known.output]
+    named += [word[len(key) :] for key in known.output for word in operands if word.startswith(key)]
+    match known.writes:
+        case "all":
+            return operands, _received(command.statement), ""
+        case "first":
+            text = [*(operands if named else operands[1:]), _received(command.statement)]
+            return named or operands[:1], "\n".join(text), ""
+        case "last" if len(operands) > 1:
+            *sources, target = operands
+            into = target.endswith("/") or len(sources) > 1
+            names = [source.rstrip("/").rpartition("/")[2] for source in sources]
+            return [f"{target.rstrip('/')}/{name}" for name in names] if into else [target], "", ""
+        case "script":
+            scripts = [value for name, value in arguments.values.items() if name in known.script]
+            return operands if scripts else operands[1:], *_substitution(
+                [*scripts, *operands, ""][0]
+            )
+        case "substitution" if operands[2:]:
+            return operands[2:], operands[1], operands[0]
+    return named, "", ""
 
 
 def _printed(statement: Statement) -> str:
     words = statement.words
-    return " ".join(words[1:]) if words and words[0].lower() in _PRINTERS else ""
+    return " ".join(words[1:]) if words and programs.look_up(words[0].lower()).prints else ""
 
 
 def _received(statement: Statement) -> str:
@@ -73,19 +77,9 @@ def _received(statement: Statement) -> str:
     return _printed(source)
 
 
-def _edits_in_place(command: Command) -> bool:
-    return any(word.startswith(("-i", "-pi", "-Ei", "-ri", "--in-place")) for word in command.words)
-
-
 def _substitution(script: str) -> tuple[str, str]:
-    """The old and the new text of `s/old/new/`."""
+    """The new and the old text of `s/old/new/`."""
     parts = script.split(script[1]) if len(script) > 1 and script[0] == "s" else []
     if len(parts) < len(("s", "old", "new", "flags")):
         return "", ""
-    return parts[1].replace("\\", ""), parts[2].replace("\\", "")
-
-
-def _powershell_path(command: Command) -> str:
-    pairs = zip(command.words, command.words[1:], strict=False)
-    names = ("-path", "-filepath", "-literalpath")
-    return next((value for option, value in pairs if option.lower() in names), "")
+    return parts[2].replace("\\", ""), parts[1].replace("\\", "")

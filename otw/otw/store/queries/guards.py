@@ -7,6 +7,7 @@ from typing import NamedTuple
 from otw.store.projections.habits import USABLE
 from otw.store.queries.live import Reach
 from otw_events.checks import Check
+from otw_events.decode import converter
 
 MAX_CHECKS = 500
 """Of a project's checks, only the newest are tried, to bound the time before each tool call."""
@@ -39,8 +40,7 @@ def guards(db: sqlite3.Connection, reach: Reach) -> list[Guard]:
 
 
 def read_check(body: str) -> Check:
-    fields = json.loads(body)
-    return Check(on=fields.pop("on"), **{name: tuple(items) for name, items in fields.items()})
+    return converter.structure(json.loads(body), Check)
 
 
 def overrides(db: sqlite3.Connection, habit: str) -> int:
