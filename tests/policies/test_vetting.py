@@ -1,7 +1,8 @@
 import pytest
 
 from otw_events.checks import Check
-from otw_policies.checking.vetting import parse_check, vet_check
+from otw_policies.checking.vetting import vet_check
+from otw_policies.checks.language import parse_check
 from support.tool_calls import (
     ROOT,
     command_check,

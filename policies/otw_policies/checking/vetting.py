@@ -1,9 +1,9 @@
-"""Reads a check from JSON, and decides whether one that a judge wrote deserves to be kept."""
+"""Decides whether a check that a judge wrote deserves to be kept."""
 
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING
 
 import attrs
 
@@ -11,6 +11,7 @@ from otw_events.checks import Check
 from otw_policies.checking.check_grounds import follows_from, narrow_to_quote
 from otw_policies.checking.mentions import find_mentions, fold, has_any, words_of
 from otw_policies.checking.offered_forms import spare_offered_forms
+from otw_policies.checks.language import parse_check
 from otw_policies.checks.matching import changed_files, violates, watches
 from otw_policies.shell.commands import split_commands
 from otw_policies.shell.phrases import starts_with
@@ -18,46 +19,15 @@ from otw_policies.shell.phrases import starts_with
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
-    from otw_events.checks import CheckTarget
     from otw_events.host import ToolRequested
 
-MAX_ENTRIES = 50
-MAX_ENTRY_CHARS = 200
-
-_LISTS: Final[dict[CheckTarget, tuple[str, ...]]] = {
-    "command": ("starts", "contains", "unless", "first"),
-    "file": ("paths", "contains"),
-    "tool": ("names",),
-    "finish": ("paths", "unless"),
-}
-_ALL_LISTS = ("starts", "contains", "unless", "first", "paths", "names", "also", "branches")
+__all__ = ["parse_check", "vet_check"]
 
 _REGEX_MARKS = ("\\s", "\\b", "\\w", "\\d", "\\(", "\\.", "(?")
 _POINTING = (
     r"(never|don't|do not|stop) (ever )?(run|do|use|touch|edit|call)\w* (that|this|it|those)\b"
     r"|never again|그거|그건|それ|那个|这个"
 )
-
-
-def parse_check(data: object) -> Check:
-    """Raise ValueError, naming the field, for anything but a well-formed check.
-
-    A lone string stands for a list of one, and null for no list.
-    """
-    if not isinstance(data, dict):
-        raise ValueError('a check must be an object, such as {"on": "command", "starts": ["npm"]}')
-    on = next((target for target in _LISTS if target == data.get("on")), None)
-    if on is None:
-        raise ValueError(f'a check\'s "on" must be {_either(_LISTS)}')
-    lists = {}
-    for key, value in data.items():
-        if key in _LISTS[on]:
-            lists[key] = _parse_list(key, value)
-        elif key != "on" and (key not in _ALL_LISTS or value not in (None, [], ())):
-            raise ValueError(f'a {on} check has no "{key}": it takes {_either(_LISTS[on])}')
-    if not any(lists.values()):
-        raise ValueError(f"a {on} check needs {_either(_LISTS[on])}")
-    return Check(on=on, **lists)
 
 
 def vet_check(
@@ -87,24 +57,6 @@ def vet_check(
     # "Don't run that" names nothing, so there the call alone says what was meant.
     points_at_call = caught and re.search(_POINTING, text) is not None
     return narrowed if points_at_call or follows_from(narrowed, text) else None
-
-
-def _parse_list(key: str, value: object) -> tuple[str, ...]:
-    entries = [value] if isinstance(value, str) else [] if value is None else value
-    if not isinstance(entries, list | tuple) or not all(isinstance(each, str) for each in entries):
-        raise ValueError(f'a check\'s "{key}" must be a list of strings')
-    if len(entries) > MAX_ENTRIES:
-        raise ValueError(f'a check\'s "{key}" has more than {MAX_ENTRIES} entries')
-    if any(not each.strip() or len(each) > MAX_ENTRY_CHARS for each in entries):
-        raise ValueError(
-            f'each entry in a check\'s "{key}" must have 1 to {MAX_ENTRY_CHARS} characters'
-        )
-    # The space in "<img " is part of the text.
-    return tuple(dict.fromkeys(each if key == "contains" else each.strip() for each in entries))
-
-
-def _either(names: Iterable[str]) -> str:
-    return " or ".join(f'"{name}"' for name in names)
 
 
 def _is_offending(check: Check, text: str, call: ToolRequested) -> bool:

@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 from otw_policies.checks.calls import Step
 from otw_policies.checks.texts import count_in_code
 from otw_policies.shell.commands import Command
-from otw_policies.shell.phrases import has_option
+from otw_policies.shell.phrases import has_operand, has_option
 from otw_policies.shell.programs import MESSAGE_OPTIONS
 
 
@@ -35,7 +35,7 @@ def contains(step: Step, text: str, whole: bool) -> bool:
 def excuses(command: Command, argument: str, end: int) -> bool:
     """`end` is the place after the words that `starts` matched."""
     if argument == "*":
-        return any(word in command.arguments.operands for word in command.words[end:])
+        return has_operand(command, end)
     # What stands in front counts, but not a wrapper's own options: `sudo -s` signs nothing.
     words = (*(word for word in command.front if not word.startswith("-")), *command.words)
     if " " in argument:

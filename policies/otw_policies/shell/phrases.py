@@ -10,8 +10,10 @@ from otw_policies.shell.syntax import Statement
 
 class Phrase:
     def __init__(self, text: str) -> None:
-        self.text = text
-        self._command = Command([word.strip("'\"") for word in text.split()], Statement())
+        words = [word.strip("'\"") for word in text.split()]
+        # After a subcommand, `*` stands for any operand. `rm -rf *` means what it says.
+        self._needs_operand = len(words) > 2 and words[-1] == "*" and words[-2][:1] != "-"
+        self._command = Command(words[:-1] if self._needs_operand else words, Statement())
         # A phrase that stops at `yarn` means all of yarn, and not its default subcommand.
         self.words = self._command.plain[: len(self._command.words)]
 
@@ -46,7 +48,8 @@ class Phrase:
         forms = [wanted]
         if loosely and wanted and wanted != ("run",) and programs.look_up(program).scripts:
             forms.append(wanted[1:] if wanted[0] == "run" else ("run", *wanted))
-        return max(_follow(command, form) for form in forms)
+        end = max(_follow(command, form) for form in forms)
+        return end if not self._needs_operand or has_operand(command, end) else 0
 
     def is_done_by(self, command: Command) -> bool:
         """The command does this work, in any spelling, and not only shows what it would do."""
@@ -80,6 +83,10 @@ def has_option(command: Command, wanted: str, *, start: int = 0, end: int | None
 
     bundle = is_bundle(wanted) and not command.known.unbundled
     return is_given(wanted) or (bundle and all(is_given(f"-{letter}") for letter in wanted[1:]))
+
+
+def has_operand(command: Command, start: int) -> bool:
+    return not set(command.arguments.operands).isdisjoint(command.words[start:])
 
 
 def _family(program: str) -> str:

@@ -4,10 +4,10 @@ import json
 import sqlite3
 from typing import NamedTuple
 
-from otw.store.projections.habits import USABLE
+from otw.store.projections.habits import DUE, USABLE
 from otw.store.queries.live import Reach
 from otw_events.checks import Check
-from otw_events.decode import converter
+from otw_events.encode import converter
 
 MAX_CHECKS = 500
 """Of a project's checks, only the newest are tried, to bound the time before each tool call."""
@@ -24,7 +24,7 @@ class Guard(NamedTuple):
 def guards(db: sqlite3.Connection, reach: Reach) -> list[Guard]:
     newest = (
         "SELECT * FROM (SELECT habit, check_seq FROM corrections WHERE project = {}"
-        f" AND checks_on NOTNULL AND said <= :now AND {USABLE}"
+        f" AND checks_on NOTNULL AND {DUE} AND {USABLE}"
         f" ORDER BY said DESC LIMIT {MAX_CHECKS})"
     )
     found = db.execute(
