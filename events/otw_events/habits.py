@@ -121,3 +121,13 @@ class HabitEdited(Event):
     """It is retired, as when a ban is lifted or its line is deleted."""
     line: int | None = None
     loaded_by: tuple[str, ...] | None = None
+
+
+@attrs.frozen(kw_only=True)
+class HabitsJoined(Event):
+    """Two machines had the same words as a habit. The records of one now belong to the other."""
+
+    type: ClassVar[str] = "habits.joined"
+
+    habit: str
+    into: str

@@ -72,21 +72,33 @@ def _update(store: Store, plugin: Plugin, path: Path, progress: Callable[[int], 
     with closing(connect(str(draft), "rw")) as db:
         db.executescript(f"BEGIN; {_CHECKPOINT}; {projection.schema}\n; COMMIT")
         db.execute("INSERT INTO otw_checkpoint VALUES (?, ?, ?, 0)", identity)
-    _fill(store, plugin, draft, progress)
+    _fill(store, plugin, draft, progress, is_draft=True)
     draft.replace(path)
 
 
-def _fill(store: Store, plugin: Plugin, path: Path, progress: Callable[[int], object]) -> None:
+def _fill(
+    store: Store,
+    plugin: Plugin,
+    path: Path,
+    progress: Callable[[int], object],
+    *,
+    is_draft: bool = False,
+) -> None:
     with closing(connect(str(path), "rw", timeout=10)) as db:
         follows, after = db.execute("SELECT follows, seq FROM otw_checkpoint").fetchone()
         end = reading.last_seq(store.db)
-        for batch in reading.batches(store.db, after=after, through=end, types=follows.split()):
+        if is_draft:
+            batches = reading.merged_batches(store.db, end, follows.split())
+        else:
+            batches = reading.batches(store.db, after=after, through=end, types=follows.split())
+        for batch in batches:
             if batch:
                 with transaction(db):
                     plugin.call("otw_apply", lambda _: None, db=db, records=batch)
                     db.execute("UPDATE otw_checkpoint SET seq = ?", (batch[-1].seq,))
                 progress(batch[-1].seq)
-        if end - after > reading.BATCH:  # Spares the next run a long scan, and most runs a write.
+        # A draft may not end on its last event. Otherwise it only spares a long scan.
+        if is_draft or end - after > reading.BATCH:
             db.execute("UPDATE otw_checkpoint SET seq = ?", (end,))
 
 

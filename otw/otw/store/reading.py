@@ -1,16 +1,21 @@
 """Read events back, in batches: an open cursor would stop erasure from emptying the WAL."""
 
+import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
+from typing import Any
 
+from otw.store import stamps
 from otw.store.rows import from_ms
 from otw_events.decode import UnreadableEvent, decode
 from otw_events.extending import Record
 
 BATCH = 2000
 END = 2**62
+
+_SELECT = "SELECT seq, type, version, data, time, host, session, agent, project, key FROM events"
 
 
 def last_seq(db: sqlite3.Connection) -> int:
@@ -35,32 +40,51 @@ def batches(
     """Yield the events after one `seq` and up to another. Unreadable rows are left out."""
     wanted = "" if types is None else f"AND type IN ({', '.join('?' * len(types))})"
     while rows := db.execute(
-        "SELECT seq, type, version, data, time, host, session, agent, project, key FROM events"
-        f" WHERE seq > ? AND seq <= ? AND session = coalesce(?, session) {wanted}"
+        f"{_SELECT} WHERE seq > ? AND seq <= ? AND session = coalesce(?, session) {wanted}"
         f" ORDER BY seq LIMIT {BATCH}",
         (after, through, session, *(types or ())),
     ).fetchall():
-        texts: dict[int, dict[str, str]] = defaultdict(dict)
-        seqs = ", ".join(str(row[0]) for row in rows)
-        for seq, field, body in db.execute(f"SELECT * FROM texts WHERE seq IN ({seqs})"):
-            texts[seq][field] = body
-        batch = []
-        for seq, name, version, data, time, host, in_session, agent, project, key in rows:
-            with suppress(UnreadableEvent):
-                batch.append(
-                    Record(
-                        seq=seq,
-                        time=from_ms(time),
-                        event=decode(name, version, data, texts[seq]),
-                        host=host,
-                        session=in_session,
-                        agent=agent,
-                        project=project,
-                        key=key or "",
-                    )
-                )
-        yield batch
+        yield _decoded(db, rows)
         after = rows[-1][0]
+
+
+def merged_batches(
+    db: sqlite3.Connection, through: int, types: Collection[str]
+) -> Iterator[list[Record]]:
+    """From the log's start, with the changes to habits in the order that all machines share."""
+    query = "SELECT seq FROM events WHERE seq <= ? AND type IN (SELECT value FROM json_each(?))"
+    seqs = {seq for (seq,) in db.execute(query, (through, json.dumps(list(types))))}
+    ordered = [seq for seq in stamps.in_order(db, through) if seq in seqs]
+    swaps = dict(zip(sorted(ordered), ordered, strict=True))
+    merged = [swaps.get(seq, seq) for seq in sorted(seqs)]
+    for start in range(0, len(merged), BATCH):
+        wanted = merged[start : start + BATCH]
+        found = db.execute(f"{_SELECT} WHERE seq IN ({', '.join(map(str, wanted))})")
+        rows = {row[0]: row for row in found}
+        yield _decoded(db, [rows[seq] for seq in wanted])
+
+
+def _decoded(db: sqlite3.Connection, rows: Sequence[Any]) -> list[Record]:
+    texts: dict[int, dict[str, str]] = defaultdict(dict)
+    seqs = ", ".join(str(row[0]) for row in rows)
+    for seq, field, body in db.execute(f"SELECT * FROM texts WHERE seq IN ({seqs})"):
+        texts[seq][field] = body
+    batch = []
+    for seq, name, version, data, time, host, in_session, agent, project, key in rows:
+        with suppress(UnreadableEvent):
+            batch.append(
+                Record(
+                    seq=seq,
+                    time=from_ms(time),
+                    event=decode(name, version, data, texts[seq]),
+                    host=host,
+                    session=in_session,
+                    agent=agent,
+                    project=project,
+                    key=key or "",
+                )
+            )
+    return batch
 
 
 def records(

@@ -1,9 +1,11 @@
 """Rebuild the core projections from the log, while hooks go on."""
 
 import gc
+import json
 import os
+import re
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import cache
 from typing import Any
@@ -11,11 +13,12 @@ from typing import Any
 import attrs
 import msgspec
 
-from otw.store import projections
+from otw.store import projections, reading, stamps
 from otw.store.db import transaction
 from otw.store.files import connect, private
 from otw.store.locks import lock
 from otw.store.log import Store
+from otw.store.projections import habits
 from otw.store.rows import Row
 from otw_events.decode import EVENT_TYPES, upcast
 
@@ -26,6 +29,10 @@ _AFTER = f"""
 SELECT events.*, coalesce(stamp, 0) FROM events LEFT JOIN stamps USING (seq)
 WHERE seq > ? ORDER BY seq LIMIT {BATCH}
 """
+_THESE = """
+SELECT events.*, stamp FROM json_each(?) wanted CROSS JOIN events ON seq = wanted.value
+CROSS JOIN stamps USING (seq) ORDER BY wanted.key
+"""
 
 
 @attrs.define
@@ -33,6 +40,9 @@ class Replayed:
     events: int = 0
     unreadable: int = 0
     seq: int = 0
+    stamp: int = 0
+    """The highest so far."""
+    in_order: bool = True
 
 
 def rebuild(store: Store, progress: Callable[[int], object] = lambda seq: None) -> Replayed:
@@ -47,11 +57,13 @@ def rebuild(store: Store, progress: Callable[[int], object] = lambda seq: None) 
                 aside.execute("PRAGMA cache_size = -32000")
                 projections.create(aside)
                 _replay(store.db, aside, done, progress)
+                _settle(store.db, aside, done)
             store.db.execute("ATTACH ? AS aside", (scratch,))
             try:
                 with transaction(store.db):
                     _swap(store.db)
                     _replay(store.db, store.db, done, progress)
+                    _settle(store.db, store.db, done)
                     projections.mark_current(store.db, done.seq)
             finally:
                 store.db.execute("DETACH aside")
@@ -60,6 +72,26 @@ def rebuild(store: Store, progress: Callable[[int], object] = lambda seq: None) 
                 os.unlink(scratch)
     store.current = True
     return done
+
+
+def reorder(
+    log: sqlite3.Connection, target: sqlite3.Connection, through: int = reading.END
+) -> None:
+    """Fold the habits again by stamp, so that the order of their arrival leaves no trace."""
+    for table in re.findall(r"CREATE TABLE (\w+)", habits.SCHEMA):
+        target.execute(f"DELETE FROM {table}")
+    seqs = stamps.in_order(log, through)
+    for start in range(0, len(seqs), BATCH):
+        stored = log.execute(_THESE, (json.dumps(seqs[start : start + BATCH]),)).fetchall()
+        habits.apply(target, list(readable(stored)))
+
+
+def _settle(log: sqlite3.Connection, target: sqlite3.Connection, done: Replayed) -> None:
+    if not done.in_order:
+        target.execute("SAVEPOINT settling")
+        reorder(log, target, done.seq)
+        target.execute("RELEASE settling")
+        done.in_order = True
 
 
 @contextmanager
@@ -82,7 +114,10 @@ def _replay(
     progress: Callable[[int], object],
 ) -> None:
     while stored := log.execute(_AFTER, (done.seq,)).fetchall():
-        rows = list(_readable(stored))
+        rows = list(readable(stored))
+        for stamp in (row.stamp for row in rows if row.stamp):
+            done.in_order &= stamp > done.stamp
+            done.stamp = max(stamp, done.stamp)
         target.execute("SAVEPOINT batch")
         projections.apply(target, rows)
         target.execute("RELEASE batch")
@@ -101,7 +136,8 @@ def _required(name: str, version: int) -> frozenset[str] | None:
     return frozenset(field.name for field in attrs.fields(cls) if field.default is attrs.NOTHING)
 
 
-def _readable(stored: list[tuple[Any, ...]]) -> Iterator[Row]:
+def readable(stored: Iterable[tuple[Any, ...]]) -> Iterator[Row]:
+    """Rows from the columns of `events` and a stamp. Unreadable ones are left out."""
     parse = msgspec.json.Decoder(dict).decode
     for seq, name, version, time, host, session, agent, project, key, text, stamp in stored:
         try:

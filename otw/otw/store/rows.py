@@ -9,6 +9,9 @@ from otw_events.encode import encode
 GLOBAL = "global"
 """The `project` of a habit that applies everywhere."""
 
+SYNCED = "sync"
+"""The `host` of an event that came from another machine."""
+
 DAY_MS = 86_400_000
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MS = timedelta(milliseconds=1)

@@ -15,6 +15,7 @@ from otw.store.db import FILE_NAME, database_file, initialize, transaction
 from otw.store.files import connect, make_folder, private
 from otw.store.hashing import digest
 from otw.store.log import Store, quote_digest
+from otw.store.queries import sharing
 from otw.store.replay import rebuild
 from otw.store.rows import entry, from_ms
 from otw_events.decode import UnreadableEvent, decode
@@ -74,6 +75,7 @@ def salvage(home: str, draft: str, aside: str) -> Recovered:
             db.execute("UPDATE identity SET secret = coalesce(?, ?, secret)", (secret, spare))
             _drop_unreadable_texts(db)
             _restamp(db)
+            _copy_names(backups.path(home) if from_backup else damaged, damaged, db=db)
         events, last = db.execute("SELECT count(*), coalesce(max(seq), 0) FROM events").fetchone()
         store = Store(draft, db)
         rebuild(store)
@@ -105,6 +107,12 @@ def _copy(source: Path, db: sqlite3.Connection) -> None:
                 if _is_whole(table, row):
                     marks = ", ".join("?" * len(row))
                     db.execute(f"INSERT OR IGNORE INTO {table} VALUES ({marks})", row)
+
+
+def _copy_names(*sources: Path, db: sqlite3.Connection) -> None:
+    rows = (row for source in sources for row in _rows(source, "sync_names"))
+    whole = (row for row in rows if [*map(type, row)] == [str, int, str])
+    sharing.save_names(db, dict.fromkeys(whole))
 
 
 def _is_whole(table: str, row: tuple[Any, ...]) -> bool:

@@ -14,9 +14,18 @@ from otw.store.rows import Row
 TYPES = frozenset(habits.READS)
 
 
+def highest(db: sqlite3.Connection) -> int:
+    return int(db.execute("SELECT coalesce(max(stamp), 0) FROM stamps").fetchone()[0])
+
+
 def next_stamp(db: sqlite3.Connection) -> int:
-    (last,) = db.execute("SELECT coalesce(max(stamp), 0) FROM stamps").fetchone()
-    return max(int(last) + 1, clock.now())
+    return max(highest(db) + 1, clock.now())
+
+
+def in_order(db: sqlite3.Connection, through: int) -> list[int]:
+    """The `seq` of each stamped event up to one, in the order that all machines share."""
+    query = "SELECT seq FROM stamps WHERE seq <= ? ORDER BY stamp, uid"
+    return [seq for (seq,) in db.execute(query, (through,))]
 
 
 def stamped(db: sqlite3.Connection, row: Row) -> Row:

@@ -39,7 +39,8 @@ CREATE TABLE habit_marks (
     habit TEXT PRIMARY KEY, overrides INTEGER DEFAULT 0, undecided INTEGER DEFAULT 0,
     check_off INTEGER DEFAULT 0, retired INTEGER DEFAULT 0, reviewed INTEGER DEFAULT 0
 ) WITHOUT ROWID;
-CREATE TABLE fixed_fields (habit TEXT, field TEXT, PRIMARY KEY (habit, field)) WITHOUT ROWID
+CREATE TABLE fixed_fields (habit TEXT, field TEXT, PRIMARY KEY (habit, field)) WITHOUT ROWID;
+CREATE TABLE joined_habits (former TEXT PRIMARY KEY, habit TEXT) WITHOUT ROWID
 """
 
 USABLE = "lasting AND NOT held AND origin = 'human'"
@@ -54,7 +55,7 @@ DUE = "due <= :now"
 PINNED_RANK = 1 << 51
 _SUM_UP = f"""
 INSERT OR REPLACE INTO habits
-SELECT habit, project, min(CASE WHEN {USABLE} THEN due END),
+SELECT habit, max(project), min(CASE WHEN {USABLE} THEN due END),
     (2 * max(always) + max(pinned)) * {PINNED_RANK} + (max(voice = 'user') << 50)
         + (min(count(*), 1000) << 40) + max(said) / 1000,
     max(superseded), CASE WHEN max(until) > max(said) OR count(*) = count(until) THEN max(until) END
@@ -65,18 +66,51 @@ FROM corrections WHERE lasting AND habit IN (SELECT value FROM json_each(?)) GRO
 def apply(db: sqlite3.Connection, rows: Sequence[Row]) -> None:
     changed: set[str] = set()
     for name, run in groupby((row for row in rows if row.type in READS), lambda row: row.type):
-        changed.update(READS[name](db, list(run)))
+        changed.update(READS[name](db, _after_joins(db, run)))
     if changed:
         ids = (json.dumps(sorted(changed)),)
         db.execute("DELETE FROM habits WHERE id IN (SELECT value FROM json_each(?))", ids)
         db.execute(_SUM_UP, ids)
 
 
-def _recorded(db: sqlite3.Connection, rows: Sequence[Row]) -> Iterable[str]:
-    records = [_correction(row, _open_to_a_repeat(db, row.data)) for row in rows]
-    db.executemany(f"INSERT OR IGNORE INTO corrections VALUES ({', '.join('?' * 35)})", records)
+def _after_joins(db: sqlite3.Connection, rows: Iterable[Row]) -> list[Row]:
+    """A machine that had yet to hear of a join still names the habit that was."""
+    if not db.execute("SELECT 1 FROM joined_habits LIMIT 1").fetchall():
+        return list(rows)
+
+    def retold(data: dict[str, Any]) -> dict[str, Any]:
+        return data | {f: _present(db, data[f]) for f in ("habit", "replaces") if data.get(f)}
+
+    return [row._replace(data=retold(row.data)) for row in rows]
+
+
+def _present(db: sqlite3.Connection, habit: str) -> str:
+    found = db.execute("SELECT habit FROM joined_habits WHERE former = ?", (habit,)).fetchall()
+    return found[0][0] if found else habit
+
+
+def _joined(db: sqlite3.Connection, rows: Sequence[Row]) -> Iterable[str]:
+    changed: list[str] = []
     for row in rows:
+        pair = former, habit = _present(db, row.data["habit"]), _present(db, row.data["into"])
+        query = "SELECT count(DISTINCT habit) FROM corrections WHERE habit IN (?, ?)"
+        if db.execute(query, pair).fetchone()[0] == len(pair):
+            for table in ("corrections", "joined_habits", "habit_marks", "fixed_fields"):
+                db.execute(f"UPDATE OR IGNORE {table} SET habit = ?2 WHERE habit = ?1", pair)
+                db.execute(f"DELETE FROM {table} WHERE habit = ?", (former,))
+            db.execute("UPDATE corrections SET replaces = ?2 WHERE replaces = ?1", pair)
+            db.execute("INSERT OR REPLACE INTO joined_habits VALUES (?, ?)", pair)
+            _update(db, {"replaces": None}, "habit = ? AND replaces = habit", habit)
+            changed += pair
+    return changed
+
+
+def _recorded(db: sqlite3.Connection, rows: Sequence[Row]) -> Iterable[str]:
+    records = []
+    for row in rows:
+        records.append(_correction(row, _open_to_a_repeat(db, row.data)))
         _fix(db, row.data["habit"], row.data.get("fixed", ()))
+    db.executemany(f"INSERT OR IGNORE INTO corrections VALUES ({', '.join('?' * 35)})", records)
     # Saying it again is an objection, so the agent's overrides were not what the user wanted.
     db.executemany(
         "UPDATE habit_marks SET overrides = 0, check_off = check_off AND NOT retired, retired = 0"
@@ -200,7 +234,9 @@ def _for_all(row: Row, data: dict[str, Any]) -> dict[str, object]:
     return values if data.get("judge") else values | {"project": row.project}
 
 
-_NEWEST = "SELECT seq FROM corrections WHERE habit = ? ORDER BY held, said DESC, stamp DESC LIMIT 1"
+_NEWEST = """
+SELECT seq FROM corrections WHERE habit = ? ORDER BY held, said DESC, stamp DESC, id DESC LIMIT 1
+"""
 
 
 def _withdrawn(db: sqlite3.Connection, rows: Sequence[Row]) -> Iterable[str]:
@@ -235,7 +271,7 @@ def _remove(db: sqlite3.Connection, id_: str) -> list[str]:
     if check_seq != seq and checks_on:
         edits |= {"check_seq": check_seq, "checks_on": checks_on}
     _update(db, edits, f"seq = ({_NEWEST})", habit)
-    for table in ("habit_marks", "fixed_fields"):
+    for table in ("habit_marks", "fixed_fields", "joined_habits"):
         db.execute(
             f"DELETE FROM {table} WHERE habit = ?1"
             " AND NOT EXISTS (SELECT 1 FROM corrections WHERE habit = ?1)",
@@ -274,6 +310,7 @@ READS = {
     "correction.recorded": _recorded,
     "correction.withdrawn": _withdrawn,
     "habit.edited": _edited,
+    "habits.joined": _joined,
     "text.erased": _erased,
     "call.sent_back": _sent_back,
     "check.overridden": _overridden,

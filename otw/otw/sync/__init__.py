@@ -1,0 +1,1 @@
+"""The same habits on every machine, through a folder that the user syncs."""
