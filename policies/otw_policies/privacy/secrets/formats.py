@@ -75,7 +75,8 @@ _FORMATS = (
     ("|", rf"{_ECHO}{_ARGUMENT} ?\| ?{_READS_A_SECRET}", Look.PROSE),
     (
         "<<<",
-        rf"(?:sudo -s|-stdin|--with-token|kinit)[^\n|;&<]{{0,100}}+<<< ?{_ARGUMENT}",
+        rf"(?:sudo -s|-stdin|--with-token|kinit|secret (?:put|set))"
+        rf"[^\n|;&<]{{0,100}}+<<< ?{_ARGUMENT}",
         Look.PROSE,
     ),
     (

@@ -35,6 +35,8 @@ _SECRET = _Least(Look.WORD, Look.WORD, Look.MIXED)
 _TOKEN = _Least(Look.MIXED, Look.MIXED, Look.MIXED)
 _KEY = _Least(Look.STRONG, Look.STRONG, Look.RANDOM)
 _ID = _Least(Look.RANDOM, Look.RANDOM, Look.RANDOM)
+_IN_CAPITALS = {_TOKEN: _SECRET, _KEY: _TOKEN}
+"""Parsers have tokens and maps have keys, but seldom under a name such as `DEPLOY_KEY`."""
 
 _KEY_KINDS = words.any_of(
     "api access secret private account signing encryption master license auth app subscription"
@@ -109,8 +111,8 @@ def find(text: str, lower: str) -> Iterator[Span]:
 def _is_secret(value: str, least: _Least, place: _Place, prefix: str) -> bool:
     if least is _ID and _NO_COOKIE.search(value):
         return False
-    if least is _TOKEN and prefix.isupper():
-        least = _SECRET
+    if prefix.isupper() and least in _IN_CAPITALS:
+        least = _IN_CAPITALS[least]
     return look_of(value) >= least[place]
 
 

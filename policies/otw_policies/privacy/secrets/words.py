@@ -12,7 +12,7 @@ PASSWORD = any_of("""
     hasło haslo heslo lösenord(?:et)? adgangskoden? kodeord(?:et)? salasana jelsz[óo] parol[aă]
     şifre(?:si)? lozinka пароль паролем парола κωδικός mật~khẩu kata~sandi
     비밀~?번호 비번 암호(?!화) 패스워드 パスワード パスフレーズ パスワ
-    暗証番号 合言葉 密码 密碼 口令
+    access~code encrypted~with 暗証番号 合言葉 密码 密碼 口令
 """)
 KEY = any_of("""
     token secret key credentials? bearer pat schlüssel geheimnis secreto segredo segreto llave
@@ -29,11 +29,11 @@ LOGIN = any_of("""
 
 OWNER = any_of("""
     for of on to in at für fuer vom von zum zur des de del du pour para do da per di della dell'
-    voor van dla för til для от к на
+    voor van dla för til для от к на i you we that which que
 """)
 """Begins the words that say whose password it is."""
 IS = any_of("""
-    is was be 's ist lautet war es era sería est c'est était é è e' jest je är er on este это
+    is was be 's ist lautet war es era sería est c'est était é è e' jest je är er este это
     : ： (?<=~)= -> => → — – -(?=~)
     은 는 이 가 を は が 를 을 是 为 為 改成 改为 改為 设为 设置为 设置成 换成 就是
 """)
@@ -108,7 +108,7 @@ DESCRIPTIONS = frozenset(
 )
 """With the everyday words, what is said about a password, and is not the password."""
 DESCRIBING_ENDING = any_of("""
-    ed ing ly ble ive ous less ful ional ical tions? sions? ments? ity ness ance ence
+    ed ing (?<!f)ly ble ive ous less ful ional ical tions? sions? ments? ity ness ance ence
     lich ig iert ung ad[ao] id[ao] at[ao] ut[ao] oria oire
 """)
 
