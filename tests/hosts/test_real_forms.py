@@ -118,13 +118,14 @@ def test_only_geminis_last_message_is_its_answer(machine):
     assert len(play(machine, gemini, "Done.")) == 2
 
 
-@pytest.mark.parametrize(("name", "option"), [("gemini", "dir_path"), ("opencode", "workdir")])
+@pytest.mark.parametrize(
+    ("name", "option"), [("codex", "workdir"), ("gemini", "dir_path"), ("opencode", "workdir")]
+)
 def test_a_command_writes_where_it_runs(machine, name, option):
     host = machine.install(name)
     (machine.project / "gen").mkdir()
     machine.teach(GENERATED, {"on": "file", "paths": ["gen/**"]})
-    here, there = host.shell("echo x > api.ts"), host.shell("echo x > api.ts")
-    there["input"][option] = "gen"
+    here, there = host.shell("echo x > api.ts"), host.shell("echo x > api.ts", **{option: "gen"})
 
     _, *told = play(machine, host, here, there)
 

@@ -178,8 +178,8 @@ stream_max_retries = 0
     def session_of(self, output):
         return json.loads(output.splitlines()[0])["thread_id"]
 
-    def shell(self, command):
-        return self._script(f"tools.exec_command({json.dumps({'cmd': command})})")
+    def shell(self, command, **options):
+        return self._script(f"tools.exec_command({json.dumps({'cmd': command, **options})})")
 
     def write(self, path, text):
         added = "".join(f"+{line}\n" for line in text.splitlines())

@@ -42,8 +42,8 @@ class Gemini(Host):
     def session_of(self, output):
         return json.loads(output)["session_id"]
 
-    def shell(self, command):
-        return {"name": "run_shell_command", "input": {"command": command}}
+    def shell(self, command, **options):
+        return {"name": "run_shell_command", "input": {"command": command, **options}}
 
     def write(self, path, text):
         return {"name": "write_file", "input": {"file_path": str(path), "content": text}}
@@ -82,8 +82,8 @@ class OpenCode(Host):
     def session_of(self, output):
         return json.loads(output.splitlines()[0])["sessionID"]
 
-    def shell(self, command):
-        return {"name": "bash", "input": {"command": command}}
+    def shell(self, command, **options):
+        return {"name": "bash", "input": {"command": command, **options}}
 
     def write(self, path, text):
         return {"name": "write", "input": {"filePath": str(path), "content": text}}

@@ -20,7 +20,7 @@ from otw_hostadapters.codex.calls import question_reply, tool_requested, typed_n
 from otw_hostadapters.codex.config import session_provider
 from otw_hostadapters.codex.models import detect_models
 from otw_hostadapters.keys import answer_key, prompt_key
-from otw_hostadapters.payloads import directory, required, table, text
+from otw_hostadapters.payloads import absolute, directory, required, table, text
 from otw_hostadapters.providers import UNKNOWN
 
 CONTEXT_LIMIT = 10_000
@@ -48,11 +48,13 @@ def otw_parse(payload: Mapping[str, Any], context: Context) -> list[Observed]:
         case "UserPromptSubmit":
             return [_prompt(payload, seen)]
         case "PreToolUse":
-            return [*_failures(payload, seen), _tool_requested(payload, seen)]
+            recent = rollout.Recent(text(payload, "transcript_path"))
+            return [*_failures(recent, seen), _tool_requested(payload, seen, recent)]
         case "PostToolUse":
             return list(_tool_finished(payload, seen))
         case "Stop":
-            return [*_failures(payload, seen), dialect.stop(payload, seen)]
+            recent = rollout.Recent(text(payload, "transcript_path"))
+            return [*_failures(recent, seen), dialect.stop(payload, seen)]
         case "Interrupt":
             return [seen.replace(event=TurnEnded(outcome="interrupted"))]
     return [seen]
@@ -94,19 +96,21 @@ def _is_ephemeral(payload: Mapping[str, Any]) -> bool:
     return payload.get("transcript_path", "") is None
 
 
-def _failures(payload: Mapping[str, Any], seen: Observed) -> Iterator[Observed]:
+def _failures(recent: rollout.Recent, seen: Observed) -> Iterator[Observed]:
     """No payload has a command's exit status."""
-    for call in rollout.failed_calls(text(payload, "transcript_path")):
+    for call in recent.failed_calls():
         yield seen.replace(event=ToolFinished(call=call, failed=True), key=call)
 
 
-def _tool_requested(payload: Mapping[str, Any], seen: Observed) -> Observed:
+def _tool_requested(payload: Mapping[str, Any], seen: Observed, recent: rollout.Recent) -> Observed:
     request = tool_requested(
         required(payload, "tool_name"),
         table(payload, "tool_input"),
         text(payload, "tool_use_id"),
         directory(text(payload, "workspace_cwd"), seen.cwd),
     )
+    if request.action == "command":
+        request = request.replace(directory=absolute(recent.workdir(request.command), seen.cwd))
     # Codex takes a reply that asks for a broken one, and runs the call.
     return seen.replace(event=request, key=request.call, accepts=dialect.on_call(asks=False))
 

@@ -94,7 +94,11 @@ def _sealable(provider: str, env: Mapping[str, str]) -> Config:
 
 def read_catalog(cli: Program) -> list[Mapping[str, Any]]:
     """Ask Codex for its models' full entries. It knows whether its cache is still good."""
-    for printed in cli_judge.json_objects(cli.run(["debug", "models"]).stdout):
+    finished = cli.run(["debug", "models"])
+    # Without its entry a model keeps a script tool, except in versions that have neither.
+    if finished.status != 0 and "unrecognized subcommand" not in finished.stderr:
+        raise cli_judge.failure(finished.stderr)
+    for printed in cli_judge.json_objects(finished.stdout):
         if "models" in printed:
             return tables(printed["models"])
     return []
