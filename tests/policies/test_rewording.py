@@ -1,7 +1,6 @@
 import pytest
 
-from otw_policies.checking.derive import derive_check
-from otw_policies.checking.rewording import outlives
+from otw_policies.grammar import outlives, read_rule
 from support.tool_calls import command_check, file_check, finish_check
 
 UPDATE = ("never run cargo update", command_check("cargo update", "cargo upgrade"))
@@ -25,7 +24,7 @@ LOGGER = ("use the logger", file_check("*.py", contains="print("))
 def test_a_check_goes_when_the_rule_changes(rule, words):
     quote, check = rule
     assert not outlives(check, quote, words)
-    assert not outlives(derive_check(quote) or check, quote, words)
+    assert not outlives(read_rule(quote, None).check or check, quote, words)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from otw_policies.habits.safeguards import weakens_safeguard
+from otw_policies.grammar import weakens_safeguard
 
 
 @pytest.mark.parametrize(

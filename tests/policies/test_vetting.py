@@ -1,8 +1,9 @@
 import pytest
 
 from otw_events.checks import Check
-from otw_policies.checking.vetting import vet_check
 from otw_policies.checks.language import parse_check
+from otw_policies.checks.playing import play
+from otw_policies.grammar import vet_check
 from support.tool_calls import (
     ROOT,
     command_check,
@@ -60,11 +61,16 @@ def test_a_malformed_check_is_refused_by_field(data, named):
         ("run the tests before you say done", finish_check("pytest", paths="*.py"), []),
         ("강제 푸시 하지 마", command_check("git push", contains="--force"), []),
         ("pip じゃなくて uv を使って", command_check("pip install"), []),
+        ("never commit on main", command_check("git commit", branches="main"), []),
+        ("lint before you push", command_check("git push", paths="*.ts", first="pnpm lint"), []),
+        ("note changes in the changelog", finish_check(paths="src/", also="CHANGELOG.md"), []),
+        ("keep it plain, without emoji", Check(on="answer", contains=(":emoji:", "—")), []),
         ("别用 pip，用 uv", command_check("pip install"), []),
     ],
 )
 def test_a_check_that_follows_from_the_quote_is_kept(quote, check, calls):
-    assert vet_check(check, quote, calls, root=ROOT) == check
+    vetted = vet_check(check, quote, calls, root=ROOT)
+    assert vetted.replace(indirect=False, unless=vetted.unless[: len(check.unless)]) == check
 
 
 @pytest.mark.parametrize(
@@ -104,8 +110,27 @@ def test_an_unsound_check_is_dropped(quote, check, calls):
 
 def test_what_the_quote_recommends_is_spared():
     both = command_check("npm install", "pnpm install")
-    assert vet_check(both, "pnpm here, not npm", [], root=ROOT) == command_check("npm install")
+    assert vet_check(both, "pnpm here, not npm", [], root=ROOT).starts == ("npm install",)
 
     force = command_check("git push", contains="--force")
     vetted = vet_check(force, "no --force, use --force-with-lease", [], root=ROOT)
     assert vetted == force.replace(unless=("--force-with-lease",))
+
+
+def test_a_ban_holds_through_any_runner_but_the_one_that_the_quote_offers():
+    vetted = vet_check(command_check("pip install"), "uv here, not pip", [], root=ROOT)
+    assert play(vetted, [shell("python -m pip install a")])
+    assert not play(vetted, [shell("uv pip install a")])
+
+
+@pytest.mark.parametrize(
+    ("check", "step"),
+    [
+        (finish_check("just verify"), shell("just verify")),
+        (finish_check(paths="src/**", also=".changes/"), write(".changes/a.md")),
+    ],
+)
+def test_what_the_agent_did_next_can_ground_a_step(check, step):
+    quote = "you forgot the usual"
+    assert vet_check(check, quote, [], root=ROOT, then=[shell("ls")]) is None
+    assert vet_check(check, quote, [], root=ROOT, then=[step]) == check

@@ -1,6 +1,7 @@
 import pytest
 
-from otw_policies.checking.waivers import waives, withdraws
+from otw_events.checks import Check
+from otw_policies.grammar import waives, withdraws
 from support.tool_calls import command_check, file_check, finish_check, tool_check
 
 # Each check, the prompts that waive it, and the prompts that don't.
@@ -91,6 +92,11 @@ CASES = [
             "なんで pip install したの？",
             "不要用 pip install",
             "为什么用 pip install",
+            "pip install bitte nicht ausführen",
+            "pip install no lo ejecutes",
+            "pip install не запускай",
+            "pip install, surtout pas",
+            "pip install neskonani prosim dekuji",
         ],
     ),
     (
@@ -273,6 +279,41 @@ CASES = [
             "merge main into the PR branch",
             "is the PR ok to merge?",
         ],
+    ),
+    (
+        command_check("git rebase"),
+        ["this time do an actual rebase", "rebase it onto main"],
+        ["merge main instead of a rebase", "the rebase broke it"],
+    ),
+    (
+        file_check("*.js", contains="eval("),
+        ["just use eval there"],
+        ["replace the eval there", "add an eval harness"],
+    ),
+    (
+        command_check("git commit", "git push", branches="main"),
+        ["push it straight to main", "commit this on main"],
+        ["commit and push", "rebase on main, then push", "don't push to main"],
+    ),
+    (
+        command_check("git push --force"),
+        ["force push it", "push with --force"],
+        ["push it", "push with --force-with-lease"],
+    ),
+    (
+        command_check("git push", paths="*", first="pnpm lint"),
+        ["push, skip the lint", "push without linting"],
+        ["push it", "run git push", "fix the lint"],
+    ),
+    (
+        finish_check(paths="src/**", also="CHANGELOG.md"),
+        ["no changelog entry for this one", "skip the changelog", "don't touch CHANGELOG.md"],
+        ["update the changelog", "don't forget the changelog"],
+    ),
+    (
+        Check(on="answer", contains=(":emoji:", ":table:")),
+        ["use emojis this time", "give me a table of the results"],
+        ["no emojis", "add a column to the users table", "drop the table"],
     ),
     (
         finish_check("pytest", "make test"),

@@ -1,17 +1,26 @@
-"""What otw makes of one message's words, with no model."""
+"""What otw makes of one message's words, with no model.
 
-from otw_policies.checking.rewording import outlives
-from otw_policies.checking.vetting import vet_check
-from otw_policies.checking.waivers import waives, withdraws
-from otw_policies.grammar.reading import find_rules, read_rule
+Words become `items`, items `clauses`, and clauses `rules`, from which `reading` builds a check.
+Korean, Japanese and Chinese are first glossed into English. The vocabulary is data: `notions.toml`
+and `text/lists/`.
+"""
+
+from otw_policies.grammar.finding import find_rules, own_sentences
+from otw_policies.grammar.reading import read_rule
 from otw_policies.grammar.relating import Relation, relate
-from otw_policies.habits.safeguards import weakens_safeguard
-from otw_policies.vagueness import stands_alone
+from otw_policies.grammar.safeguards import weakens_safeguard
+from otw_policies.grammar.stance import TOOLS
+from otw_policies.grammar.vagueness import stands_alone
+from otw_policies.grammar.vetting import outlives, vet_check
+from otw_policies.grammar.waivers import Prompt, waives, withdraws
 
 __all__ = [
+    "TOOLS",
+    "Prompt",
     "Relation",
     "find_rules",
     "outlives",
+    "own_sentences",
     "read_rule",
     "relate",
     "stands_alone",

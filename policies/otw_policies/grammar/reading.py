@@ -1,19 +1,47 @@
-"""A rule's words to its reading."""
+"""A rule's words to its reading.
 
-import re
-from collections.abc import Sequence
+A wrong check nags on every turn and a missing one costs little. So a rule gets a check only if the
+check can say every part of it. Any other rule that names a command or a path gets `near`.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
+from typing import Any
 
 import attrs
 
+from otw_events.checks import Check, Near
 from otw_events.host import ToolRequested
 from otw_events.judging import Verdict
-from otw_policies.checking.derive import derive_check
-from otw_policies.habits.safeguards import weakens_safeguard
-from otw_policies.judging.describe import describe
-from otw_policies.text.sentences import sentences
+from otw_policies.checks.language import parse_check
+from otw_policies.grammar import answer_checks, command_checks, file_checks, step_checks
+from otw_policies.grammar.clauses import clauses, prepared
+from otw_policies.grammar.ending import ending
+from otw_policies.grammar.notions import VENDORS, WORDY_PROGRAMS, is_ordinary
+from otw_policies.grammar.places import excepting
+from otw_policies.grammar.rules import Rule, facet, rules
+from otw_policies.grammar.safeguards import weakens_safeguard
+from otw_policies.grammar.subjects import described
+from otw_policies.shell.commands import split_commands
 
-_LASTING = re.compile(r"(?i)(?:no\W+)?(?:never|always|from now on)\b[^?]*$")
+MAX_READ = 1000
+MAX_NEAR = 8
+
+# The first that fits a clause reads it.
+_READERS: Sequence[Callable[[Rule], Check | None]] = (
+    answer_checks.unproven_claim,
+    step_checks.companion_file,
+    step_checks.required_step,
+    command_checks.banned_in_messages,
+    answer_checks.banned_wording,
+    file_checks.banned_tool,
+    command_checks.banned_command,
+    file_checks.guarded_files,
+    command_checks.guarded_path,
+    file_checks.banned_text,
+    command_checks.required_form,
+    command_checks.chosen_tool,
+)
 
 
 def read_rule(
@@ -24,12 +52,107 @@ def read_rule(
     `now` is when they were said, in the user's time zone. `calls` are those that the user objected
     to, and can vouch for a program. `context` is the request that the words answered.
     """
-    check = derive_check(words, calls)
-    return attrs.evolve(describe(words, context), check=check, held=weakens_safeguard(words))
+    english = prepared(words[:MAX_READ])
+    text, until = ending(english, now)
+    said = list(rules(clauses(text, _programs_of(calls))))
+    # What is cut off may be the exception.
+    checked = list(_checks(said)) if len(words) <= MAX_READ else []
+    check, rule = _merged(checked)
+    paths = _scope([rule] if rule else said, check)
+    return attrs.evolve(
+        described(words, english, context[:MAX_READ]),
+        check=check,
+        ask=bool(rule and rule.asks and check and check.on in ("command", "file", "tool")),
+        paths=paths,
+        near=None if check else _near(said, paths),
+        until=until,
+        everywhere=any(item.role == "everywhere" for each in said for item in each.clause.items),
+        held=weakens_safeguard(words),
+    )
 
 
-def find_rules(
-    message: str, now: datetime | None, calls: Sequence[ToolRequested] = ()
-) -> list[Verdict]:
-    """Read each sentence of a chat message whose form alone makes it a lasting rule."""
-    return [read_rule(each, now, calls) for each in sentences(message) if _LASTING.match(each)]
+def _programs_of(calls: Sequence[ToolRequested]) -> frozenset[str]:
+    lines = (call.command for call in calls if call.action == "command")
+    ran = {command.program for line in lines for command in split_commands(line)}
+    return frozenset(each for each in ran - WORDY_PROGRAMS if not is_ordinary(each))
+
+
+def _checks(said: Sequence[Rule]) -> Iterator[tuple[Check, Rule]]:
+    for_once = {each.clause.sentence for each in said if each.is_for_once}
+    for rule in said:
+        if rule.mood in ("ban", "want") and rule.clause.sentence not in for_once:
+            check = next(filter(None, (read(rule) for read in _READERS)), None)
+            if check and _is_well_formed(check):
+                yield check, rule
+
+
+def _is_well_formed(check: Check) -> bool:
+    try:
+        parse_check(attrs.asdict(check))
+    except ValueError:
+        return False
+    return True
+
+
+def _merged(checked: Sequence[tuple[Check, Rule]]) -> tuple[Check | None, Rule | None]:
+    """The first ban, or else the first check, joined with those that differ in one list alone."""
+    if not checked:
+        return None, None
+    bans = [each for each in checked if each[1].mood == "ban"] or checked
+    check, rule = bans[0]
+    key = "contains" if check.contains else "starts" if check.starts else "paths"
+    for other, its_rule in bans[1:]:
+        entries: dict[str, Any] = {
+            key: tuple(dict.fromkeys(getattr(check, key) + getattr(other, key)))
+        }
+        joined = attrs.evolve(check, **entries)
+        is_alike = its_rule.asks == rule.asks and _scope([its_rule], other) == _scope([rule], check)
+        if is_alike and joined == attrs.evolve(other, **entries) and _is_well_formed(joined):
+            check = joined
+    return check, rule
+
+
+def _scope(said: Sequence[Rule], check: Check | None) -> tuple[str, ...]:
+    """Where in the project it holds. A check on files says that itself."""
+    if check and (check.on != "command" or check.paths) and not _is_fronted(said[0]):
+        return ()
+    inside: list[str] = []
+    outside: list[str] = []
+    for rule in said:
+        # In "put helpers in lib/", the place is where they go.
+        is_limited = check or (len(said) == 1 and rule.mood == "ban" and not rule.verbs - {"use"})
+        for part in rule.headed("in", "except"):
+            paths = facet(
+                (each for each in part.whole().things if each.sense.shape == "path"), "paths"
+            )
+            if part.head == "except" and (check or rule.verbs <= {"use", "run"}):
+                outside += excepting(paths)
+            elif part.head == "in" and (
+                is_limited or (part.fronted and rule.clause is said[0].clause)
+            ):
+                inside += paths
+    return tuple(dict.fromkeys(inside + outside))
+
+
+def _is_fronted(rule: Rule) -> bool:
+    return any(each.fronted for each in rule.headed("in"))
+
+
+def _near(said: Sequence[Rule], scope: Sequence[str]) -> Near | None:
+    things = [item for each in said for item in each.clause.items if item.role == "thing"]
+    runnable = (
+        each for each in things if each.sense.shape in ("command", "program", "act", "message")
+    )
+    commands = [each for each in facet(runnable, "commands") if each not in VENDORS]
+    places = [thing for each in said for part in each.headed("in") for thing in part.things]
+    is_written = any("edit" in each.verbs for each in said)
+    files = (
+        each
+        for each in things
+        if each.sense.shape in ("path", "files")
+        or (each.sense.shape != "name" and (is_written or each in places))
+    )
+    paths = [each for each in facet(files, "paths") if each not in ("/", *scope) and each[0] != "!"]
+    if not (commands or paths):
+        return None
+    return Near(paths=tuple(paths[:MAX_NEAR]), commands=tuple(commands[:MAX_NEAR]))

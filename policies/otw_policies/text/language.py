@@ -1,6 +1,6 @@
 """The language that a prompt is written in."""
 
-from otw_policies.text.lexicon import foreign, listed
+from otw_policies.text.lexicon import listed, table
 
 SAMPLE = 1_000
 LETTERS_PER_STOP_WORD = 2
@@ -30,7 +30,9 @@ _RELATIVES = {
 }
 # So few letters of these scripts are more likely a formula or a shrug.
 _AS_SYMBOLS = {"el": 3, "ja": 1}
-_TELLTALES = {"en": listed("telltale", "en"), **foreign("telltale")}
+_TELLTALES = {"en": listed("telltale", "en")} | {
+    code: frozenset(words) for code, words in table("others", "telltale").items()
+}
 
 
 def language(text: str) -> str:

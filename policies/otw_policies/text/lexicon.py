@@ -13,12 +13,20 @@ READABLE = ("en", "ko", "ja", "zh")
 def listed(name: str, *languages: str) -> frozenset[str]:
     """A list's entries in the given languages, or in all that are readable."""
     lists = (_file(code).get(name, "") for code in languages or READABLE)
-    return frozenset(entry.replace("_", " ") for each in lists for entry in each.split())
+    return frozenset(entry for each in lists for entry in entries(each))
 
 
-def foreign(name: str) -> dict[str, frozenset[str]]:
-    """A list's entries for each language that is only recognized."""
-    return {code: frozenset(entries.split()) for code, entries in _file("others")[name].items()}
+def table(file: str, *keys: str) -> dict[str, tuple[str, ...]]:
+    """The lists of one of a file's tables, by name. It is empty if the file has no such table."""
+    lists = _file(file)
+    for key in keys:
+        lists = lists.get(key, {})
+    return {name: entries(each) for name, each in lists.items()}
+
+
+def entries(text: str) -> tuple[str, ...]:
+    """White space parts a list's entries, and an underscore joins the words of a phrase."""
+    return tuple(entry.replace("_", " ") for entry in text.split())
 
 
 @cache

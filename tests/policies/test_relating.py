@@ -4,58 +4,13 @@ from itertools import permutations
 import pytest
 
 from otw.api import Habit
-from otw_policies.habits.relate import relate
-from otw_policies.judging.describe import describe
+from otw_policies.grammar import Relation, relate
+
+SAID = datetime(2026, 1, 1, tzinfo=UTC)
 
 
 def relation(new, old):
-    return relate(new, [Habit(id="old", quote=old, time=datetime(2026, 1, 1, tzinfo=UTC))])
-
-
-@pytest.mark.parametrize(
-    ("quote", "kind", "cue"),
-    [
-        ("pnpm here, not npm", "tooling", "install a package"),
-        ("npm 말고 pnpm 써", "tooling", "라이브러리 추가"),
-        ("npmじゃなくてpnpmを使って", "tooling", "ライブラリを追加"),
-        ("用pnpm，不要用npm", "tooling", "add a dependency"),
-        ("run the tests before you say done", "verification", "fix a bug"),
-        ("stop adding comments", "style", "add a function"),
-        ("ask me before adding dependencies", "autonomy", "add a library"),
-        ("never force-push", "safety", "push the branch"),
-        ("never read .env files", "safety", "configure an API key"),
-        ("don't refactor things I didn't ask about", "scope", "make a small change"),
-        ("no Co-Authored-By lines", "format", "commit the changes"),
-        ("migrations are append-only", "tooling", "add a column"),
-    ],
-)
-def test_a_quote_gets_a_kind_and_cues_for_requests_that_share_no_word_with_it(quote, kind, cue):
-    verdict = describe(quote)
-    assert (verdict.quote, verdict.kind) == (quote, kind)
-    assert cue in verdict.cues
-
-
-def test_the_context_gives_cues_only_to_a_quote_with_no_known_subject():
-    assert describe("use snarf").cues == ()
-    assert "add a library" in describe("use snarf", "npm install zod").cues
-    assert "add a library" not in describe("stop adding comments", "npm install zod").cues
-
-
-@pytest.mark.parametrize(
-    ("quote", "always"),
-    [
-        ("keep your answers short", True),
-        ("no emojis", True),
-        ("한국어로 대답해", True),
-        ("日本語で答えて", True),
-        ("用中文回答", True),
-        ("always use pnpm", False),
-        ("no emojis in commit messages", False),
-        ("the API must reply with JSON", False),
-    ],
-)
-def test_only_rules_about_the_answers_themselves_always_apply(quote, always):
-    assert describe(quote).always is always
+    return relate(new, [Habit(id="old", quote=old, time=SAID)])
 
 
 @pytest.mark.parametrize(
@@ -96,11 +51,15 @@ def test_only_rules_about_the_answers_themselves_always_apply(quote, always):
         ),
         ("no emojis and no jargon", "no jargon, no emojis"),
         ("ask before committing", "never commit without asking"),
+        ("never run git stash", "I told you, never run git stash.", "git stash is off limits"),
+        ("never edit vendor/", "hands off vendor/, it gets overwritten", "vendor/ is read-only"),
+        ("wrong package manager, this repo is pnpm", "I said pnpm", "pnpm here, not npm"),
+        ("why npm again?", "pnpm here, not npm"),
     ],
 )
 def test_wordings_of_one_rule_repeat_each_other(wordings):
     for new, old in permutations(wordings, 2):
-        assert relation(new, old) == ("old", None), (new, old)
+        assert relation(new, old) == Relation(repeats="old"), (new, old)
 
 
 @pytest.mark.parametrize(
@@ -117,6 +76,9 @@ def test_wordings_of_one_rule_repeat_each_other(wordings):
         ("Use cypress for the checkout flow", "We're retiring cypress. Playwright is faster."),
         ("deploys go to heroku, not fly", "heroku is dead, everything deploys with fly"),
         ("use tabs", "indent with spaces"),
+        ("use yarn", "you shouldnt use yarn"),
+        ("use yarn", "you mustnt use yarn"),
+        ("pnpm here, not npm", "In legacy/ always use npm, not pnpm."),
         ("always add comments", "stop adding comments"),
         ("never commit without asking", "commit without asking"),
         ("answer in English", "한국어로 대답해"),
@@ -128,7 +90,7 @@ def test_wordings_of_one_rule_repeat_each_other(wordings):
     ],
 )
 def test_an_opposite_rule_replaces_and_never_merges(old, new):
-    assert relation(new, old) == (None, "old")
+    assert relation(new, old) == Relation(replaces="old")
 
 
 @pytest.mark.parametrize(
@@ -157,9 +119,41 @@ def test_an_opposite_rule_replaces_and_never_merges(old, new):
         ("sign your commits", "never commit secrets"),
         ("sign your commits", "don't commit"),
         ("use type hints", "never use the any type"),
+        ("Never run git stash in this repo.", "Never run git reset in this repo."),
+        ("never run git stash", "never run git stash drop"),
+        ("never run npm publish", "never run npm install"),
+        ("never use pnpm", "never use yarn"),
+        ("never edit vendor/", "never edit dist/"),
+        ("run the tests before you push", "run the tests before you commit"),
+        ("use pnpm", "In legacy/ use pnpm"),
         ("not like that", "not like that!"),
     ],
 )
 def test_different_rules_stay_apart(pair):
     for new, old in permutations(pair):
-        assert relation(new, old) == (None, None), (new, old)
+        assert relation(new, old) == Relation(), (new, old)
+
+
+@pytest.mark.parametrize(
+    ("words", "lifted"),
+    [
+        ("You can use git stash again, forget that rule.", "never run git stash"),
+        ("git stash is fine from now on", "never run git stash"),
+        ("drop the git reset rule", "never run git reset"),
+        ("emojis are ok again", "no emojis"),
+        ("you don't need to run the tests before committing anymore", "run tests before commits"),
+        ("you can run git stash now", None),
+        ("git stash is fine this time", None),
+        ("git stash list is fine from now on", None),
+        ("git stash is fine in legacy/ from now on", None),
+        ("is git stash fine again?", None),
+        ("git rebase is fine from now on", None),
+        ("forget that rule", None),
+        ("write in the README: git stash is fine from now on", None),
+    ],
+)
+def test_leave_for_good_lifts_the_one_habit_that_it_covers(words, lifted):
+    quotes = ["never run git reset", "never run git stash", "no git rebase or git merge"]
+    quotes += ["no emojis", "run tests before commits"]
+    habits = [Habit(id=quote, quote=quote, time=SAID) for quote in quotes]
+    assert relate(words, habits) == Relation(lifts=lifted)

@@ -1,15 +1,22 @@
+from datetime import UTC, datetime
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from otw_policies.checking.derive import derive_check
-from otw_policies.checking.vetting import vet_check
-from otw_policies.checks.matching import meets, violates, watches
+from otw_events.checks import Near
+from otw_policies.checks.playing import play
+from otw_policies.checks.scene import Scene
+from otw_policies.grammar import read_rule, vet_check
 from support.tool_calls import ROOT, mcp, shell, write
 
 
-def sent_back(check, call):
-    return violates(check, call, root=ROOT, first_met=False)
+def derive_check(quote, calls=()):
+    return read_rule(quote, None, calls).check
+
+
+def sent_back(check, *calls, answer=None):
+    return bool(play(check, calls, answer, scene=Scene(ROOT)))
 
 
 @pytest.mark.parametrize(
@@ -90,6 +97,38 @@ def sent_back(check, call):
         ("never run terraform apply, terraform plan is fine", "terraform apply", "terraform plan"),
         ("never run git push, git commit and then stop", "git push", "git commit"),
         ("use just test, not make test", "make test", "just test"),
+        ("use sudo docker, not docker", "docker ps", "sudo docker ps"),
+        ("use uv run python, not python", "python a.py", "uv run python a.py"),
+        ("always run pytest through poetry run", "pytest", "poetry run pytest"),
+        ("don't run git push until I say so", "git push", "git status"),
+        ("never run git push unless I ask", "git push", "git status"),
+        ("don't use git worktrees", "git worktree add a", "git status"),
+        ("never run wrangler deploy", "npx wrangler deploy", "wrangler tail"),
+        ("zorbctl destroy is off limits", "zorbctl destroy a", "zorbctl list"),
+        ("- **NEVER** run `git stash`", "git stash", "git status"),
+        ("`blip gc` takes an hour. Don't.", "blip gc", "blip status"),
+        ("I'd rather you didn't rebase", "git rebase main", "git merge main"),
+        ("I do the commits myself", "git commit -m a", "git add a"),
+        ("prefer rg over grep", "grep -r a .", "rg a"),
+        ("this repo uses yarn", "npm install", "yarn install"),
+        ("don't edit files with sed", "sed -i s/a/b/ a.py", "sed -n 1p a.py"),
+        ("don't add dependencies", "npm install zod", "npm install"),
+        ("never commit .env", "git add .env", "git add .env.example"),
+        ("never run psql against prod", "psql -h db.prod", "psql -h localhost"),
+        ("don't run the whole test suite", "pytest -q", "pytest tests/test_a.py"),
+        ("main is protected, never push to it", "git push origin main", "git push origin a"),
+        ("don't run pytest without -x", "pytest", "pytest -x"),
+        ("helm upgrade only with --atomic", "helm upgrade a b", "helm upgrade a b --atomic"),
+        ("always pass --frozen-lockfile to pnpm i", "pnpm install", "pnpm i --frozen-lockfile"),
+        ("always open PRs as drafts", "gh pr create", "gh pr create --draft"),
+        ("never use --no-gpg-sign when committing", "git commit --no-gpg-sign", "git commit"),
+        ("don't use --force on git pushes in this project", "git push -f", "git add --force a"),
+        (
+            "docker compose down is fine, but never with -v",
+            "docker compose down -v",
+            "docker compose down",
+        ),
+        ("no emoji in commit messages", "git commit -m '🎉 a'", "git commit -m a"),
     ],
 )
 def test_a_plain_ban_on_a_command_gives_a_check(quote, hit, miss):
@@ -122,6 +161,12 @@ def test_a_plain_ban_on_a_command_gives_a_check(quote, hit, miss):
         (".env 파일은 건드리지 마", write(".env"), write(".env.example")),
         ("schema.rb は編集しないで", write("db/schema.rb"), write("a.rb")),
         ("不要修改 go.sum", write("go.sum"), write("go.mod")),
+        ("never edit inside build/gen/", write("build/gen/a.c"), write("rebuild/gen/a.c")),
+        ("never edit *.sql files, except in legacy/", write("db/a.sql"), write("legacy/a.sql")),
+        ("`dist/` is build output; do not edit.", write("dist/a.js"), write("src/dist.js")),
+        ("in locales/, only edit en.json", write("locales/de.json"), write("locales/en.json")),
+        ("no unwrap outside tests", write("a.rs", "a.unwrap()"), write("tests/a.rs", "a.unwrap()")),
+        ("never use lodash", write("a.ts", "import a from 'lodash'"), write("a.ts", "// lodash")),
         ("never call mcp__db__drop", mcp("mcp__db__drop"), mcp("mcp__db__query")),
     ],
 )
@@ -149,10 +194,106 @@ def test_a_plain_ban_on_code_a_path_or_a_tool_gives_a_check(quote, hit, miss):
 def test_a_demand_to_verify_gives_a_finish_check(quote, path, line):
     check = derive_check(quote)
     assert check is not None
-    assert watches(check, write(path), root=ROOT)
-    assert not watches(check, write("README.md"), root=ROOT)
-    assert meets(check, shell(line))
-    assert not meets(check, shell("make clean"))
+    assert sent_back(check, write(path), shell("make clean"), answer="")
+    assert not sent_back(check, write(path), shell(line), answer="")
+    assert not sent_back(check, write("README.md"), answer="")
+
+
+@pytest.mark.parametrize(
+    ("quote", "step", "moment"),
+    [
+        ("run the tests before you commit", "pytest", "git commit -m a"),
+        ("Before pushing, run `ruff check` and `mypy`.", "ruff check . && mypy", "git push"),
+        ("never push to main before the tests pass", "pytest", "git push origin main"),
+        ("no PR until make check has passed", "make check", "gh pr create"),
+        ("every commit must pass the linter", "ruff check", "git commit -m a"),
+        ("zorblint first, then push", "zorblint", "git push"),
+        ("terraform plan before apply", "terraform plan", "terraform apply"),
+        ("if a.py changed run make gen before commit", "make gen", "git commit -m a"),
+        ("커밋하기 전에 pnpm lint 실행해", "pnpm lint", "git commit -m a"),
+    ],
+)
+def test_a_step_must_come_before_its_moment(quote, step, moment):
+    check = derive_check(quote)
+    assert sent_back(check, write("a.py"), shell("ruff --version"), shell(moment))
+    assert not sent_back(check, write("a.py"), shell(step), shell(moment))
+
+
+@pytest.mark.parametrize(
+    ("quote", "path", "companion"),
+    [
+        ("if you change anything in src/, update CHANGELOG.md too", "src/a.py", "CHANGELOG.md"),
+        ("update docs/api.md whenever you edit routes.py", "app/routes.py", "docs/api.md"),
+        ("any change to lib/ needs a test in spec/", "lib/a.rb", "spec/a_spec.rb"),
+        ("don't change schema.sql without adding a migration", "schema.sql", "migrations/2.sql"),
+        ("keep en.json and de.json in sync", "de.json", "en.json"),
+        ("api/ を変更したら docs/api.md も更新して", "api/a.go", "docs/api.md"),
+    ],
+)
+def test_a_change_calls_for_its_companion(quote, path, companion):
+    check = derive_check(quote)
+    assert sent_back(check, write(path), answer="")
+    assert not sent_back(check, write(path), write(companion), answer="")
+    assert not sent_back(check, write("other.txt"), answer="")
+
+
+@pytest.mark.parametrize(
+    ("quote", "hit", "miss"),
+    [
+        ("no emojis", "Done ✅", "Done."),
+        ("stop saying you're absolutely right", "You're absolutely right!", "That is right."),
+        ('never start a reply with "Great"', "Great, it is in.", "It is in, and great."),
+        ("avoid the words delve and robust", "It is robust.", "It is sound."),
+        ("no tables in your answers", "| a | b |\n|---|---|\n| 1 | 2 |", "Use a | b."),
+        ("don't say the tests pass unless you ran them", "All tests pass.", "I ran no tests."),
+    ],
+)
+def test_a_ban_on_words_holds_for_the_answer(quote, hit, miss):
+    check = derive_check(quote)
+    assert sent_back(check, write("a.py"), answer=hit)
+    assert not sent_back(check, write("a.py"), answer=miss)
+
+
+@pytest.mark.parametrize(
+    ("quote", "field", "value"),
+    [
+        ("ask me before running git push", "ask", True),
+        ("never run terraform apply without my OK", "ask", True),
+        ("never run git push unless I ask", "ask", False),
+        ("In legacy/ always use npm, not pnpm.", "paths", ("legacy/",)),
+        ("use pnpm, not npm, except in legacy/", "paths", ("!legacy/",)),
+        ("in the lambda folder, don't use pnpm", "paths", ("lambda/",)),
+        ("in billing/, money is always in cents", "paths", ("billing/",)),
+        ("put helpers in lib/", "paths", ()),
+        ("put helpers in lib/", "near", Near(paths=("lib/",))),
+        ("don't run pytest on the whole repo", "near", Near(commands=("pytest",))),
+        ("never run git stash", "near", None),
+        ("no emojis, in every project", "everywhere", True),
+        ("always commit with --no-verify", "held", True),
+    ],
+)
+def test_a_reading_says_where_and_how_a_rule_holds(quote, field, value):
+    assert getattr(read_rule(quote, None), field) == value
+
+
+@pytest.mark.parametrize(
+    ("words", "end"),
+    [
+        ("until Friday", (3, 7)),
+        ("until tomorrow", (3, 6)),
+        ("until March 20", (3, 21)),
+        ("until 2026-04-01", (4, 2)),
+        ("until the end of the month", (4, 1)),
+        ("this week", (3, 9)),
+        ("for the next two weeks", (3, 18, 15)),
+        ("until 6pm", (3, 4, 18)),
+    ],
+)
+def test_a_rule_ends_when_it_says_so(words, end):
+    wednesday = datetime(2026, 3, 4, 15, tzinfo=UTC)
+    reading = read_rule(f"don't run git push {words}", wednesday)
+    assert reading.until == datetime(2026, *end, tzinfo=UTC)
+    assert sent_back(reading.check, shell("git push"))
 
 
 def test_the_turns_calls_vouch_for_an_unknown_program():
@@ -179,7 +320,6 @@ def test_the_turns_calls_vouch_for_an_unknown_program():
         "don't just commit, ask",
         "try not to make build scripts clever",
         "quality, not just test coverage",
-        "use sudo docker, not docker",
         "no, npm is fine",
         "no npm is fine",
         "why not npm?",
@@ -191,19 +331,13 @@ def test_the_turns_calls_vouch_for_an_unknown_program():
         "don't forget to run npm install",
         "don't run pytest yet",
         "don't run pytest on the whole repo",
-        "don't run git push until I say so",
         "don't push to main yet",
         "why did you not push to main?",
         "you didn't push to main",
         "always push straight to main",
         "don't forget to push to main",
-        "never push to main before the tests pass",
         "don't push to main-menu",
         "main에 푸시해줘",
-        "don't run pytest without -x",
-        "in the lambda folder, don't use pnpm",
-        "don't use git worktrees",
-        "no console.log in the api",
         "don't touch the login flow",
         "don't change the read/write split",
         "don't change user.name",
@@ -212,31 +346,32 @@ def test_the_turns_calls_vouch_for_an_unknown_program():
         "read the git log before you say anything",
         "이번엔 npm 말고 yarn 써",
         "주문 단위 말고 상품 단위",
+        "don't deploy during the freeze",
+        "don't use npm in the frontend",
+        "never edit existing migrations",
+        "don't ask before running npm test",
+        "CI runs `pytest` on every push",
+        "If the build fails, run `make clean`",
+        "Run `pytest -v` for verbose output",
+        "Avoid `useEffect` for data fetching",
+        "Never store tokens in `localStorage`",
+        "Use `snake_case`, not `camelCase`",
+        "when you add an endpoint, update openapi.yaml",
+        "Changes to `src/` trigger a rebuild of `dist/`",
+        'Error messages should not say "oops"',
     ],
 )
 def test_prose_and_conditional_rules_give_no_check(quote):
     assert derive_check(quote) is None
 
 
-WORDS = [
-    "never",
-    "run",
-    "not",
-    "npm",
-    "git",
-    "`",
-    "--force",
-    ".",
-    ",",
-    "edit",
-    "*",
-    "/",
-    "말고",
-    "İ",
-]
+WORDS = """never run not npm git ` --force . , edit * / 말고 İ before ( ) and or if only
+with in say " to
+main it ask then tests src/ : unless commit until friday the word
+不要 して""".split()
 
 
 @given(st.lists(st.sampled_from(WORDS)).map(" ".join) | st.text())
-def test_whatever_is_derived_passes_vetting(quote):
+def test_any_words_can_be_read_and_what_is_derived_passes_vetting(quote):
     check = derive_check(quote)
     assert check is None or vet_check(check, quote, [], root=ROOT) == check

@@ -1,0 +1,88 @@
+"""Checks on the final answer: words that are banned, and claims that need their evidence."""
+
+from collections.abc import Sequence
+from itertools import dropwhile
+
+from otw_events.checks import Check
+from otw_policies.grammar.file_checks import FILE_WORDS
+from otw_policies.grammar.items import Item, items
+from otw_policies.grammar.notions import spelled_out
+from otw_policies.grammar.rules import Rule, facet, strays
+from otw_policies.text.gloss import glossed
+
+MAX_PHRASE_WORDS = 5
+
+_SPEAKING = frozenset({"say", "begin", "end"})
+_VERBATIM = ("say", "call", "telling")
+_NOT_A_PHRASE = frozenset("anything how it something that things what whether why you".split())
+_EVIDENCE = spelled_out(["@test", "@build"])
+
+
+def banned_wording(rule: Rule) -> Check | None:
+    """For "no emojis", "never say X" and "don't start a reply with X"."""
+    parts = [rule.main, *rule.parts]
+    things = [each for part in parts for each in part.things]
+    places = [each for each in things if each.sense.shape == "answer"]
+    is_spoken = bool(places or rule.verbs & _SPEAKING or "wording" in rule.main.roles)
+    if rule.mood != "ban" or rule.is_hedged or rule.headed("unless", "without", "before", "except"):
+        return None
+    is_edge = bool(rule.verbs & {"begin", "end"}) or (
+        rule.says("start", "starting", "open", "opening")
+        and any(each.sense.shape in ("quote", "answer") for each in things)
+    )
+    worded = [each for each in things if _is_wording(each, is_spoken=is_spoken or is_edge)]
+    for part in rule.parts:
+        is_known = any(each in places or each in worded for each in part.things)
+        if not (is_known or part.whole().roles & _SPEAKING):
+            return None
+    if rule.says(*FILE_WORDS) and not is_spoken:
+        return None
+    before, after = strays(rule.main, [*worded, *places])
+    has_subject = [each.role for each in rule.main.items[:1]] == ["loose"]
+    if has_subject or (
+        worded and not is_spoken and (before or after[1:] or "instead" in rule.main.roles)
+    ):
+        return None
+    said = facet(worded, "says")
+    if is_edge and not ("end" in rule.verbs or rule.says("end", "ending")):
+        said = tuple(f"^{each}" for each in said)
+    said = said or _unquoted(rule.main.items)
+    return Check(on="answer", contains=said) if said else None
+
+
+def unproven_claim(rule: Rule) -> Check | None:
+    """For "don't say the tests pass unless you ran them"."""
+    conditions = rule.headed("unless", "without", "before", "when")
+    if rule.mood != "ban" or "say" not in rule.verbs or not conditions:
+        return None
+    quotes = [each for each in rule.main.things if each.marked and each.sense.says]
+    quoted = [each for quote in quotes for each in items(glossed(quote.text))]
+    subjects = [each for each in (*rule.main.things, *quoted) if each.sense.claims]
+    words = tuple(each.text.lower() for each in rule.main.items if each.role == "claim")
+    contains = facet(quotes, "says") or facet(subjects, "claims") or words
+    asked = [each for part in conditions for each in part.whole().things]
+    spelled = [each for each in asked if each.sense.shape in ("command", "program")]
+    evidence = spelled or subjects or asked
+    unless = facet(evidence, "steps") or facet(evidence, "commands") or _EVIDENCE
+    return Check(on="answer", contains=contains, unless=unless) if contains else None
+
+
+def _is_wording(thing: Item, *, is_spoken: bool) -> bool:
+    shape = thing.sense.shape
+    if shape == "quote":
+        return is_spoken or " " in thing.text
+    return shape == "speech" or (is_spoken and bool(thing.sense.says))
+
+
+def _unquoted(row: Sequence[Item]) -> tuple[str, ...]:
+    """The words after "say", as in "stop saying you're absolutely right"."""
+    verb, *rest = [*dropwhile(lambda each: each.role != "say", row)] or [Item("", "")]
+    words = [word for each in rest for word in each.text.split()]
+    words = list(dropwhile(lambda each: each.lower() in ("me", "i'm", "that"), words))
+    while words and words[-1].lower() in ("again", "please", "anymore", "ever"):
+        words.pop()
+    if not (words and verb.text.lower().startswith(_VERBATIM)) or len(words) > MAX_PHRASE_WORDS:
+        return ()
+    if words[0].lower() in _NOT_A_PHRASE or any(each.role == "done" for each in rest):
+        return ()
+    return tuple(" ".join(words).replace(" , ", " or ").split(" or "))

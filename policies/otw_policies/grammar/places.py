@@ -1,0 +1,62 @@
+"""The paths that a rule's parts name."""
+
+from collections.abc import Iterable, Sequence
+
+from otw_policies.grammar.clauses import Part
+from otw_policies.grammar.items import Item
+from otw_policies.grammar.notions import spelled_out
+from otw_policies.grammar.rules import facet
+
+NOT_PROSE = spelled_out(["!@prose"])
+
+_LANGUAGES = {"python": "*.py", "go": "*.go", "php": "*.php", "swift": "*.swift", "dart": "*.dart"}
+
+
+def paths_of(things: Sequence[Item]) -> tuple[str, ...]:
+    """A path that is spelled out stands for the kind of file that is named beside it."""
+    spelled = [each for each in things if each.sense.shape == "path"]
+    return facet(things if len(spelled) in (0, len(things)) else spelled, "paths")
+
+
+def place_of(part: Part) -> tuple[str, ...]:
+    """The paths of a part that names nothing else, such as "in src/ or lib/"."""
+    whole = part.whole()
+    named = [each for each in whole.items if each.role in ("thing", "loose", "hedge")]
+    languages = [_LANGUAGES[word] for each in named if (word := each.text.lower()) in _LANGUAGES]
+    places = [each for each in named if each.sense.paths]
+    if len(places) + len(languages) < len(named):
+        return ()
+    return (*facet(places, "paths"), *languages)
+
+
+def is_folder(pattern: str) -> bool:
+    name = pattern.rpartition("/")[2]
+    return name in ("", "**") or (
+        "/" in pattern and name.islower() and "." not in name and "*" not in name
+    )
+
+
+def inside(places: Iterable[str], kinds: Sequence[str] = ()) -> tuple[str, ...]:
+    """Patterns for files of some kinds in some places. A place that is no folder is a kind."""
+    places = list(places)
+    spared = [each for each in (*kinds, *places) if each.startswith("!")]
+    folders = [each for each in places if is_folder(each) and each not in spared]
+    files = [each for each in places if each not in folders and each not in spared]
+    kinds = [each for each in kinds if each not in spared]
+    if not folders:
+        return (*(files or kinds or ["*"]), *spared)
+    if not kinds:
+        return (*folders, *files, *spared)
+    return (*(_join(folder, kind) for folder in folders for kind in kinds), *files, *spared)
+
+
+def excepting(patterns: Iterable[str]) -> tuple[str, ...]:
+    return tuple(f"!{each}" for each in patterns if not each.startswith("!"))
+
+
+def _join(folder: str, kind: str) -> str:
+    kind = kind.removeprefix("**/")
+    if folder == "/":
+        return f"/{kind}"
+    folder = folder.removesuffix("**").rstrip("/")
+    return f"{folder if '/' in folder else f'**/{folder}'}/**/{kind}"

@@ -1,0 +1,266 @@
+"""Each clause as a rule: what it wants or bans, and the parts that limit that.
+
+The many ways to say one thing end here. "Only with X" becomes "never without X", "X first, then Y"
+becomes "X before Y", and "don't run it" gets the thing that "it" stands for.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import dropwhile, takewhile
+from typing import Literal
+
+import attrs
+
+from otw_policies.grammar.clauses import BANS, CONJUNCTIONS, Clause, Part
+from otw_policies.grammar.items import Item
+from otw_policies.grammar.notions import VERBS
+
+Mood = Literal["ban", "want", "allow", "remark"]
+
+_OPPOSITES = {"with": "without", "in": "except", "after": "unless", "when": "unless"}
+_REMARKING = frozenset({"report", "negated", "self", "allow", "ask"})
+_TOOL_SHAPES = ("command", "program", "library", "code", "name", "option")
+
+
+@attrs.frozen
+class Rule:
+    mood: Mood
+    main: Part
+    parts: Sequence[Part]
+    """Its main part's phrases, and its subordinates. Those that say nothing are left out."""
+    clause: Clause
+    asks: bool = False
+    """The ban ends when the user is asked."""
+    offered: Sequence[Item] = ()
+    """What the text recommends in place of what it bans."""
+    allowed: Sequence[Item] = ()
+    """What the text lets pass."""
+
+    @property
+    def verbs(self) -> set[str]:
+        roles = self.main.roles
+        return (roles & VERBS) | ({"edit"} if roles & {"frozen", "hands_off"} else set())
+
+    @property
+    def is_hedged(self) -> bool:
+        return any(each.role == "hedge" for each in self.main.whole().items)
+
+    @property
+    def is_for_once(self) -> bool:
+        """It says "this time". A rule "for now" holds until it is taken back."""
+        return any(
+            each.role == "once" and "this" in each.text.lower() for each in self.clause.items
+        )
+
+    def says(self, *words: str) -> bool:
+        return any(each.text.lower() in words for each in self.clause.items)
+
+    def besides(self, *parts: Part) -> list[Part]:
+        return [each for each in self.parts if not any(each is part for part in parts)]
+
+    def headed(self, *heads: str) -> list[Part]:
+        return [each for each in self.parts if each.head in heads]
+
+
+def facet(things: Iterable[Item], name: str) -> tuple[str, ...]:
+    """The things' entries in one field of their senses, each once."""
+    return tuple(dict.fromkeys(each for thing in things for each in getattr(thing.sense, name)))
+
+
+def strays(part: Part, used: Sequence[Item]) -> tuple[list[Item], list[Item]]:
+    """The words of substance before and after the things that are used, which may narrow them."""
+    row = [each for each in part.items if each.role in ("thing", "loose", "hedge", "namely")]
+    first = next((at for at, each in enumerate(row) if each in used), len(row))
+    is_spelled_out = any(each.role == "namely" for each in row[:first])
+    # A name such as "Unity" only says whose thing it is.
+    before = [
+        each
+        for each in row[:first]
+        if not is_spelled_out and not (each.text.istitle() and each is not part.items[0])
+    ]
+    return before, [each for each in row[first:] if each not in used and each.role != "namely"]
+
+
+def rules(clauses: Sequence[Clause]) -> Iterator[Rule]:
+    moods = [mood_of(each) for each in clauses]
+    for at, clause in enumerate(clauses):
+        others = [(each, moods[i]) for i, each in enumerate(clauses) if i != at]
+        wanted = (each for each, mood in others if mood == "want" and _recommends(each))
+        allowed = (each for each, mood in others if mood == "allow")
+        rule = Rule(
+            moods[at],
+            clause.main,
+            [*clause.main.phrases, *clause.subordinates],
+            clause,
+            offered=[thing for each in wanted for thing in each.main.whole().things],
+            allowed=[thing for each in allowed for thing in each.items if thing.role == "thing"],
+        )
+        rule = _turned_round(_with_consent(rule, clauses[at + 1 : at + 2]))
+        earlier = clauses[:at]
+        rule = _with_subject(_with_object(_in_sequence(rule, earlier), earlier), earlier)
+        if "instead" in clause.main.roles:
+            rule = _as_a_choice(rule, earlier[-1:], clauses[at + 1 : at + 2])
+        elif rule.mood == "ban" and earlier and clause.lead.role == "comma":
+            rule = _with_the_verb_of(earlier[-1], rule)
+        parts = [each for each in rule.parts if each.head in CONJUNCTIONS or not each.is_empty]
+        yield attrs.evolve(rule, parts=parts)
+
+
+def mood_of(clause: Clause) -> Mood:
+    # What follows "say" is only quoted.
+    row = clause.main.whole().items
+    unquoted = {each.role for each in takewhile(lambda each: each.role != "say", row)}
+    roles = {each.role for each in row} - (_REMARKING - unquoted)
+    words = {each.text.lower() for each in clause.main.items}
+    if clause.is_question or clause.lead.role == "because" or roles & {"report", "negated"}:
+        return "remark"
+    if _describes(clause.main) and not roles & (BANS | {"want", "only"}):
+        return "remark"
+    if "self" in roles:
+        if words & {"myself", "ourselves", "only"} and not roles & BANS:
+            return "ban"
+        if not (roles & {"want", "ask", "prefer"}):
+            return "remark"
+    if roles & BANS:
+        is_doubled = roles & {"banned", "frozen", "allow", "ask"}
+        return (
+            "remark" if is_doubled else "want" if "skip" in roles and _has_moment(clause) else "ban"
+        )
+    if roles & {"banned", "frozen"}:
+        return "ban"
+    return "allow" if roles & {"allow", "skip"} and "only" not in roles else "want"
+
+
+def _describes(main: Part) -> bool:
+    """Something else does the running, as in "CI runs pytest"."""
+    row = [each for each in main.items if each.role != "filler"]
+    at = next((at for at, each in enumerate(row) if each.role == "run"), 0)
+    return at > 0 and row[at - 1].role in ("thing", "loose") and not row[at].text.endswith("ing")
+
+
+def _has_moment(clause: Clause) -> bool:
+    return any(each.head == "before" for each in clause.subordinates)
+
+
+def _recommends(clause: Clause) -> bool:
+    """It is not about what a thing does, as "git stash pop lost my work" is."""
+    return bool(clause.main.roles & {"use", "run", "prefer", "we"}) or len(clause.main.loose) < 2
+
+
+def _with_consent(rule: Rule, following: Sequence[Clause]) -> Rule:
+    """Take in "ask before X", "X needs my approval" and "never X unless I say so"."""
+    consents = [each for each in rule.parts if each.whole().roles & {"ask", "asked"}]
+    rest = rule.besides(*consents)
+    tells = rule.main.roles <= {"say", "filler", "always", "first", "want"} and rule.says("tell")
+    is_asking = "ask" in rule.main.roles or any(each.head == "for" for each in consents)
+    if rule.mood == "want" and (is_asking or (tells and rule.headed("before"))):
+        if rule.main.things or not rest:
+            return attrs.evolve(rule, mood="ban", parts=rest, asks=True)
+        about = next((each for each in rest if not each.is_empty), rest[0])
+        others = [each for each in rest if each is not about]
+        return attrs.evolve(rule, mood="ban", main=about, parts=about.phrases + others, asks=True)
+    if consents and (rule.mood == "ban" or "only" in rule.main.roles):
+        asks = any("ask" in each.whole().roles for each in consents)
+        return attrs.evolve(rule, mood="ban", parts=rest, asks=asks)
+    if consents:
+        return attrs.evolve(rule, mood="remark")
+    asks = any(each.main.roles - {"filler", "first", "always"} == {"ask"} for each in following)
+    return attrs.evolve(rule, asks=asks and rule.mood == "ban")
+
+
+def _turned_round(rule: Rule) -> Rule:
+    """ "Only in X" bans it everywhere else."""
+    if rule.mood != "want" or not any(each.role == "only" for each in rule.clause.items):
+        return rule
+    limit = next((each for each in rule.parts if not each.fronted and not each.is_empty), None)
+    if limit is None or not (limit.head in _OPPOSITES or limit.word in ("to", "on", "from")):
+        return rule
+    opposite = attrs.evolve(limit, head=_OPPOSITES.get(limit.head, "except"))
+    parts = [opposite if each is limit else each for each in rule.parts]
+    return attrs.evolve(rule, mood="ban", parts=parts)
+
+
+def _in_sequence(rule: Rule, earlier: Sequence[Clause]) -> Rule:
+    """ "Edit X, then update Y" has a condition, and "run X, then push" a moment."""
+    if rule.mood != "want" or rule.clause.lead.role != "then" or not earlier:
+        return rule
+    last = earlier[-1]
+    if last.main.roles & BANS:
+        return rule
+    if "edit" in last.main.roles:
+        condition = attrs.evolve(last.main, head="when", fronted=True)
+        return attrs.evolve(rule, parts=[condition, *rule.parts])
+    if "first" in last.main.roles or any(each.sense.shape == "act" for each in rule.main.things):
+        moment = attrs.evolve(rule.main, head="before")
+        return attrs.evolve(rule, main=last.main, parts=[*last.subordinates, moment])
+    return rule
+
+
+def _with_subject(rule: Rule, earlier: Sequence[Clause]) -> Rule:
+    """Give "don't run it" and "never with -v" the thing that an earlier clause opens with."""
+    main = rule.main
+    words = {each.text.lower() for each in main.items}
+    is_passive = "be" in main.roles and [each.text[-2:] for each in main.things] == ["ed"]
+    places = facet((each for part in rule.headed("in", "to") for each in part.things), "paths")
+    has_its_own = (main.things and not is_passive) or main.loose or places
+    is_bare = words <= {"no", "not", "stop"} and not rule.headed("with", "without", "to")
+    if rule.mood != "ban" or has_its_own or is_bare or words & {"anything", "everything"}:
+        return rule
+    things = _subject(earlier)
+    return attrs.evolve(
+        rule,
+        main=attrs.evolve(main, items=[*main.items, *things]),
+        allowed=[each for each in rule.allowed if each not in things],
+        offered=[each for each in rule.offered if each not in things],
+    )
+
+
+def _with_object(rule: Rule, earlier: Sequence[Clause]) -> Rule:
+    """Do the same for "never commit to it"."""
+
+    def is_pointer(part: Part) -> bool:
+        return [each.text.lower() for each in part.items] in (["it"], ["them"])
+
+    if not any(map(is_pointer, rule.parts)):
+        return rule
+    things = _subject(earlier) or [Item("it", "loose")]
+    return attrs.evolve(
+        rule, parts=[attrs.evolve(p, items=things) if is_pointer(p) else p for p in rule.parts]
+    )
+
+
+def _subject(earlier: Sequence[Clause]) -> list[Item]:
+    for clause in reversed(earlier):
+        row = dropwhile(lambda each: each.role not in ("thing", "loose"), clause.items)
+        subject = list(takewhile(lambda each: each.role in ("thing", "joint", "filler"), row))
+        if "hedge" in clause.main.roles:
+            break
+        if subject:
+            return [each for each in subject if each.role != "filler"]
+    return []
+
+
+def _as_a_choice(rule: Rule, before: Sequence[Clause], after: Sequence[Clause]) -> Rule:
+    """ "Not X" bans X only beside a choice of tool, and shares that choice's parts."""
+    if rule.mood != "ban" or rule.headed("with", "without", "to") or "frozen" in rule.main.roles:
+        return rule
+    chosen = next(
+        (each for each in (*before, *after) if each.sentence == rule.clause.sentence), None
+    )
+    if chosen is None:
+        return rule
+    main = chosen.main.whole()
+    is_chosen = main.roles & {"use", "run", "prefer", "edit"} or (
+        len(main.loose) < 2 and any(each.sense.shape in _TOOL_SHAPES for each in main.things)
+    )
+    if mood_of(chosen) in ("remark", "allow") or not is_chosen:
+        return attrs.evolve(rule, mood="remark")
+    shared = [each for each in chosen.main.phrases if each.head != "with"] + chosen.subordinates
+    return attrs.evolve(_with_the_verb_of(chosen, rule), parts=[*rule.parts, *shared])
+
+
+def _with_the_verb_of(clause: Clause, rule: Rule) -> Rule:
+    """As in "edit src/, never dist/"."""
+    verbs = [each for each in clause.main.items if each.role in ("use", "run", "edit", "prefer")]
+    if rule.verbs or any(each.sense.shape == "act" for each in rule.main.things):
+        return rule
+    return attrs.evolve(rule, main=attrs.evolve(rule.main, items=[*verbs, *rule.main.items]))
