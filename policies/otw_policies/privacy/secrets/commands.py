@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from otw_policies.privacy.secrets.clients import CLIENTS
-from otw_policies.privacy.secrets.looks import Look, Span, look_of
+from otw_policies.privacy.secrets.looks import QUOTED, Look, Span, look_of, value_span
 
 MAX_ARGUMENTS = 60
 MIN_WORDS_FOR_LAST = 2
@@ -30,9 +30,17 @@ _ARGUMENT = re.compile(
 _PORTS = re.compile(r"[\d.]+:\d+(?::\d+)?")
 _CARRIED = frozenset({"ssh", "scp", "sftp", "rsync"})
 """The options after these are their own."""
+_AFTER_A_USER = re.compile(
+    r" (?:-[uUl]|--?user(?:name)?)[ =][\w.@\\-]{1,60}+(?: -\w \S{1,100}+){0,3}? -(?:[pPw]|pw) ?"
+    rf"(?:{QUOTED}|(?P<bare>[^\s\"'`|;]{{1,200}}+))"
+)
+"""A user's name and then this is a login, whichever the program."""
 
 
 def find(text: str, _lower: str) -> Iterator[Span]:
+    for start, end in map(value_span, _AFTER_A_USER.finditer(text)):
+        if look_of(text[start:end]) >= Look.MIXED and not _PORTS.match(text, start):
+            yield start, end
     read_until: dict[str, int] = {}
     for program in _PROGRAM.finditer(text):
         name = program[1]

@@ -42,6 +42,7 @@ _FORMATS = (
         r"(?P<v>[\w+/=.~:|-]{6,}+)",
         Look.NUMBERED,
     ),
+    ("authorization", r"authorization\W{1,6}[\w-]{2,30}+ +(?P<v>[\w+/=.~:|-]{12,}+)", Look.MIXED),
     ("basic", r"authorization\W{1,6}basic +(?P<v>(?:[a-z0-9+/=]{4}){2,}+)(?![\w-])", Look.WORD),
     ("auth", r"(?m)(?:^|> )auth (?:\S++ )?(?P<v>\S++)$", Look.MIXED),
     ("p:", r"\bu(?:ser)?: ?\S{1,60}+\s++(?:/ )?p: ?(?P<v>\S++)", Look.WORD),
@@ -108,6 +109,12 @@ _FORMATS = (
         r"(?:hooks\.(?:slack|zapier)\.com/\w{1,20}|/api/webhooks/\d{6,30}"
         r"|webhook\.office\.com/\w{1,20})/(?P<v>[\w/@-]{12,}+)",
         Look.MIXED,
+    ),
+    (
+        "hook trigger",
+        r"://[^\s\"']{1,150}?(?:hooks?|triggers?)[\w.-]{0,30}+/(?:[\w-]{1,20}+/){0,4}"
+        r"(?P<v>[\w-]{20,200}+)(?![\w/.-]*[\w/])",
+        Look.RANDOM,
     ),
     (":aa", r"(?<!\d)(?P<v>\d{8,10}:aa[\w-]{30,}+)", Look.MIXED),
 )

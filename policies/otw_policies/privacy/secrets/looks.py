@@ -47,7 +47,7 @@ QUOTED = (
 
 _BLANK = re.compile(
     r"\$[{(]|\$\w+:\w|[{<\[`]|%[(s]|#\{|\\\(|@\{|!(?:vault|secret|Ref|Sub)\b|ENC\[|op://|vault:"
-    r"|\$(?:[A-Z_][A-Z\d_]*|[A-Za-z_]+|\d)(?:$|[:/.$-])|%\w+%$|__\w+__$|:[a-z_]+$|\$2[aby]\$"
+    r"|\$(?:[A-Z_][A-Z\d_]*|[A-Za-z_]+|\d)(?:$|[:/.$-])|%\w+%$|%~?\d$|__\w+__$|:[a-z_]+$|\$2[aby]\$"
     r"|(?i:(?:your|insert|replace|enter|put|some|example|dummy|sample)(?:[_ -]|api|pass|token|key)"
     r"|.*[_ -]here$|.*(?:\.\.\.|…)$|.*(?:x{5}|\*{3})|(?:\w{1,8}[_-]){0,2}[x*.•?_ -]*$)"
 )
@@ -60,6 +60,8 @@ _CODE = re.compile(
     r"|--?[a-z][a-z\d-]*$|\.[a-z][\w.]*$|[a-z.-]+:\d{2,5}$|\^.*\$$"
     r"|//|[A-Za-z_]{2,}=[^=]|.*\.\*|[\da-f]{7,}(?:~\d)?\.\."
 )
+_DIGIT_FOR_LETTER = re.compile(r"[A-Z][a-z]*[013457][a-z]+[(\[<]")
+"""As in `Str0ng(one)`, which is no call."""
 _CHAIN = re.compile(r"[&*]?[A-Za-z_$]+\d?(?:(?:\??\.|::|->)(?:[A-Za-z_-]+\d{0,2}|\d{1,3}))+!?")
 _MEASURE = re.compile(
     r"[#~<>=]*\d{1,3}[+%]?|v?\d+(?:[.:/-]\d+)+|[A-Z]{2,6}-\d{1,5}|#\d+|#[\da-fA-F]{6}"
@@ -83,6 +85,19 @@ _STRONG = re.compile(
     r"|(?:[A-Z][a-z]+[_.-]?|[a-z]+[_.-]?(?=[A-Z]))++(?:[a-z]+[_.-])?\d{2,}[A-Za-z]*"
     r"|[a-z]{4,}\d{3,}|(?=.*[A-Z])(?=.*[a-z][013457][a-z]|.*[A-Z][013457]+[a-z]{2})[\w-]+"
 )
+_MADE_UP = re.compile(
+    r"(?=.*[A-Z])(?=.*[a-z]{2})(?=.*\d)[A-Za-z\d][A-Za-z\d_-]*(?:[!@#$%^&*]{1,3}[A-Za-z\d_-]*){1,4}"
+)
+_SIGN_OF_CODE = re.compile(
+    r"%[\dA-F]{2}|\$\d\b|\$[A-Z_]{3}|@v?\d{1,2}x?$|#(?:L\d|(?!20\d\d$)\d+$|[a-z-]+\d?$)|\*|&&"
+)
+"""An escape, a variable, a version, an issue or anchor, or a pattern."""
+
+
+def is_made_up(value: str) -> bool:
+    """Both cases, a digit and a sign in one word: hardly anything but a password has them all."""
+    made_up = len(value) > MIN_STRONG and _MADE_UP.fullmatch(value)
+    return bool(made_up) and not _SIGN_OF_CODE.search(value) and look_of(value) >= Look.STRONG
 
 
 def look_of(value: str) -> Look:
@@ -90,7 +105,7 @@ def look_of(value: str) -> Look:
     lower = value.lower()
     if lower in words.PLACEHOLDERS or _BLANK.match(value) or _is_label(value, lower):
         return Look.BLANK
-    if _CODE.match(value):
+    if _CODE.match(value) and not _DIGIT_FOR_LETTER.match(value):
         return Look.CODE
     if _is_term(lower):
         return Look.PROSE

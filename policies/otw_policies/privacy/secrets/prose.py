@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from otw_policies.privacy.secrets import words
 from otw_policies.privacy.secrets.keys import is_called_public
-from otw_policies.privacy.secrets.looks import QUOTED, Look, Span, look_of, value_span
+from otw_policies.privacy.secrets.looks import QUOTED, Look, Span, is_made_up, look_of, value_span
 
 NEAR_CHARS = 70
 LEAD_CHARS = 50
@@ -59,6 +59,11 @@ _CANDIDATE = re.compile(r"(?:[!#-%*+\--9?-Z^_a-z~]|&(?!\w+=)){7,300}+=?=?")
 _SOMEONE = re.compile(
     r"(?:\b(?:user(?:name)?|for|as|of|in|on|at|from|branch|host):? [`\"']?|[/=:])$"
 )
+_SIGNED = re.compile(r"\w[!@#$%^&*]")
+_ENTERING = re.compile(
+    r"\b(?:enter|type(?: in)?|try|input|gib|eingeben|escribe|tape[zr]?) [`\"']?$"
+)
+_OFFERING = re.compile(r"(?:\b(?:use|using|put|it's|its|it is|now|to|with|same) |[`\"'“「])$")
 _HASH = re.compile(r"[\da-f]{40}|[\da-f]{8}-[\da-f-]{27}")
 
 
@@ -70,7 +75,7 @@ def find_stated(text: str, lower: str) -> Iterator[Span]:
         if word.lastgroup != "login" or word[0].startswith("cred"):
             for match, least in _places(lower, word):
                 start, end = value_span(match)
-                if look_of(text[start:end]) >= least and not _is_about_it(lower, match):
+                if look_of(text[start:end]) >= least and not _is_about_it(lower, word, match):
                     yield start, end
 
 
@@ -79,13 +84,13 @@ def find_nearby(text: str, lower: str) -> Iterator[Span]:
     yield from _bare_pairs(text)
     found = list(_credential_words(lower))
     starts = [word.start() for word in found]
-    for candidate in _CANDIDATE.finditer(text) if found else ():
+    for candidate in _CANDIDATE.finditer(text) if found or _SIGNED.search(text) else ():
         start, value = candidate.start(), candidate[0].rstrip(".?").strip("*")
         start += candidate[0].find(value)
         first = bisect_left(starts, start - NEAR_CHARS)
         near = found[first : bisect_left(starts, start + len(value) + NEAR_CHARS // 2)]
         near = [word for word in near if not start <= word.start() < candidate.end()]
-        if near and not value.isalpha() and _is_secret_near(value, near, lower, start):
+        if is_made_up(value) or (near and _is_secret_near(value, near, lower, start)):
             yield start, start + len(value)
 
 
@@ -122,9 +127,12 @@ def _places(lower: str, word: re.Match[str]) -> Iterator[tuple[re.Match[str], Lo
         yield match, Look.WORD if plain and " as " in match[0] else usual
 
 
-def _is_about_it(lower: str, match: re.Match[str]) -> bool:
-    """The usual password "secret" is also what every password is."""
-    return match.lastgroup == "bare" and lower[slice(*value_span(match))] in {"secret", "default"}
+def _is_about_it(lower: str, word: re.Match[str], match: re.Match[str]) -> bool:
+    """The usual password "secret" is also what every password is, and a chip has pins too."""
+    value = lower[slice(*value_span(match))]
+    if word[0] == "pin":
+        return not value.isdigit()
+    return match.lastgroup == "bare" and value in {"secret", "default"}
 
 
 def _login_pair(text: str, lower: str, word: re.Match[str]) -> Iterator[Span]:
@@ -145,18 +153,22 @@ def _bare_pairs(text: str) -> Iterator[Span]:
 
 
 def _is_secret_near(value: str, near: list[re.Match[str]], lower: str, start: int) -> bool:
+    lead = max(0, start - LEAD_CHARS), start
+    of_password = any(word.lastgroup == "password" and word[0] not in _AMBIGUOUS for word in near)
+    if value.isalpha():
+        entered = of_password and _ENTERING.search(lower, *lead)
+        ends = entered and _CLAUSE_END.match(lower, start + len(value))
+        return bool(ends) and look_of(value) is Look.WORD
     look = look_of(value)
+    if look is Look.MIXED and of_password and value.isalnum():
+        return bool(_ENTERING.search(lower, *lead) or _OFFERING.search(lower, *lead))
     if look is Look.RANDOM:
         named = any(word.lastgroup != "login" or word[0].startswith("auth") for word in near)
         in_path = lower.endswith("/", 0, start) or "/" in value[:1]
         return named and not (in_path or _HASH.fullmatch(value) or is_called_public(lower, start))
     if look is not Look.STRONG or not value[0].isalnum():
         return False
-    if _SOMEONE.search(lower, max(0, start - LEAD_CHARS), start):
+    if _SOMEONE.search(lower, *lead):
         return False
     signed = not value.replace("-", "").replace("_", "").isalnum()
-    return any(
-        (word.lastgroup == "password" and word[0] not in _AMBIGUOUS)
-        or (word.lastgroup != "key" and signed and word[0] != "user")
-        for word in near
-    )
+    return of_password or any(w.lastgroup != "key" and signed and w[0] != "user" for w in near)

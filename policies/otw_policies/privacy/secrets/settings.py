@@ -60,7 +60,8 @@ _NAMES = tuple(
 _NAME = re.compile(
     rf"(?P<word>(?<![a-z]){words.PASSWORD}|pass(?:wor[dt]|wd|phrase)?|pwd?|pin"
     r"|secret|token|key|credentials?|creds|auth(?:orization)?|salt"
-    r"|pepper|pat|sig(?:nature)?|sess(?:ion)?(?:_?id)?|sid|cookie|jwt|seed|mnemonic)"
+    r"|pepper|pat|sig(?:nature)?|sess(?:ion)?(?:_?id)?|sid|cookie|jwt|seed|mnemonic"
+    r"|login)"
     r"(?:[_.-]?(?:prod(?:uction)?|dev|staging|test|live|local|old|new|value|base|b64|data|plain"
     r"|confirm(?:ation)?|\d))?(?![a-z\d_-])"
 )
@@ -147,4 +148,6 @@ def _least_for(text: str, name: re.Match[str], prefix: str) -> _Least | None:
     if qualifier in words.NOT_A_CREDENTIAL and (word != "password" or qualifier in {"no", "ask"}):
         return None
     squeezed = re.sub(r"[_.-]", "", prefix.lower()) + word
+    if "publickey" in squeezed:
+        return None
     return next(least for ending, least in _NAMES if ending.search(squeezed))

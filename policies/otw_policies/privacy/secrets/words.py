@@ -15,6 +15,7 @@ PASSWORD = any_of("""
     access~code encrypted~with 暗証番号 合言葉 密码 密碼 口令
 """)
 KEY = any_of("""
+    (?:totp|[2m]fa|otp)(?:~seed)? (?:recovery|backup|activation)~codes?
     token secret key credentials? bearer pat schlüssel geheimnis secreto segredo segreto llave
     chave chiave clé clef jeton sleutel klucz klíč nyckel nøgle anahtarı? токен ключ секрет
     토큰 시크릿 키 トークン シークレット キー 鍵 密钥 秘钥 密鑰 金鑰 令牌 權杖
