@@ -18,6 +18,7 @@ from otw_events import (
     judging,
     places,
     reporting,
+    rules,
     session,
 )
 from otw_events.base import Event
@@ -25,7 +26,19 @@ from otw_events.encode import converter
 
 Upcaster = Callable[[dict[str, Any]], dict[str, Any]]
 
-_MODULES = (admin, checks, delivery, habits, history, host, judging, places, reporting, session)
+_MODULES = (
+    admin,
+    checks,
+    delivery,
+    habits,
+    history,
+    host,
+    judging,
+    places,
+    reporting,
+    rules,
+    session,
+)
 EVENT_TYPES: Mapping[str, type[Event]] = {
     member.type: member
     for module in _MODULES
