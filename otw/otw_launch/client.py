@@ -36,6 +36,7 @@ class Client:
         """What the host will get, even if time runs out now."""
         self.plugin = ""
         """The third party's plugin that is being called."""
+        self._called = 0.0
         self._stdout = stdout
         self._ending = _thread.RLock()
 
@@ -43,7 +44,7 @@ class Client:
         self.reply = reply
 
     def calling(self, plugin: str) -> None:
-        self.plugin = plugin
+        self.plugin, self._called = plugin, time.monotonic()
 
     def is_waiting(self) -> bool:
         return not self.request.late
@@ -76,9 +77,9 @@ class Client:
                 if self._send_courier():
                     self.end()
             # With no courier, only this process can keep the event. It gives up just for a plugin.
-            last = time.monotonic() + COURIER_SECONDS
-            while not self.plugin and time.monotonic() < last:
-                time.sleep(RIVAL_SECONDS)
+            last, patience = time.monotonic() + COURIER_SECONDS, self.request.deadline
+            while time.monotonic() < (self._called + patience if self.plugin else last):
+                time.sleep(POLL_SECONDS * 10)
         self.end()
 
     def _ask_resident(self) -> bool:
@@ -95,12 +96,14 @@ class Client:
             except (OSError, EOFError):
                 self.request.without += filter(None, [self.plugin])
                 self.plugin = ""
+        self.request.stranded = True
         return False
 
     def _listen(self, link: io.BufferedRWPair) -> None:
         done = False
         while not done:
-            reply, self.plugin, done = marshal.load(link)
+            reply, plugin, done = marshal.load(link)
+            self.calling(plugin)
             self.reply = self.reply if reply is None else reply
 
     def _send_courier(self) -> bool:

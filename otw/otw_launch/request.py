@@ -25,6 +25,8 @@ class Request:
         """The host never closed stdin, so the payload may be cut short."""
         self.late = False
         """The host has stopped waiting. What is left is to keep the events."""
+        self.stranded = False
+        """It should have gone to a resident, and none could be reached."""
         self.without: list[str] = []
         """Plugins that ended the process in an earlier delivery."""
 

@@ -6,13 +6,10 @@ from pathlib import Path
 import pytest
 
 from otw.store import migrate, reading, schema
-from otw.store.db import StoreOutdated
-from otw.store.log import HurriedStore, Store
+from otw.store.log import Store
 from otw.store.recover import problems
-from otw.store.rows import entry
 from otw_events.decode import EVENT_TYPES
 from otw_events.encode import plain
-from otw_events.host import TurnEnded
 from support.plugins import install_plugin
 from support.stores import held_open, query, quotes
 
@@ -75,17 +72,6 @@ def test_a_step_that_fails_changes_nothing(home, monkeypatch):
         assert store.db.execute("SELECT * FROM texts").fetchall()
 
 
-def test_the_hooks_store_spools_until_the_upgrade(home, monkeypatch):
-    next_format(monkeypatch)
-    with HurriedStore.open(home) as store:
-        assert store.append(entry(TurnEnded(answer="meanwhile"))) == [True]
-    with pytest.raises(StoreOutdated):
-        Store.open(home)
-    with migrate.open_store(home) as store:
-        store.drain()
-        assert TurnEnded(answer="meanwhile") in [each.event for each in reading.records(store.db)]
-
-
 def upgrade_otw(box):
     site = install_plugin(box, "routing", "unused", "").parent
     box.configure(stages={"routing": "classes"})
@@ -112,13 +98,12 @@ def test_doctor_warns_of_an_older_store_and_upgrades_it_when_asked_to_fix(box):
     assert query(box.home, "PRAGMA user_version") == [(FORMAT + 1,)]
 
 
-def test_a_newer_otws_hook_loses_no_prompt_and_its_worker_upgrades(box):
+def test_a_newer_otws_hook_upgrades_the_store_and_recalls_at_once(box):
     box.run("add", "answer in haiku")
     upgrade_otw(box)
-    box.prompt("no, use quokkapm here")
-    assert query(box.home, "PRAGMA user_version") == [(FORMAT,)]
-    box.run("work")
+    assert "answer in haiku" in box.prompt("no, use quokkapm here")
     assert query(box.home, "PRAGMA user_version") == [(FORMAT + 1,)]
+    box.run("work")
     assert quotes(box) == ["answer in haiku", "no, use quokkapm here"]
 
 

@@ -25,10 +25,14 @@ _ADVICE = {
     "payload-too-deep": ("{owner} let a payload nested over 200 deep through unread.", ""),
     "payload-unfinished": ("A host did not finish sending its payload in time.", ""),
     "timed-out": (
-        "A hook ran out of time, and let the prompt through.",
+        "A hook ran out of time. Its event was kept, and nothing was recalled.",
         "On a slow machine, set OTW_DEADLINE to more than 2 seconds.",
     ),
     "hook-failed": ("A hook failed, and let the prompt through.", _SEE_LOG),
+    "resident-unstarted": (
+        "A hook could reach no resident, and answered by itself, far more slowly.",
+        "Let hooks write to otw's folder, and make a socket in XDG_RUNTIME_DIR or TMPDIR.",
+    ),
     "worker-unstarted": (
         "A hook could not start the worker. Its turns stay queued.",
         "Run `otw work`.",

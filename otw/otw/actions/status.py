@@ -13,6 +13,7 @@ from otw.actions.workspace import load_plugins
 from otw.plugin_host.discovery import installed
 from otw.plugin_host.registry import PluginFault, Plugins
 from otw.plugin_host.results import one, optional
+from otw.processes.stopping import residents
 from otw.store import reading, spool
 from otw.store.db import StoreError, StoreMissing, database_file, fault_code
 from otw.store.log import Store
@@ -38,6 +39,7 @@ def status() -> dict[str, Any]:
         **dict.fromkeys(("corrections", "habits", "held", "quarantined", "queued", "events"), 0),
         "paused": False,
         "pausedProjects": 0,
+        "residents": sorted(residents(plugins.home).values()),
         "hosts": {},
         "judge": {
             "calls": 0,

@@ -11,7 +11,7 @@ from otw.actions.workspace import Refusal
 from otw.plugin_host.discovery import installed
 from otw.plugin_host.registry import PluginFault, Plugins
 from otw.plugin_host.results import many, one, optional
-from otw.processes.stopping import stop_worker
+from otw.processes.stopping import stop_residents, stop_worker
 from otw_events.extending import Finding
 
 
@@ -80,6 +80,8 @@ def _ask(plugins: Plugins, host: str, hook: str, **arguments: object) -> list[Fi
         ]
 
 
-def stop_worker_if_unwired(plugins: Plugins) -> None:
+def stop_processes(plugins: Plugins) -> None:
+    """A host that is still wired starts another resident, and needs the worker."""
+    stop_residents(plugins.home)
     if not detected_hosts(plugins, "otw_wired"):
         stop_worker(plugins.home)

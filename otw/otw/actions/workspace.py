@@ -11,7 +11,7 @@ from difflib import get_close_matches
 import attrs
 
 from otw import config
-from otw.pipeline import scoping
+from otw.pipeline import aside, scoping
 from otw.plugin_host.registry import Plugins
 from otw.plugin_host.time_limit import time_limit
 from otw.store import backups, indexes, spool
@@ -102,6 +102,8 @@ def open_workspace(*, create: bool = False) -> Iterator[Workspace]:
             store.drain()
         if not store.current:
             rebuild(store)
+        if exists and not problem:
+            aside.take_up(store, plugins)
         yield Workspace(store, plugins, problem, exists)
 
 

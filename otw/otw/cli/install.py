@@ -37,7 +37,7 @@ def uninstall(hosts: tuple[str, ...], as_json: bool) -> None:
     """Take otw out of your coding agents. The store stays."""
     plugins = load_plugins()[0]
     changed = _report(wiring.uninstall(plugins, hosts), as_json)
-    wiring.stop_worker_if_unwired(plugins)
+    wiring.stop_processes(plugins)
     if not as_json:
         done = "" if changed else "otw was not wired into any coding agent. "
         click.echo(

@@ -36,6 +36,8 @@ def _rows(found: dict[str, Any]) -> Iterator[tuple[str, str]]:
     yield "corrections", f"{found['corrections']:,} scoped, {found['quarantined']:,} quarantined"
     yield "queued", counted(found["queued"], "turn")
     yield "events", f"{found['events']:,}"
+    running = ", ".join(map(str, found["residents"]))
+    yield "resident", f"process {running}" if running else "not running; the next hook starts it"
     judge = found["judge"]
     yield "judge today", f"{judge['calls']} of {judge['cap']} calls, {judge['tokens']:,} tokens"
     for name, failing in judge["failing"].items():

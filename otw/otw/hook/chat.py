@@ -1,6 +1,7 @@
 """Commands typed in the chat. The hook answers them, even while paused, with no model call."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from otw.actions import explain, pause
 from otw.actions.add import add
@@ -13,11 +14,14 @@ from otw.processes import spawn
 from otw_events.host import HostOther, Reply
 
 MAX_LISTED = 40
+PAUSED = "otw is paused everywhere: it keeps nothing and adds nothing. `otw resume` restarts it."
+_SAFE_TO_REPEAT = ("pause", "resume", "remember")
+"""A user who gets no answer types the command again."""
 
 
 def handle(visit: Visit, command: str, text: str) -> Reply:
-    if not (visit.store.current or command == "pause"):
-        return Reply(answer="otw is bringing its store up to date. Try again in a moment.")
+    if not (visit.arrival.is_awaited() or command in _SAFE_TO_REPEAT):
+        return Reply(answer="otw was too busy to answer in time. Try again.")
     # Not appended as a prompt: it neither starts a turn nor replies to one.
     if visit.observe(HostOther(name=f"otw {command}"))[1] is None:
         return Reply(answer=f"otw has answered this `otw {command}` already.")
@@ -25,6 +29,19 @@ def handle(visit: Visit, command: str, text: str) -> Reply:
         return Reply(answer=_COMMANDS[command](Workspace(visit.store, visit.plugins), visit, text))
     except Refusal as refusal:
         return Reply(answer=f"otw: {refusal}")
+
+
+def handle_without_store(home: str, command: str, trouble: str) -> Reply:
+    """A pause needs no store. Any other command is kept from the model, and told why it failed."""
+    with suppress(OSError):
+        if command == "pause":
+            pause.pause(home)
+            return Reply(answer=PAUSED)
+        if command == "resume":
+            with pause.any_store(home) as store:
+                pause.resume(store)
+            return Reply(answer=f"otw is no longer paused. {trouble}")
+    return Reply(answer=f"`otw {command}` did nothing. {trouble}")
 
 
 def _remember(space: Workspace, visit: Visit, text: str) -> str:
@@ -54,7 +71,7 @@ def _why(space: Workspace, visit: Visit, text: str) -> str:
 
 def _pause(space: Workspace, visit: Visit, text: str) -> str:
     pause.pause(space.home)
-    return "otw is paused everywhere: it keeps nothing and adds nothing. `otw resume` restarts it."
+    return PAUSED
 
 
 def _resume(space: Workspace, visit: Visit, text: str) -> str:

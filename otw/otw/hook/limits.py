@@ -6,7 +6,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from otw import faults
 from otw.pipeline.answer import Caller
@@ -20,18 +20,21 @@ GRACE_SECONDS = 1.0
 TICK_SECONDS = 0.05
 BREATH_SECONDS = 0.002
 
+Importing = Callable[[], AbstractContextManager[None]]
+"""What a resident wraps around the import of a third party's plugin."""
+
 
 class Limits:
     """otw's own plugins get far longer than the deadline: to cut one short on a busy machine would
     cost the user's words, or a model that the next request has to load again."""
 
     def __init__(
-        self, request: Request, caller: Caller, plugins: Plugins, *, expendable: bool
+        self, request: Request, caller: Caller, plugins: Plugins, importing: Importing | None
     ) -> None:
         self._request = request
         self._caller = caller
         self._plugins = plugins
-        self._expendable = expendable
+        self._importing = importing
         self._expires: float | None = None
         self._ticks = threading.current_thread() is threading.main_thread()
 
@@ -55,11 +58,14 @@ class Limits:
             if hook != "import":
                 hurried = self._caller.is_waiting()
                 seconds = SHARE_OF_DEADLINE * self._request.deadline if hurried else QUICK_SECONDS
-            if self._expendable:  # It may swallow `OutOfTime`, or never return to Python.
+            # It may swallow `OutOfTime`, or never return to Python. A resident can then just end.
+            if self._importing:
                 faulthandler.dump_traceback_later(seconds + GRACE_SECONDS, exit=True)
         self._expires = time.monotonic() + seconds
+        around = self._importing if foreign and hook == "import" else None
         try:
-            yield
+            with (around or nullcontext)():
+                yield
         finally:
             self._expires = None
             if foreign:

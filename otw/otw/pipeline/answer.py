@@ -1,7 +1,7 @@
 """A request's way, from the host's bytes to its reply. Start reading here."""
 
 import sqlite3
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Protocol
@@ -9,23 +9,20 @@ from typing import Protocol
 import attrs
 
 from otw import faults
-from otw.pipeline import admit, steps
+from otw.pipeline import admit, aside, steps, trouble
 from otw.pipeline.memory import Memory
-from otw.pipeline.record import where_of
 from otw.pipeline.visit import Arrival, Visit
 from otw.plugin_host.registry import Plugins
 from otw.processes import spawn
 from otw.store.db import StoreError, fault_code
 from otw.store.files import make_folder
-from otw.store.rows import entry
 from otw_events.host import Observed, PromptSubmitted, Reply, WindowOpened
-from otw_events.session import FaultNoted
 from otw_launch.request import Request, is_set
 from otw_policies.chat import chat_command
 
-OPENING_SHARE_OF_DEADLINE = 0.6
+OPENING_SHARE_OF_DEADLINE = 0.5
 PROBE_ANSWER = "otw-probe-ok"
-CONFIG_NOTICE = "otw is off, because its config.json is invalid. Run `otw doctor` to see why."
+_PASSING = ("store-locked", "store-outdated")
 
 
 class Caller(Protocol):
@@ -40,6 +37,14 @@ class Caller(Protocol):
     def is_waiting(self) -> bool: ...
 
 
+class Chat(Protocol):
+    """Answers commands typed in the chat."""
+
+    def handle(self, visit: Visit, command: str, text: str) -> Reply: ...
+
+    def handle_without_store(self, home: str, command: str, trouble: str) -> Reply: ...
+
+
 @attrs.frozen
 class Answering:
     request: Request
@@ -47,8 +52,7 @@ class Answering:
     memory: Memory
     plugins: Plugins
     config_is_valid: bool
-    chat: Callable[[Visit, str, str], Reply]
-    """Answers a command typed in the chat."""
+    chat: Chat
 
     def answer(self) -> None:
         """Draft the reply in the host's own words. Raises `PluginFault` if its adapter fails."""
@@ -67,6 +71,8 @@ class Answering:
             self.caller.draft(PROBE_ANSWER)
         if silent:
             return
+        if request.stranded:
+            faults.note(home, "resident-unstarted")
         try:
             payload = admit.parse(request.payload)
         except admit.BadPayload as error:
@@ -75,36 +81,8 @@ class Answering:
             return
         self.caller.draft(admit.worded(adapter, payload, Reply()))
         events = admit.events(adapter, payload, self.plugins.config)
-        if events and (reply := self._reply(events)) != Reply():
+        if events and (reply := self._reply(self._arrivals(events))) != Reply():
             self.caller.draft(admit.worded(adapter, payload, reply))
-
-    def _reply(self, events: Sequence[Observed]) -> Reply:
-        try:
-            return self._visit_each(events) if self.config_is_valid else self._refuse(events[-1])
-        except (StoreError, sqlite3.Error, OSError) as error:
-            self.memory.close_store()
-            faults.note(self.request.home, fault_code(error) or "store-failed", error=error)
-            return Reply()
-
-    def _visit_each(self, events: Sequence[Observed]) -> Reply:
-        store = self.memory.store(OPENING_SHARE_OF_DEADLINE * self.request.deadline)
-        replies = []
-        for arrival in self._arrivals(events):
-            observed, visit = arrival.observed, Visit(arrival, store, self.plugins, self.memory)
-            if command := _chat_command(observed):
-                replies.append(self.chat(visit, *command))
-            elif not visit.paused:
-                replies.append(steps.handle(visit))
-            elif isinstance(observed.event, WindowOpened):  # So that a resume brings the brief.
-                visit.observe(observed.event)
-            self.memory.catch_up(store)
-        if replies:
-            wanted = spawn.is_wanted(store, self.plugins, events)
-        else:  # A pause does not keep text for longer.
-            wanted = store.current and spawn.has_text_to_delete(store, self.plugins)
-        if wanted:
-            spawn.start(store.home)
-        return _joined(replies)
 
     def _arrivals(self, events: Sequence[Observed]) -> list[Arrival]:
         host, time = self.request.host, datetime.fromtimestamp(self.request.time, UTC)
@@ -113,16 +91,54 @@ class Answering:
             for number, observed in enumerate(events)
         ]
 
-    def _refuse(self, observed: Observed) -> Reply:
-        """With an invalid config, record only the fault, and tell the user once per session."""
+    def _reply(self, arrivals: Sequence[Arrival]) -> Reply:
+        if not self.config_is_valid:
+            return self._without_store("config-invalid", arrivals)
+        try:
+            return self._visit_each(arrivals)
+        except (StoreError, sqlite3.Error, OSError) as error:
+            code = fault_code(error) or "store-failed"
+            faults.note(self.request.home, code, error=error)
+            self.memory.meet(code)
+            return self._without_store(code, arrivals)
+
+    def _visit_each(self, arrivals: Sequence[Arrival]) -> Reply:
         store = self.memory.store(OPENING_SHARE_OF_DEADLINE * self.request.deadline)
-        where = where_of(self.request.host, observed)._replace(agent="")
-        event = FaultNoted(code="config-invalid")
-        once = entry(event, where, key=store.digest(event.code, *where))
-        first = "notice" in observed.accepts and store.append(once)[0]
-        if _chat_command(observed):
-            return Reply(answer=CONFIG_NOTICE)
-        return Reply(notice=CONFIG_NOTICE if first else "")
+        taken_up = aside.take_up(store, self.plugins)
+        replies = []
+        for arrival in arrivals:
+            visit = Visit(arrival, store, self.plugins, self.memory)
+            if command := _chat_command(visit.observed):
+                replies.append(self.chat.handle(visit, *command))
+            elif not visit.paused:
+                replies.append(steps.handle(visit))
+            elif isinstance(visit.observed.event, WindowOpened):  # A resume then brings the brief.
+                visit.observe(visit.observed.event)
+            self.memory.catch_up(store)
+        if replies:
+            events = [arrival.observed for arrival in arrivals]
+            wanted = taken_up or spawn.is_wanted(store, self.plugins, events)
+        else:  # A pause does not keep text for longer.
+            wanted = spawn.has_text_to_delete(store, self.plugins)
+        if wanted:
+            spawn.start(store.home)
+        return _joined(replies)
+
+    def _without_store(self, code: str, arrivals: Sequence[Arrival]) -> Reply:
+        """Keep what can be kept, and say what is wrong."""
+        home, last = self.request.home, arrivals[-1]
+        if code in _PASSING:
+            try:
+                aside.keep([a for a in arrivals if not _chat_command(a.observed)], self.plugins)
+                spawn.start(home)  # It waits for the lock.
+            except OSError:
+                code = "store-unwritable"
+        if command := _chat_command(last.observed):
+            return self.chat.handle_without_store(home, command[0], trouble.line(code))
+        heard = "notice" in last.observed.accepts and last.is_awaited()
+        if heard and trouble.is_news(home, code, last.host, last.observed.session):
+            return Reply(notice=trouble.line(code))
+        return Reply()
 
 
 def _chat_command(observed: Observed) -> tuple[str, str] | None:

@@ -3,6 +3,7 @@
 None of it is the truth. In a hook that runs without a resident, it lasts for one request.
 """
 
+import math
 import os
 import sqlite3
 from collections.abc import Callable, Hashable
@@ -11,28 +12,34 @@ from typing import Any, TypeVar, cast
 
 import pluggy
 
-from otw.store import projections, reading, spool
-from otw.store.db import StoreError, database_file
-from otw.store.log import HurriedStore
+from otw.store import migrate, projections, reading, schema, spool
+from otw.store.db import StoreError, StoreOutdated, database_file, format_of
+from otw.store.log import HurriedStore, Store
 from otw.store.projections import habits
 from otw.store.queries.changes import types_since
+from otw.store.replay import rebuild
 from otw_events.admin import TextErased, TextScrubbed
+from otw_events.checks import CallSentBack, CheckOverridden
 
 T = TypeVar("T")
 
 LOCK_WAIT_SECONDS = 0.4
+BRIEF_WAIT_SECONDS = 0.02
 MAX_CACHED = 64
 _ERASING = {TextErased.type, TextScrubbed.type}
+_CHANGING = habits.READS.keys() - {CallSentBack.type, CheckOverridden.type}
 
 
 class Memory:
-    def __init__(self, home: str) -> None:
+    def __init__(self, home: str, largest_to_upgrade: float = math.inf) -> None:
         self.home = home
         self.plugins: dict[str, pluggy.HookRelay] = {}
         self.is_upgrading = False
         self.is_spent = False
-        """Text was erased, or the store replaced. Only a new process is sure to hold none of it."""
+        """The process should end: only a new one is sure to hold no erased text."""
         self._store: HurriedStore | None = None
+        self._largest_to_upgrade = largest_to_upgrade
+        self._was_locked = False
         self._store_id = ""
         self._seen = 0
         self._stamp = self._file_stamp()
@@ -47,21 +54,31 @@ class Memory:
         return cast("T", value)
 
     def store(self, wait: float) -> HurriedStore:
-        """The store as it stands now. Opening waits up to `wait` seconds, and a write far less."""
-        if self._store and (self._file_stamp() != self._stamp or not self._store.current):
+        """The store as it stands now, up to date. Opening waits up to `wait` seconds.
+
+        Once a wait has been in vain, requests hardly wait until the lock is gone.
+        """
+        if self._store and not self._is_as_it_was_left(self._store):
             self.close_store()
         if self._store is None:
-            self._store = HurriedStore.open(self.home, create=True, wait=wait)
-            self._store.db.execute(f"PRAGMA busy_timeout = {LOCK_WAIT_SECONDS * 1000:.0f}")
-            self._stamp = self._file_stamp()
-            if not self._store.current:
-                projections.create(self._store.db, temporary=True)
-        elif self._store.spooling:
-            self._store.spooling = False
+            self._store = self._open(BRIEF_WAIT_SECONDS if self._was_locked else wait)
+            self._stamp, self._was_locked = self._file_stamp(), False
+            self._store.wait_for_locks(LOCK_WAIT_SECONDS)
+        elif self._store.spooling or self._was_locked:
+            self._was_locked, self._store.spooling = self._store.spooling, False
+            self._store.wait_for_locks(
+                BRIEF_WAIT_SECONDS if self._was_locked else LOCK_WAIT_SECONDS
+            )
         if spool.paths(self.home):
             self._store.drain()  # Or the session would be read as it stood before those events.
         self.catch_up(self._store)
         return self._store
+
+    def meet(self, fault: str) -> None:
+        """The store has failed. If it took no write, this process's own limits may be why."""
+        self.close_store()
+        self._was_locked = fault == "store-locked"
+        self.is_spent |= fault == "store-unwritable"
 
     def catch_up(self, store: HurriedStore) -> None:
         """Drop what the events since the last look have made stale."""
@@ -72,13 +89,16 @@ class Memory:
             happened = types_since(store.db, self._seen) if self._store_id else set()
         self._store_id, self._seen = store.id, last
         self.is_spent |= not _ERASING.isdisjoint(happened)
-        if self.is_spent or not happened.isdisjoint(habits.READS):
+        if self.is_spent or not happened.isdisjoint(_CHANGING):
             self._cache.clear()
 
     def close_store(self) -> None:
         if self._store:
+            untouched = self._file_stamp() == self._stamp
             self._store.close()
-            self._store, self._stamp = None, self._file_stamp()
+            self._store = None
+            if untouched:  # Closing writes to the file, and that is no news.
+                self._stamp = self._file_stamp()
 
     def has_outlived_its_store(self) -> bool:
         """For a process that is idle. The store is opened only if its file has changed."""
@@ -89,6 +109,28 @@ class Memory:
                 self._stamp = stamp
             self.is_spent |= self._stamp != stamp
         return self.is_spent
+
+    def _is_as_it_was_left(self, store: HurriedStore) -> bool:
+        """Not if its file was written over, or another version of otw has changed it."""
+        if self._file_stamp() != self._stamp or format_of(store.db) != schema.FORMAT:
+            return False
+        return projections.are_current(store.db)
+
+    def _open(self, wait: float) -> HurriedStore:
+        with suppress(StoreOutdated):
+            if (store := HurriedStore.open(self.home, create=True, wait=wait)).current:
+                return store
+            store.close()
+        if os.path.getsize(database_file(self.home)) > self._largest_to_upgrade:
+            raise StoreOutdated
+        self.is_upgrading = True
+        try:
+            migrate.upgrade(self.home, wait)
+            with Store.open(self.home, wait=wait) as outdated:
+                rebuild(outdated)
+        finally:
+            self.is_upgrading = False
+        return HurriedStore.open(self.home, wait=wait)
 
     def _file_stamp(self) -> tuple[int, int, int] | None:
         try:

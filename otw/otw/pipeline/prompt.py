@@ -1,38 +1,36 @@
 """A prompt: capture it, and recall for it."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from otw.pipeline import intake, waiving, window
+from otw.pipeline.visit import Visit
 from otw.plugin_host.registry import PluginFault
 from otw_events.host import PromptSubmitted, Reply
 from otw_events.values import Origin
-
-if TYPE_CHECKING:
-    from otw.pipeline.visit import Visit
 
 
 def handle(visit: Visit) -> Reply:
     store, config = visit.store, visit.config
     host_turn = visit.observed.turn and store.digest(visit.observed.turn)
     prompt = _placed(visit, cast("PromptSubmitted", visit.observed.event), host_turn)
-    kept, turn = visit.observe(prompt)
-    if turn is None:
-        return Reply()
-    last = intake.last_ending(store, visit.session)
     try:
-        origin = intake.origin_of(visit.plugins, prompt, last)
+        origin = intake.origin_of(visit.plugins, prompt, intake.last_ending(store, visit.session))
     except PluginFault:
         origin = Origin(author="unknown")
-    classified = intake.classify(
-        store, turn, cast("PromptSubmitted", kept), origin, capture=config.capture
-    ).replace(host_turn=host_turn, waived=_waived(visit, origin))
-    store.append(
-        *intake.queue_entries(
-            classified, origin.words, visit.session, visit.where, visit.now, visit.observed.provider
+    waived = _waived(visit, origin)
+    with store.writing():  # Together, so that no crash leaves a prompt kept and never judged.
+        kept, turn = visit.observe(prompt)
+        if turn is None:
+            return Reply()
+        classified = intake.classify(
+            store, turn, cast("PromptSubmitted", kept), origin, capture=config.capture
+        ).replace(host_turn=host_turn, waived=waived)
+        provider = visit.observed.provider
+        store.append(
+            *intake.queue_entries(
+                classified, origin.words, visit.session, visit.where, visit.now, provider
+            )
         )
-    )
     if not visit.accepts("context"):
         return Reply()
     if origin.author == "machine":
@@ -49,7 +47,7 @@ def _placed(visit: Visit, prompt: PromptSubmitted, host_turn: str) -> PromptSubm
         via = "queued"
     elif via == "typed" and session.interrupted:
         via = "interrupt"
-    first = visit.store.current and not session.started and via in {"typed", "command"}
+    first = not session.started and via in {"typed", "command"}
     return prompt.replace(via=via, first=first)
 
 

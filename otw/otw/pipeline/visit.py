@@ -15,9 +15,14 @@ from otw.store.projections import places, sessions
 from otw.store.queries.live import Reach
 from otw.store.rows import Entry, entry, to_ms
 from otw_events.base import Event
+from otw_events.checks import CallSentBack
+from otw_events.delivery import BlockDelivered
 from otw_events.host import Channel, Observed
+from otw_events.session import NoticeShown
 
 T = TypeVar("T")
+
+_TELLING = (BlockDelivered, CallSentBack, NoticeShown)
 
 
 @attrs.frozen
@@ -54,7 +59,7 @@ class Visit:
 
     def accepts(self, channel: Channel) -> bool:
         """Whether an answer of this kind would reach the host."""
-        return channel in self.observed.accepts and self.store.current and self.arrival.is_awaited()
+        return channel in self.observed.accepts and self.arrival.is_awaited()
 
     def cached(self, key: Hashable, build: Callable[[], T]) -> T:
         """What `build` gave for this key in any session, until habits change or text is erased."""
@@ -79,7 +84,12 @@ class Visit:
             )
 
     def append(self, event: Event, *once_per: object) -> bool:
-        """Append an event of otw's own. With `once_per`, say whether it is the first such."""
+        """Append an event of otw's own. With `once_per`, say whether it is the first such.
+
+        What the host has stopped waiting for is not recorded as told, so it will be told again.
+        """
+        if isinstance(event, _TELLING) and not self.arrival.is_awaited():
+            return False
         key = self.key(event.type, *once_per) if once_per else None
         return self.store.append(entry(event, self.where, key=key, time=self.now))[0]
 

@@ -19,7 +19,7 @@ _FREQUENT = {"tool.requested", "tool.finished", "host.other"}
 
 
 def is_wanted(store: HurriedStore, plugins: Plugins, events: Sequence[Observed]) -> bool:
-    if store.spooling or not store.current:
+    if store.spooling:
         return True
     if all(item.event.type in _FREQUENT and not item.transcript for item in events):
         return False

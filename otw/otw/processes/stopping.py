@@ -43,7 +43,8 @@ def stop_residents(home: str) -> None:
     """The next hook starts a new one, with nothing in its memory."""
     for name, process in residents(home).items():
         with suppress(OSError):
-            _stop(process, os.path.join(home, address.FOLDER), name)
+            if process != os.getpid():
+                _stop(process, os.path.join(home, address.FOLDER), name)
 
 
 def is_held(folder: str, name: str) -> bool:

@@ -14,6 +14,7 @@ import signal
 import threading
 import time
 from contextlib import suppress
+from functools import partial
 
 from otw.hook.run import answer
 from otw.pipeline.memory import Memory
@@ -70,6 +71,7 @@ class Server:
         self._installation = Installation(since=door.opened)
         self._memory = Memory(door.place.home)
         self._calls: queue.SimpleQueue[Call] = queue.SimpleQueue()
+        self._read = surroundings.ReadAtImport()
         self._current: Call | None = None
         self._patience = PATIENCE_IN_STARTS * (time.time_ns() - door.opened) / 1e9
 
@@ -86,7 +88,7 @@ class Server:
                     return
                 continue
             idle = 0
-            if self._is_out_of_date():
+            if self._is_out_of_date() or not self._read.suit(call.request):
                 return
             if call.taken.acquire(blocking=False):
                 self._answer(call)
@@ -100,7 +102,7 @@ class Server:
     def _answer(self, call: Call) -> None:
         call.began, self._current = time.monotonic(), call
         with surroundings.of(call.request):
-            answer(call.request, call, self._memory, expendable=True)
+            answer(call.request, call, self._memory, partial(self._read.noting, call.request))
             if not starts_workers():  # A sandbox's test may go on to copy or spoil the store.
                 self._memory.close_store()
             if self._memory.is_spent:

@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from typing import Any
 
 from otw_launch.request import Request
 
@@ -34,3 +35,32 @@ def _set_environment(wanted: Mapping[str, str]) -> None:
             os.environ[name] = value
     if sys.platform != "win32" and found.get("TZ") != wanted.get("TZ"):
         time.tzset()
+
+
+class ReadAtImport:
+    """The variables that third parties' plugins read while they were imported, with their values.
+
+    A plugin may keep those for good, so a request that has other values needs another process.
+    """
+
+    def __init__(self) -> None:
+        self._values: dict[str, str | None] = {}
+
+    def suit(self, request: Request) -> bool:
+        return all(request.env.get(name) == value for name, value in self._values.items())
+
+    @contextmanager
+    def noting(self, request: Request) -> Iterator[None]:
+        usual, values = os.environ.__class__, self._values
+
+        def look_up(environ: Any, name: str) -> str:
+            key = name.upper() if sys.platform == "win32" else name
+            values[key] = request.env.get(key)
+            return usual.__getitem__(environ, name)
+
+        # Every way of reading goes through this method, whatever name the mapping is known by.
+        os.environ.__class__ = type(usual.__name__, (usual,), {"__getitem__": look_up})
+        try:
+            yield
+        finally:
+            os.environ.__class__ = usual

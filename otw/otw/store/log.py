@@ -44,10 +44,7 @@ class Store:
         """The core projections match the log. While they don't, appends leave them alone."""
         self._file = _file_id(home)
         if format_of(db) < schema.FORMAT:
-            self._meet_older_format()
-
-    def _meet_older_format(self) -> None:
-        raise StoreOutdated
+            raise StoreOutdated
 
     @classmethod
     def open(cls, home: str, *, create: bool = False, wait: float = PATIENT_SECONDS) -> Self:
@@ -161,9 +158,8 @@ class HurriedStore(Store):
     spooling = False
     _drain_limit = 200
 
-    def _meet_older_format(self) -> None:
-        """An upgrade may take long, so it is left to the worker."""
-        self.spooling, self.current = True, False
+    def wait_for_locks(self, seconds: float) -> None:
+        self.db.execute(f"PRAGMA busy_timeout = {seconds * 1000:.0f}")
 
     @contextmanager
     def writing(self) -> Iterator[None]:

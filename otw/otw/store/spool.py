@@ -48,7 +48,7 @@ def waiting(home: str, limit: int | None = None) -> list[tuple[str, Entry]]:
                 order, row, texts = json.loads(file.read())
             found.append((order, path, (Row(*row), texts)))
         except (OSError, ValueError, TypeError):
-            _drop_if_abandoned(path)
+            drop_if_abandoned(path)
     found.sort(key=lambda item: item[:2])
     return [(path, entry) for _, path, entry in found[:limit]]
 
@@ -58,7 +58,7 @@ def remove(path: str) -> None:
         os.unlink(path)
 
 
-def _drop_if_abandoned(path: str) -> None:
+def drop_if_abandoned(path: str) -> None:
     """An unreadable file is being written, or its hook was killed before it could answer."""
     with suppress(OSError):
         if time.time() - os.path.getmtime(path) > ABANDONED_AFTER_SECONDS:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from otw import config
+from otw.pipeline import aside
 from otw.plugin_host.registry import Plugins
 from otw.plugin_host.time_limit import time_limit
 from otw.store import erase, indexes, reading, spool
@@ -26,6 +27,7 @@ def work(
         outcome = Outcome(seen=reading.last_seq(store.db))
         if not store.current:
             rebuild(store)
+        aside.take_up(store, plugins)
         erase.finish(store)
         indexes.catch_up(store, plugins)
         if plugins.config.capture and "" not in store.pauses():

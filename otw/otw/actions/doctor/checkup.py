@@ -22,7 +22,8 @@ def checkup(*, fix: bool) -> Iterator[Section]:
     repairs = list(repair_store(plugins, valid_config=not problem)) if fix else []
     facts = store.read_facts(home)
     yield "settings", [*settings.check_config(home), *settings.check_switches(facts)]
-    yield "store", [*repairs, *store.check_store(home, facts), *machine.check_namesake(home)]
+    beside = (*machine.check_resident(home), *machine.check_namesake(home))
+    yield "store", [*repairs, *store.check_store(home, facts), *beside]
 
     selected = (
         f"{stage}.{name}"

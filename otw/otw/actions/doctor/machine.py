@@ -1,4 +1,4 @@
-"""What else on this machine bears on otw: past faults, bytecode, and its namesake's store."""
+"""What else on this machine bears on otw: past faults, the resident, bytecode, its namesake."""
 
 import compileall
 import os
@@ -13,6 +13,7 @@ from otw.actions.doctor.findings import ok, warn
 from otw.actions.status import RECENT_SECONDS
 from otw.actions.wording import ago
 from otw.actions.workspace import tilde
+from otw.processes.stopping import residents
 from otw.store.rows import from_ms
 from otw_events.extending import Finding
 
@@ -35,6 +36,11 @@ def check_faults(home: str, known: Collection[tuple[str, str]], *, fix: bool) ->
             meaning, remedy = advice(code, owner)
             message = f"{meaning} Last seen {ago(from_ms(int(moment * 1000)))}."
             yield warn(code, message, remedy) if fault in left else ok("cleared", message)
+
+
+def check_resident(home: str) -> Iterator[Finding]:
+    for process in residents(home).values():
+        yield ok("resident", f"Process {process} answers the hooks. It ends by itself when idle.")
 
 
 def check_bytecode(*, fix: bool) -> Iterator[Finding]:
