@@ -90,8 +90,9 @@ _MADE_UP = re.compile(
 )
 _SIGN_OF_CODE = re.compile(
     r"%[\dA-F]{2}|\$\d\b|\$[A-Z_]{3}|@v?\d{1,2}x?$|#(?:L\d|(?!20\d\d$)\d+$|[a-z-]+\d?$)|\*|&&"
+    r"|^[a-z]+%"
 )
-"""An escape, a variable, a version, an issue or anchor, or a pattern."""
+"""An escape, a variable, a version, an issue or anchor, a pattern, or `user%password`."""
 
 
 def is_made_up(value: str) -> bool:
