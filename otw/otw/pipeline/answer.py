@@ -1,7 +1,7 @@
 """A request's way, from the host's bytes to its reply. Start reading here."""
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Protocol
@@ -53,6 +53,8 @@ class Answering:
     plugins: Plugins
     config_is_valid: bool
     chat: Chat
+    follow: Callable[[Visit], str] = lambda visit: ""
+    """Takes up what has changed in the rules files, and gives a line for the user."""
 
     def answer(self) -> None:
         """Draft the reply in the host's own words. Raises `PluginFault` if its adapter fails."""
@@ -111,6 +113,8 @@ class Answering:
             if command := _chat_command(visit.observed):
                 replies.append(self.chat.handle(visit, *command))
             elif not visit.paused:
+                replies.append(Reply(notice=self.follow(visit)))
+                self.memory.catch_up(store)
                 replies.append(steps.handle(visit))
             elif isinstance(visit.observed.event, WindowOpened):  # A resume then brings the brief.
                 visit.observe(visit.observed.event)

@@ -69,10 +69,15 @@ class Visit:
     def paused(self) -> bool:
         return self.store.is_paused(self.place.ids)
 
+    def save_place(self) -> None:
+        """Do this before appending anything that names the project."""
+        unsaved, self._unsaved = self._unsaved, []
+        self.store.append(*unsaved)
+
     def observe(self, event: Event) -> tuple[Event, str | None]:
         """Append the host's event. Return it as kept, and its key unless it is a copy."""
         with self.store.writing():
-            self.store.append(*self._unsaved)
+            self.save_place()
             return append_observed(
                 self.store,
                 self.observed,
