@@ -63,7 +63,7 @@ def judge(line: str) -> Outcome:
         row["lasting"],
         row.get("sample", "random") == "random",
         otw_triage([turn])[turn.id] if may_correct(turn.reply) else "never",
-        settle(turn, otw_judge([turn])[turn.id], root="/"),
+        settle(turn, otw_judge([turn])[turn.id]),
     )
 
 

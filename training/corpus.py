@@ -1,4 +1,4 @@
-"""Reads `turns/*.txt`, whose format `docs/local-judge.md` describes."""
+"""Reads `turns/*.txt`, whose format `docs/learning.md` describes."""
 
 import re
 from collections.abc import Iterator

@@ -18,9 +18,8 @@ from threadpoolctl import threadpool_limits
 
 from otw_plugins.judge import local
 from otw_plugins.judge.local.features import features
-from otw_plugins.judge.local.model import INTERCEPT, Weights
-from otw_plugins.judge.local.reading import read
-from otw_plugins.judge.local.sentences import sentences
+from otw_plugins.judge.local.model import INTERCEPT, assemble
+from otw_policies.text.sentences import sentences
 from training.corpus import Example, read_examples
 from training.views import known_senses, views
 
@@ -36,22 +35,10 @@ THRESHOLDS = (0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 Row = tuple[dict[str, float], str]
 
 
-class Question(NamedTuple):
-    """The labels that mean yes and no to one of the model's `Odds`."""
-
-    yes: str
-    no: str
-    blind_to: tuple[str, ...] = ()
-    """Prefixes of features that could only fit by an accident of how the turns were written."""
-
-
 class Model(NamedTuple):
     vectorizer: DictVectorizer
-    panels: list[list[tuple[sparse.csr_array, LogisticRegression]]]
-    """For each question, each view with its regression."""
-
-
-QUESTIONS = (Question("LOS", "N"), Question("LS", "O", ("via:", "agent:")), Question("S", "L"))
+    panel: list[tuple[sparse.csr_array, LogisticRegression]]
+    """Each view with its regression."""
 
 
 def rows(examples: Sequence[Example]) -> Iterator[Row]:
@@ -70,18 +57,11 @@ def fit(table: Sequence[Row]) -> Model:
     sightings = Counter(name for row, _ in table for name in row)
     common = {name for name, count in sightings.items() if count >= FEWEST_SIGHTINGS}
     vectorizer = DictVectorizer().fit([dict.fromkeys(common | known_senses(), 1)])
-    names = vectorizer.feature_names_
-    projections = views(names)
-    panels = []
-    for yes, no, blind_to in QUESTIONS:
-        chosen = [(row, label) for row, label in table if label in yes + no]
-        inputs = vectorizer.transform([row for row, _ in chosen])
-        answers = [label in yes for _, label in chosen]
-        counts = [_count(*each) for each in chosen]
-        seen = sparse.diags_array([float(not name.startswith(blind_to)) for name in names])
-        masked = [seen @ view for view in projections]
-        panels.append([(view, _regress(inputs @ view, answers, counts)) for view in masked])
-    return Model(vectorizer, panels)
+    inputs = vectorizer.transform([row for row, _ in table])
+    answers = [label != "N" for _, label in table]
+    counts = [_count(*each) for each in table]
+    seen = views(vectorizer.feature_names_)
+    return Model(vectorizer, [(view, _regress(inputs @ view, answers, counts)) for view in seen])
 
 
 def _count(row: dict[str, float], label: str) -> float:
@@ -96,23 +76,21 @@ def _regress(
         return regression.fit(inputs, answers, counts)
 
 
-def export(model: Model) -> Weights:
-    """Average each question's regressions, as weights of the features themselves."""
-    columns = [
-        np.mean([[*each.intercept_, *(view @ each.coef_[0])] for view, each in panel], axis=0)
-        for panel in model.panels
-    ]
+def export(model: Model) -> dict[str, float]:
+    """Average the regressions, as weights of the features themselves."""
+    each_view = [[*each.intercept_, *(view @ each.coef_[0])] for view, each in model.panel]
     names = [INTERCEPT, *model.vectorizer.feature_names_]
-    return dict(zip(names, np.transpose(columns).round(DECIMALS).tolist(), strict=True))
+    return dict(zip(names, np.mean(each_view, axis=0).round(DECIMALS).tolist(), strict=True))
 
 
 def cross_validate(examples: Sequence[Example]) -> None:
     """Print what each threshold would give on scenes that the model has not seen."""
     truth, chances = [], []
     for seen, unseen in GroupKFold(FOLDS).split(examples, groups=[each.scene for each in examples]):
-        weights = export(fit(list(rows([examples[index] for index in seen]))))
+        model = assemble(export(fit(list(rows([examples[index] for index in seen])))))
+        turns = [examples[index].turn for index in unseen]
         truth += [examples[index].label != "N" for index in unseen]
-        chances += [read(examples[index].turn, weights).notable for index in unseen]
+        chances += list(model.predict_proba([features(t, sentences(t.reply)) for t in turns])[:, 1])
     click.echo("threshold  precision  recall    F1  others passed")
     for threshold in THRESHOLDS:
         passed = [chance >= threshold for chance in chances]
@@ -130,8 +108,8 @@ def main(*, validate: bool) -> None:
         cross_validate(examples)
         return
     weights = export(fit(list(rows(examples))))
-    lines = (json.dumps({name: row}, ensure_ascii=False)[1:-1] for name, row in weights.items())
-    WEIGHTS_FILE.write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8", newline="\n")
+    text = json.dumps(weights, ensure_ascii=False, indent=0)
+    WEIGHTS_FILE.write_text(text + "\n", "utf-8", newline="\n")
     click.echo(f"{len(examples)} turns gave {len(weights)} features.")
 
 

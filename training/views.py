@@ -4,19 +4,13 @@ Fitted together, the features that best suit our own writing would leave the oth
 and other people write differently. Each view is linear, so their mean is one table of weights.
 """
 
-import json
 import re
 from collections.abc import Sequence
-from functools import cache
-from pathlib import Path
 
-import numpy as np
 from scipy import sparse
-from sklearn.preprocessing import normalize
 
 from otw_plugins.judge.local.features import SENSE
 from otw_plugins.retriever import static
-from otw_plugins.retriever.lookup import Lookup, pack
 
 SETTING = ("via:", "agent:", "names:", "first", "length")
 WORDING = ("word:", "shape:")
@@ -40,20 +34,13 @@ def views(names: Sequence[str]) -> list[sparse.csr_array]:
 
 
 def _embeddings(names: Sequence[str]) -> sparse.csr_array:
-    folder, pieces = _folder(), Lookup(pack(_pieces().items()))
     senses = [name.startswith(SENSE) for name in names]
     words = (name.removeprefix(SENSE) for name in names if name.startswith(SENSE))
-    vectors = normalize(np.array([static.embed([word], pieces, folder) for word in words]))
+    vectors = static.embed([[word] for word in words])
     return sparse.eye_array(len(names), format="csc")[:, senses] @ sparse.csr_array(vectors)
 
 
-@cache
 def _pieces() -> dict[str, int]:
-    tokenizer = json.loads(Path(_folder(), static.VOCABULARY).read_bytes())
-    return dict(tokenizer["model"]["vocab"])
-
-
-def _folder() -> str:
     if folder := static.locate():
-        return folder
+        return static.vocabulary(folder)
     raise ModuleNotFoundError("Training needs wordllama, at the version in pyproject.toml.")

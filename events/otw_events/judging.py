@@ -5,10 +5,31 @@ from typing import ClassVar, Literal
 
 import attrs
 
-from otw_events.base import Event, Value
+from otw_events.base import TEXT, Event, Value
 from otw_events.checks import Check, Near
 from otw_events.host import ToolRequested, Via
 from otw_events.values import Habit, Kind
+
+
+@attrs.frozen(kw_only=True)
+class Candidate(Value):
+    """An earlier objection or request for a step, which becomes a habit if it is made again."""
+
+    id: str
+    """Its turn's."""
+    quote: str
+    time: datetime
+    session: str = ""
+    host: str = ""
+    provider: str = ""
+    routine: bool = False
+    """It asks for a step, and objects to nothing."""
+    request: str = ""
+    before: tuple[ToolRequested, ...] = ()
+    """What the agent had just done, in brief."""
+    after: tuple[ToolRequested, ...] = ()
+    dropped: bool = False
+    """It was suggested as a habit, and the user said no."""
 
 
 @attrs.frozen(kw_only=True)
@@ -27,11 +48,24 @@ class Turn(Value):
     first: bool = False
     """The reply opens its session, so it can state a rule but has nothing to object to."""
     habits: tuple[Habit, ...] = ()
-    """The nearest stored habits, which a verdict may say that it repeats or replaces."""
+    """The project's habits, or the nearest, which a verdict may repeat, replace or lift."""
     time: datetime | None = None
     """When the reply was said, for words such as "until Friday"."""
     given: bool = False
     """The reply is a habit because the user says so, as in `otw add`. It needs only a reading."""
+    session: str = ""
+    root: str = ""
+    """The project's folder. The turns of one call share a project, and the four fields below."""
+    earlier: tuple[Candidate, ...] = ()
+    """The related messages of earlier turns, oldest first."""
+    checks: tuple[tuple[str, Check], ...] = ()
+    """The checks of `habits`, each with its habit's id."""
+    kept: tuple[str, ...] = ()
+    """The quotes of suggestions that the user accepted."""
+    dropped: tuple[str, ...] = ()
+    """And of those that they turned down."""
+    after: tuple[ToolRequested, ...] = ()
+    """The agent's first calls after the reply, in brief. Empty if it has made none yet."""
 
 
 @attrs.frozen(kw_only=True)
@@ -53,9 +87,15 @@ class Verdict(Value):
     replaces: str | None = None
     check: Check | None = None
     held: bool = False
-    """It would switch off a safeguard, or the judge is unsure. The user must accept it first."""
+    """It would switch off a safeguard, or may not be theirs. The user must accept it first."""
     routine: bool = False
-    """A step that the user had to ask for in two sessions."""
+    """A step that the user had to ask for. It is a candidate until they ask in a second session."""
+    candidate: bool = False
+    """An objection that may or may not last. It too needs a second session."""
+    again: tuple[str, ...] = ()
+    """The ids of the `earlier` messages, or of this call's earlier turns, that want the same."""
+    doubtful: bool = False
+    """The judge is unsure, so it is only suggested, until it is accepted or said once more."""
     about: str = ""
     """The user's earlier words that name the subject, where the quote does not."""
     paths: tuple[str, ...] = ()
@@ -76,6 +116,33 @@ class TurnTriaged(Event):
 
     turn: str
     urgent: bool = False
+    soon: bool = False
+    """It is worth a call of its own once the agent has answered it."""
+
+
+@attrs.frozen(kw_only=True)
+class CandidateKept(Event):
+    """A reply is evidence for a later repeat. Its words expire as all conversation does."""
+
+    type: ClassVar[str] = "candidate.kept"
+
+    turn: str
+    said: datetime
+    provider: str = ""
+    routine: bool = False
+    quote: str = attrs.field(default="", metadata=TEXT)
+    request: str = attrs.field(default="", metadata=TEXT)
+    before: tuple[ToolRequested, ...] = attrs.field(default=(), metadata=TEXT)
+    after: tuple[ToolRequested, ...] = attrs.field(default=(), metadata=TEXT)
+
+
+@attrs.frozen(kw_only=True)
+class CandidatesDropped(Event):
+    """The user turned down the suggestion that these turns made."""
+
+    type: ClassVar[str] = "candidates.dropped"
+
+    turns: tuple[str, ...]
 
 
 @attrs.frozen(kw_only=True)
@@ -147,4 +214,4 @@ class TurnJudged(Event):
     judge: str = ""
     dropped: Literal["", "triage", "unconfirmed", "resent", "erased", "undone", "revoked"] = ""
     provisional: bool = False
-    """The local judge stood in for a missing CLI, which will judge the turn again."""
+    """The local judge stood in for one that is missing or failed, and will be asked again."""

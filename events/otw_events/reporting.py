@@ -1,11 +1,12 @@
 """What `otw report` keeps, so that no turn is paid for twice."""
 
+from datetime import datetime
 from typing import ClassVar
 
 import attrs
 
 from otw_events.base import TEXT, Event, Value
-from otw_events.checks import Check
+from otw_events.checks import Check, Near
 from otw_events.values import Kind
 
 
@@ -22,6 +23,14 @@ class Mark(Value):
     held: bool = False
     repeats: str | None = None
     replaces: str | None = None
+    lifts: str | None = None
+    routine: bool = False
+    candidate: bool = False
+    doubtful: bool = False
+    again: tuple[str, ...] = ()
+    ask: bool = False
+    until: datetime | None = None
+    everywhere: bool = False
 
 
 @attrs.frozen(kw_only=True)
@@ -30,6 +39,9 @@ class Wording(Value):
 
     cues: tuple[str, ...] = ()
     check: Check | None = None
+    about: str = ""
+    paths: tuple[str, ...] = ()
+    near: Near | None = None
 
 
 @attrs.frozen(kw_only=True)

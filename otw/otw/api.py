@@ -21,7 +21,7 @@ from otw_events.host import (
     Via,
     WindowOpened,
 )
-from otw_events.judging import Turn, Verdict
+from otw_events.judging import Candidate, Turn, Verdict
 from otw_events.places import Project
 from otw_events.values import Block, Habit, Kind, Match, Model, Origin, Query, Quote, Voice
 from otw_policies.judging.briefing import INSTRUCTIONS as JUDGE_INSTRUCTIONS
@@ -33,6 +33,7 @@ __all__ = [
     "JUDGE_SCHEMA",
     "AgentSpoke",
     "Block",
+    "Candidate",
     "Channel",
     "Check",
     "Context",

@@ -4,8 +4,8 @@ from datetime import UTC, datetime
 
 from otw.actions.workspace import Refusal, Workspace
 from otw.learning.given import first_reading
-from otw.learning.judges import with_nearest_habits
 from otw.learning.recording import Recorder
+from otw.learning.remembering import nearest_habits
 from otw.store.projections.places import Place
 from otw.store.queries.eligible import Eligible
 from otw.store.rows import GLOBAL, NOWHERE, Where, entry
@@ -24,10 +24,10 @@ def add(space: Workspace, text: str, place: Place, where: Where = NOWHERE) -> Co
     if not place.id:
         raise Refusal("this directory belongs to no project. Add the habit with --global.")
     habits = Eligible(space.store.db, space.reach(place))
-    turn = with_nearest_habits(space.plugins, habits, Turn(id="", reply=quote))
-    relation, now = relate(quote, turn.habits), datetime.now(UTC)
+    relation = relate(quote, nearest_habits(space.plugins, habits, quote))
+    turn, now = Turn(id="", reply=quote), datetime.now(UTC)
     verdict = first_reading(quote, now).replace(
-        held=False, repeats=relation.repeats, replaces=relation.replaces or relation.lifts
+        held=False, repeats=relation.repeats, replaces=relation.replaces, lifts=relation.lifts
     )
     with space.store.writing():
         recorded = Recorder(space.store, "add").record(turn, verdict, where, place, now)
@@ -36,7 +36,10 @@ def add(space: Workspace, text: str, place: Place, where: Where = NOWHERE) -> Co
 
 
 def tidy_quote(text: str) -> str:
-    quote = redact(text.replace("\r\n", "\n").lstrip("\ufeff").strip(), QUOTE_CHARS)
+    words = text.replace("\r\n", "\n").lstrip("\ufeff").strip()
+    if len(words) > QUOTE_CHARS:
+        raise Refusal(f"a habit has {QUOTE_CHARS:,} characters at most. Split it into several.")
+    quote = redact(words, QUOTE_CHARS)
     if not quote.strip():
         raise Refusal('a habit needs words, as in: otw add "pnpm here, not npm"')
     return quote

@@ -1,5 +1,4 @@
 import sys
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -8,13 +7,12 @@ import click
 
 from otw.actions.wording import quoted
 from otw.actions.workspace import Refusal, Workspace
-from otw.cli import options, report_notes
+from otw.cli import options, report_notes, report_text
 from otw.cli.printing import dim, print_json, progress, warn
-from otw.lab.report import sharing
+from otw.lab.report import page, sharing
 from otw.lab.report.judging import Outcome, judge_plan
 from otw.lab.report.opening import DEFAULT_DAYS, MOST_DAYS, Request, open_report, survey
 from otw.lab.report.planning import Plan
-from otw.lab.report.projects import Projects
 from otw.lab.report.seeding import Seeded, seed
 from otw.lab.report.summary import Summary, as_json, summarize
 
@@ -72,6 +70,8 @@ def report(
         raise Refusal("--dry-run judges nothing, so it has nothing for --html or --share.")
     if html and not html.parent.is_dir():
         raise Refusal(f"{html.parent} is not a folder, so the page cannot be written there.")
+    if html:
+        page.require_page(html)
     with open_report(request, warn) as space:
         with progress("Reading prompt") as show:
             plan = survey(space, request, lambda done: show(done, 0))
@@ -90,10 +90,10 @@ def report(
         _print_data(summary, plan, outcome, {key: value for key, value in extras.items() if value})
     elif share is not None:
         click.echo("\n\n".join(filter(None, shared.values())))
-    else:  # By name, here and below: their libraries are slow to load, and most runs need one.
-        import_module("otw.cli.report_text").print_report(summary, request, seeded, html=html)
+    else:
+        report_text.print_report(summary, request, seeded, html=html)
     if html:
-        import_module("otw.lab.report.page").write(html, summary, example=request.example)
+        page.write(html, summary, example=request.example)
         click.echo(f"Wrote {click.format_filename(html)}. It holds your own words.", err=True)
     _conclude(space, plan, outcome)
 
@@ -109,12 +109,11 @@ def _announce(space: Workspace, plan: Plan, *, ask: bool) -> None:
 def _carry_out(
     space: Workspace, plan: Plan, *, seeding: bool
 ) -> tuple[Summary, Outcome, Seeded | None]:
-    projects = Projects(space, plan.prompts)
     with progress("Judging turn") as show:
-        outcome = judge_plan(space, plan, projects, show)
+        outcome = judge_plan(space, plan, show)
     with progress("Seeding turn") as show:
-        seeded = seed(space, plan, projects, outcome.findings, show) if seeding else None
-    return summarize(plan, outcome, projects), outcome, seeded
+        seeded = seed(space, plan, outcome.findings, show) if seeding else None
+    return summarize(plan, outcome), outcome, seeded
 
 
 def _print_plan(space: Workspace, plan: Plan, *, json: bool) -> None:

@@ -12,6 +12,7 @@ from otw.lab.report.judging import Outcome
 from otw.lab.report.opening import Request
 from otw.lab.report.planning import Plan
 from otw.lab.report.scanning import Unread
+from otw.learning.judges import Judge, present_provider
 from otw_policies.recall.quoting import printable
 
 NAMED_FILES = 10
@@ -30,12 +31,20 @@ def cost(plan: Plan, cap: int) -> str:
     said = f"Found {counted(len(plan.replies), 'turn')}. To judge: {len(prompts) - openers:,}"
     if openers:
         said += f", and {counted(openers, 'opening prompt')} that may state a rule"
-    judges = " and ".join(sorted({batch.judge.name for batch in plan.paid}))
+    judges = " and ".join(sorted(map(_recipient, {batch.judge for batch in plan.paid})))
     said += f", in {counted(len(plan.paid), 'call')}{f' to {judges}' if judges else ''}."
     if plan.over_cap:
         later = counted(len(plan.over_cap), "more call")
         said += f" The oldest need {later}, past today's cap of {cap}."
     return said
+
+
+def _recipient(judge: Judge) -> str:
+    """A turn that records its provider goes back to it. The others go to the present one."""
+    if judge.provider:
+        return f"{judge.name} (at the provider that saw those turns)"
+    named = present_provider(judge)
+    return f"{judge.name} (at {printable(named)})" if named else judge.name
 
 
 def on_reading(plan: Plan, request: Request) -> Iterator[str]:

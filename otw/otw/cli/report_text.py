@@ -33,6 +33,9 @@ def print_report(
     sections = {
         "What you correct most": _kinds(summary, width),
         "Said again and again": _quotes(summary.repeated[:ROWS], width, projects=True),
+        "Steps that you keep having to ask for": _quotes(
+            summary.routines[:ROWS], width, projects=True
+        ),
         "Rules that you stated": _quotes(merged(summary.rules, summary.project_of)[:ROWS], width),
         "Instructions that you keep retyping (in how many sessions)": _retyped(summary, width),
         "Corrections per 100 turns, by week": _trend(summary, width),
@@ -150,7 +153,7 @@ def _next_steps(
         yield f"Next: `otw review` goes through the {seeded.held:,} held for your approval."
     elif seeded:
         yield "Next: `otw list --all` shows your habits, and `otw install` wires in recall."
-    elif summary.corrections or summary.rules:
+    elif summary.corrections or summary.rules or summary.routines:
         page = "" if html else " Add --html FILE to see every quote in its context."
         yield f"Next: run this again with --seed, and your agents will remember these.{page}"
     else:

@@ -3,50 +3,92 @@
 import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from itertools import chain, islice
 
-from otw.pipeline.recall import retrieve
+import attrs
+
 from otw.plugin_host.context import Unavailable
 from otw.plugin_host.registry import Plugin, PluginFault, Plugins
 from otw.plugin_host.results import by_name, many, one, optional
 from otw.store.log import Store
 from otw.store.projections import queue
-from otw.store.queries.eligible import Eligible
 from otw.store.rows import entry, to_ms
-from otw_events.checks import Check
+from otw_events.checks import Check, Near
 from otw_events.judging import JudgeCalled, JudgeFailed, Turn, Verdict
 from otw_policies.judging import spend
+from otw_policies.judging.looking_back import MAX_EARLIER, MAX_EARLIER_FOR_FREE
 
 LOCAL = "local"
-NEAREST_HABITS = 12
 
 
-def judge_for(plugins: Plugins, host: str) -> tuple[Plugin, bool]:
-    """The judge of a host's turns, and whether it only stands in for a CLI that is missing."""
-    judge = plugins.chosen("judge", host)
-    if plugins.config.stages["judge"] == "auto" and judge.name != LOCAL:
-        try:
-            require_ready(judge)
-        except Unavailable:
-            return plugins.get("judge", LOCAL), True
-    return judge, False
+@attrs.frozen
+class Judge:
+    plugin: Plugin
+    seen_by: tuple[str, str] | None = None
+    """The host and provider whose messages it may be sent. With none, it may be sent all."""
+    standing_in: bool = False
+    """It is `local`, in place of a judge that will be asked again."""
+
+    @property
+    def name(self) -> str:
+        return self.plugin.name
+
+    @property
+    def is_free(self) -> bool:
+        return self.name == LOCAL
+
+    @property
+    def provider(self) -> str:
+        return self.seen_by[1] if self.seen_by else ""
+
+    def may_see(self, host: str, provider: str) -> bool:
+        return self.seen_by is None or (host == self.seen_by[0] and provider in {"", self.provider})
+
+    @property
+    def most_earlier(self) -> int:
+        return MAX_EARLIER_FOR_FREE if self.is_free else MAX_EARLIER
 
 
-def require_ready(judge: Plugin, provider: str = "") -> None:
+def judge_for(plugins: Plugins, host: str, provider: str = "") -> Judge:
+    """A host's own judge must reach the provider that saw the turn. A named one is used as is."""
+    plugin = plugins.chosen("judge", host)
+    if plugins.config.stages["judge"] != "auto" or plugin.name == LOCAL:
+        return Judge(plugin)
+    try:
+        require_ready(judge := Judge(plugin, (host, provider)))
+    except Unavailable:
+        return stand_in(plugins)
+    return judge
+
+
+def stand_in(plugins: Plugins) -> Judge:
+    return Judge(plugins.get("judge", LOCAL), standing_in=True)
+
+
+def require_ready(judge: Judge) -> None:
     """Raise `Unavailable` for a judge that could not be called at all."""
     try:
-        if judge.call("otw_judge_ready", optional(one(bool)), provider=provider) is False:
-            raise Unavailable("not-installed")
+        ready = judge.plugin.call("otw_judge_ready", optional(one(bool)), provider=judge.provider)
     except PluginFault as fault:
         raise Unavailable(fault.code) from fault
+    if ready is False:
+        raise Unavailable("not-installed")
 
 
-def with_nearest_habits(plugins: Plugins, habits: Eligible, turn: Turn) -> Turn:
-    """Add the habits most like the reply, then the foremost: a successor may share no word."""
-    matches = retrieve(plugins, habits, turn.reply) if habits else []
-    ids = chain((match.habit for match in matches if match.habit in habits), habits)
-    nearest = dict.fromkeys(islice(ids, 2 * NEAREST_HABITS))
-    return turn.replace(habits=tuple(habits[id_] for id_ in islice(nearest, NEAREST_HABITS)))
+def present_provider(judge: Judge) -> str | None:
+    """Whom a call that names no provider goes to, if the judge can tell."""
+    try:
+        return judge.plugin.call("otw_judge_provider", optional(one(str)))
+    except (PluginFault, Unavailable):
+        return None
+
+
+def is_resting(store: Store, judge: Judge) -> bool:
+    return queue.resting(store.db).get(judge.name, (0, "", 0))[2] > to_ms(datetime.now(UTC))
+
+
+def has_calls_to_spare(store: Store, plugins: Plugins) -> bool:
+    """Words that have been read once leave half of the day's calls to those that have not."""
+    return 2 * calls_left(store, plugins) > plugins.config.judge_calls_per_day
 
 
 def calls_left(store: Store, plugins: Plugins) -> int:
@@ -54,24 +96,26 @@ def calls_left(store: Store, plugins: Plugins) -> int:
     return max(0, plugins.config.judge_calls_per_day - spent)
 
 
-def book_call(store: Store, plugins: Plugins, judge: Plugin, turns: int) -> bool:
+def book_call(
+    store: Store, plugins: Plugins, judge: Judge, turns: int, *, bulk: bool = False
+) -> bool:
     """Count a call towards today's cap, or say that none is left, whoever else is judging."""
-    if judge.name == LOCAL:
+    if judge.is_free:
         return True
     with store.writing():
         if allowed := calls_left(store, plugins) > 0:
-            store.append(entry(JudgeCalled(judge=judge.name, turns=turns)))
+            store.append(entry(JudgeCalled(judge=judge.name, turns=turns, bulk=bulk)))
     return allowed
 
 
-def failure(store: Store, judge: Plugin, reason: str, turns: tuple[str, ...] = ()) -> JudgeFailed:
+def failure(store: Store, judge: Judge, reason: str, turns: tuple[str, ...] = ()) -> JudgeFailed:
     failures = queue.resting(store.db).get(judge.name, (0,))[0] + 1
     return JudgeFailed(
         judge=judge.name,
         reason=reason,
         retry_at=datetime.now(UTC) + spend.rest(failures),
         turns=turns if reason in spend.BLAMES_TURNS else (),
-        tokens=judge.tokens,
+        tokens=judge.plugin.tokens,
     )
 
 
@@ -97,8 +141,12 @@ def ask(
 def _verdicts(result: object) -> list[Verdict]:
     verdicts = many(Verdict)(result)
     for verdict in verdicts:
-        many(str)(verdict.cues)
+        for texts in (verdict.cues, verdict.again, verdict.paths):
+            many(str)(texts)
         optional(one(Check))(verdict.check)
-        for habit in (verdict.repeats, verdict.replaces):
+        optional(one(datetime))(verdict.until)
+        if near := optional(one(Near))(verdict.near):
+            many(str)((*near.paths, *near.commands))
+        for habit in (verdict.repeats, verdict.replaces, verdict.lifts):
             optional(one(str))(habit)
     return verdicts

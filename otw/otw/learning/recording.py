@@ -1,82 +1,120 @@
 """Turn verdicts into corrections: give each its id, its habit, and what it overturns."""
 
 import os
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from itertools import islice
 
-from otw.store.log import Store
+from otw.store.log import Store, quote_digest
 from otw.store.projections.places import Place
+from otw.store.queries import evidence
 from otw.store.queries.eligible import Eligible
 from otw.store.queries.live import Reach
 from otw.store.rows import GLOBAL, Entry, Where, entry, to_ms
-from otw_events.habits import CorrectionRecorded, CorrectionWithdrawn, Source
+from otw_events.habits import Basis, CorrectionRecorded, CorrectionWithdrawn, Source
 from otw_events.judging import Turn, Verdict
-from otw_policies.habits.relate import relate
+from otw_events.values import Habit
+from otw_policies.grammar import relate, stands_alone
+from otw_policies.habits.evidence import REQUEST_CHARS, clarity
 from otw_policies.judging.turns import describe_call
-from otw_policies.judging.verdicts import gist
-from otw_policies.recall.quoting import shorten, stands_alone
+from otw_policies.recall.quoting import shorten
 
-REQUEST_CHARS = 300
+__all__ = ["ABOUT_CHARS", "REQUEST_CHARS", "Recorder", "new_id", "quote_digest", "withdrawal"]
+
 ABOUT_CHARS = 100
-
-
-def quote_digest(store: Store, quote: str) -> str:
-    return store.digest("quote", gist(quote))
+MAX_UNSEEN = 50
 
 
 def new_id(store: Store) -> str:
-    while True:
-        candidate = "c" + os.urandom(3).hex()
-        taken = "SELECT 1 FROM corrections WHERE id = ?1 OR habit = ?1 OR replaces = ?1"
-        if not store.db.execute(taken, (candidate,)).fetchall():
-            return candidate
+    while evidence.is_taken(store.db, id_ := "c" + os.urandom(3).hex()):
+        pass
+    return id_
+
+
+def reach_of(place: Place) -> Reach:
+    return Reach(place.ids, to_ms(datetime.now(UTC)))
 
 
 class Recorder:
     """Records one batch of verdicts, oldest first, inside the caller's transaction."""
 
     def __init__(self, store: Store, source: Source, judge: str = "", *, approve: bool = False):
-        self._store = store
+        self.store = store
+        self.judge = judge
+        self.approve = approve
         self._source: Source = source
-        self._judge = judge
-        self._approve = approve
         self._made: list[str] = []
+
+    def related(self, verdict: Verdict, place: Place) -> Verdict:
+        """The verdict, naming only habits that stand now, and any that the judge could not know."""
+        if not (verdict.lasting and place.id):
+            return verdict.replace(repeats=None, replaces=None, lifts=None)
+        db, habits = self.store.db, Eligible(self.store.db, reach_of(place))
+        named = (verdict.repeats, verdict.replaces, verdict.lifts)
+        repeats, replaces, lifts = (habit if habit in habits else None for habit in named)
+        if not (repeats or replaces or lifts):
+            relation = relate(verdict.quote, self._unseen(habits))
+            repeats, replaces = relation.repeats, relation.replaces
+            joined = evidence.habits_of_turns(db, verdict.again, habits.reach)
+            repeats = repeats or next(iter(joined.values()), None)
+        if not (repeats or lifts) and stands_alone(verdict.quote):
+            digest = quote_digest(self.store, verdict.quote)
+            repeats = evidence.said_before(db, digest, habits.reach)
+        if repeats and place.id == GLOBAL and evidence.project_of(db, repeats) != GLOBAL:
+            repeats = None
+        replaces = replaces if replaces != repeats else None
+        return verdict.replace(repeats=repeats, replaces=replaces, lifts=lifts)
 
     def record(
         self, turn: Turn, verdict: Verdict, where: Where, place: Place, said: datetime
     ) -> CorrectionRecorded:
         """`verdict` has been settled. `place.id` may be `GLOBAL`, or empty for quarantine."""
-        store, id_ = self._store, new_id(self._store)
-        habits = Eligible(store.db, Reach(place.ids, to_ms(datetime.now(UTC))))
-        digest = quote_digest(store, verdict.quote)
-        repeats, replaces = self._relations(verdict, habits, digest, place)
+        return self.write(turn, self.related(verdict, place), where, place, said)
+
+    def write(
+        self,
+        turn: Turn,
+        verdict: Verdict,
+        where: Where,
+        place: Place,
+        said: datetime,
+        basis: Basis = "",
+        *,
+        to_show: bool = True,
+    ) -> CorrectionRecorded:
+        """Record a verdict that is `related` already."""
+        store, id_ = self.store, new_id(self.store)
+        habits = Eligible(store.db, reach_of(place))
+        repeats, replaces = verdict.repeats, verdict.replaces or verdict.lifts
         # An older turn, seeded or judged late, never overturns a newer one.
-        superseded = replaces is not None and habits[replaces].time > said
-        alone = stands_alone(verdict.quote)
-        action = describe_call(turn.calls[-1]) if turn.calls and turn.via == "feedback" else ""
+        outdated = replaces is not None and said < habits[replaces].time <= datetime.now(UTC)
         # A repeat that is not eligible is of a held habit, which only the user may accept.
-        unaccepted = repeats not in habits and self._source != "add" if repeats else self._approve
+        unaccepted = repeats not in habits and self._source != "add" if repeats else self.approve
+        held = verdict.lasting and (verdict.held or unaccepted)
+        alone = to_show and self._is_to_show(verdict, habits.get(repeats or ""))
+        action = describe_call(turn.calls[-1]) if turn.calls and turn.via == "feedback" else ""
         event = CorrectionRecorded(
             id=id_,
             habit=(repeats or id_) if verdict.lasting else "",
             said=said,
             quote=verdict.quote,
             request=shorten(turn.request, REQUEST_CHARS),
-            about="" if alone else shorten(action, ABOUT_CHARS),
+            about="" if alone else verdict.about or shorten(action, ABOUT_CHARS),
             cwd=place.root,
             cues=verdict.cues,
             check=verdict.check,
             checks_on=verdict.check.on if verdict.check else None,
-            digest=digest,
+            digest=quote_digest(store, verdict.quote),
             kind=verdict.kind,
             alone=alone,
             stated=verdict.stated,
             always=verdict.always,
-            held=verdict.lasting and (verdict.held or unaccepted),
-            replaces=None if superseded else replaces,
-            superseded=superseded and repeats is None,
+            held=held,
+            replaces=None if outdated else replaces,
+            # Words that lift a habit end it, and are none themselves.
+            superseded=(outdated and not repeats) or bool(verdict.lifts and not held),
             source=self._source,
-            judge=self._judge,
+            judge=self.judge,
             turn=turn.id,
             routine=verdict.routine,
             paths=verdict.paths,
@@ -84,47 +122,30 @@ class Recorder:
             ask=verdict.ask,
             until=verdict.until,
             everywhere=verdict.everywhere,
+            basis=basis,
         )
-        project = self._project_of(repeats) if repeats else place.id
+        project = evidence.project_of(store.db, repeats) if repeats else place.id
         store.append(entry(event, where._replace(project=project)))
         self._made += filter(None, [event.habit])
         return event
 
-    def _relations(
-        self, verdict: Verdict, habits: Eligible, digest: str, place: Place
-    ) -> tuple[str | None, str | None]:
-        if not (verdict.lasting and place.id):
-            return None, None
-        repeats, replaces = (
-            h if h in habits else None for h in (verdict.repeats, verdict.replaces)
-        )
-        if not (repeats or replaces):
-            # The judge could not know what the batch's earlier turns would become.
-            made = (habit for habit in reversed(self._made) if habit in habits)
-            unseen = [habits[habit] for habit in islice(dict.fromkeys(made), 50)]
-            repeats, replaces = relate(verdict.quote, unseen)
-        if not repeats and stands_alone(verdict.quote):
-            repeats = self._said_before(digest, habits.reach)
-        if repeats and place.id == GLOBAL and self._project_of(repeats) != GLOBAL:
-            repeats = None
-        return repeats, replaces if replaces != repeats else None
+    def _is_to_show(self, verdict: Verdict, habit: Habit | None) -> bool:
+        """A habit shows its newest quote that is `alone`, so a less clear repeat is not."""
+        if verdict.about or not stands_alone(verdict.quote):
+            return False
+        if habit is None or habit.about or self._source == "add":
+            return True
+        new = clarity(verdict.quote, routine=verdict.routine)
+        shown = clarity(habit.quote, routine=habit.routine)
+        return new > shown if verdict.routine else new >= shown
 
-    def _said_before(self, digest: str, reach: Reach) -> str | None:
-        """The habit, held or live, that has these very words."""
-        found = self._store.db.execute(
-            "SELECT h.id FROM corrections c CROSS JOIN habits h ON h.id = habit WHERE digest = :d"
-            f" AND c.project {reach.here} AND origin = 'human' AND NOT {reach.replaced} LIMIT 1",
-            reach.parameters | {"d": digest},
-        ).fetchall()
-        return found[0][0] if found else None
-
-    def _project_of(self, habit: str) -> str:
-        query = "SELECT project FROM habits WHERE id = ?"
-        return str(self._store.db.execute(query, (habit,)).fetchone()[0])
+    def _unseen(self, habits: Eligible) -> Sequence[Habit]:
+        """What the batch's earlier turns became."""
+        made = (habit for habit in reversed(self._made) if habit in habits)
+        return [habits[habit] for habit in islice(dict.fromkeys(made), MAX_UNSEEN)]
 
 
 def withdrawal(store: Store, turn: str, where: Where) -> list[Entry]:
     """The event that takes back what was recorded from a turn, if anything was."""
-    found = store.db.execute("SELECT id FROM corrections WHERE turn = ?", (turn,))
-    ids = tuple(id_ for (id_,) in found)
+    ids = tuple(evidence.made_from(store.db, turn))
     return [entry(CorrectionWithdrawn(ids=ids), where)] if ids else []

@@ -8,7 +8,9 @@ import attrs
 from otw_events.base import Value
 
 BATCH_TURNS = 20
-LONGEST_WAIT = timedelta(minutes=10)
+BULK_CALLS_PER_DAY = 2
+"""For words from files, of which one import may bring thousands."""
+LONGEST_WAIT = timedelta(minutes=30)
 FIRST_REST = timedelta(minutes=1)
 LONGEST_REST = timedelta(hours=6)
 
@@ -24,6 +26,9 @@ class Waiting(Value):
     time: datetime
     session: str
     urgent: bool = False
+    soon: bool = False
+    answered: bool = True
+    """The agent is done with it, so what it did next is known."""
     failures: int = 0
     failed_at: datetime | None = None
 
@@ -34,18 +39,27 @@ def rest(failures: int) -> timedelta:
 
 
 def next_batch(
-    waiting: Sequence[Waiting], *, now: datetime, session: str, everything: bool = False
+    waiting: Sequence[Waiting],
+    *,
+    now: datetime,
+    session: str,
+    everything: bool = False,
+    free: bool = False,
 ) -> list[Waiting]:
-    """Pick the turns for one call, or none if no call is due. `session` is the latest one."""
+    """Pick the turns for one call, or none if no call is due. `session` is the latest one.
+
+    A `free` judge does not wait out the failures of the judge that it stands in for.
+    """
     ready = [
         turn
         for turn in waiting
-        if everything or not turn.failed_at or now >= turn.failed_at + rest(turn.failures)
+        if everything
+        or ((free or _has_rested(turn, now)) and (turn.answered or _is_pressing(turn, now)))
     ]
     due = (
         everything
         or len(ready) >= BATCH_TURNS
-        or any(t.urgent or t.session != session or now - t.time >= LONGEST_WAIT for t in ready)
+        or any(turn.soon or turn.session != session or _is_pressing(turn, now) for turn in ready)
     )
     if not (due and ready):
         return []
@@ -54,3 +68,11 @@ def next_batch(
     suspicion = max(0, ready[0].failures - 1)
     alike = [turn for turn in ready if max(0, turn.failures - 1) == suspicion]
     return sorted(alike[: max(1, BATCH_TURNS >> 2 * suspicion)], key=lambda turn: turn.time)
+
+
+def _has_rested(turn: Waiting, now: datetime) -> bool:
+    return not turn.failed_at or now >= turn.failed_at + rest(turn.failures)
+
+
+def _is_pressing(turn: Waiting, now: datetime) -> bool:
+    return turn.urgent or now - turn.time >= LONGEST_WAIT

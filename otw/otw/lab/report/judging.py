@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable
-from itertools import chain, zip_longest
 
 import attrs
 
@@ -11,14 +10,15 @@ from otw.actions.workspace import Refusal, Workspace
 from otw.lab.report.findings import Findings
 from otw.lab.report.known import Forgotten, Ruling, packed
 from otw.lab.report.planning import Batch, Plan
-from otw.lab.report.projects import Projects
 from otw.lab.report.scanning import Prompt
-from otw.learning.judges import LOCAL, NEAREST_HABITS, ask, book_call, failure, with_nearest_habits
+from otw.learning.judges import ask, book_call, failure
+from otw.learning.remembering import remember
 from otw.plugin_host.context import Unavailable
-from otw.store.queries.eligible import Eligible
+from otw.store.queries import evidence
 from otw.store.rows import Where, entry
 from otw_events.judging import JudgeAnswered, Turn
-from otw_policies.judging.verdicts import settle
+from otw_policies.judging.looking_back import Memory, look_back
+from otw_policies.judging.verdicts import settle_call
 
 FAILURES_IN_A_ROW = 3
 """After these a judge is given up on, so that a lost login does not use up the day's calls."""
@@ -36,13 +36,12 @@ class Outcome:
     interrupted: bool = False
 
 
-def judge_plan(
-    space: Workspace, plan: Plan, projects: Projects, progress: Callable[[int, int], object]
-) -> Outcome:
+def judge_plan(space: Workspace, plan: Plan, progress: Callable[[int, int], object]) -> Outcome:
     """After Ctrl-C no call is made, and the outcome holds all that has been paid for."""
-    findings = Findings(Forgotten(space.store), plan.forgotten)
+    candidates = evidence.turns_with_candidates(space.store.db)
+    findings = Findings(plan, Forgotten(space.store), filter(candidates.get, candidates))
     outcome = Outcome(findings, capped=bool(plan.over_cap))
-    caller = _Caller(space, plan, projects, outcome)
+    caller = _Caller(space, plan, outcome)
     due = {batch.prompts[-1]: batch for batch in plan.batches}
     waiting = {prompt for batch in (*plan.batches, *plan.over_cap) for prompt in batch.prompts}
     done, total = 0, sum(len(batch.prompts) for batch in plan.batches)
@@ -76,23 +75,24 @@ def require_unchanged(space: Workspace) -> None:
 
 
 class _Caller:
-    def __init__(self, space: Workspace, plan: Plan, projects: Projects, outcome: Outcome) -> None:
-        self._space, self._plan, self._projects, self._outcome = space, plan, projects, outcome
+    def __init__(self, space: Workspace, plan: Plan, outcome: Outcome) -> None:
+        self._space, self._plan, self._outcome = space, plan, outcome
+        self._stored: dict[str, Memory] = {}
         self._failed: Counter[str] = Counter()
 
     def judge(self, batch: Batch) -> None:
         store, plugins = self._space.store, self._space.plugins
         judge, outcome = batch.judge, self._outcome
-        paid = judge.name != LOCAL
+        paid = not judge.is_free
         if self._failed[judge.name] >= FAILURES_IN_A_ROW:
             return
-        turns = {each: self._with_habits(each) if paid else each.turn for each in batch.prompts}
+        turns = self._looking_back(batch)
         if not book_call(store, plugins, judge, len(turns)):
             outcome.capped = True
             return
         outcome.calls += paid
         try:
-            answer = ask(plugins, judge, list(turns.values()))
+            answer = ask(plugins, judge.plugin, turns, judge.provider)
         except Unavailable as error:
             outcome.failures[judge.name] = error.reason
             self._failed[judge.name] += 1
@@ -101,30 +101,31 @@ class _Caller:
                 store.append(entry(failure(store, judge, error.reason)))
             return
         self._failed[judge.name] = 0
+        settled = settle_call(turns, answer)
         rulings = {
-            prompt: Ruling(
-                judge.name, settle(turn, answer[turn.id], root=self._projects.of(prompt).root)
-            )
-            for prompt, turn in turns.items()
-            if turn.id in answer
+            prompt: Ruling(judge.name, settled[prompt.turn.id])
+            for prompt in batch.prompts
+            if prompt.turn.id in settled
         }
         if paid:
-            self._keep(JudgeAnswered(judge=judge.name, tokens=judge.tokens), rulings)
+            self._keep(JudgeAnswered(judge=judge.name, tokens=judge.plugin.tokens), rulings)
         self._plan.rulings.update(rulings)
         outcome.judged += len(rulings)
 
-    def _with_habits(self, prompt: Prompt) -> Turn:
-        space, place = self._space, self._projects.of(prompt)
-        self._outcome.findings.conceal(prompt)
-        live = Eligible(space.store.db, space.reach(place))
-        stored = with_nearest_habits(space.plugins, live, prompt.turn).habits
-        found = self._outcome.findings.nearest(prompt)
-        mixed = filter(None, chain.from_iterable(zip_longest(stored, found)))
-        habits = {habit.quote: habit for habit in mixed}
-        return prompt.turn.replace(habits=tuple(habits.values())[:NEAREST_HABITS])
+    def _looking_back(self, batch: Batch) -> list[Turn]:
+        space, findings, judge = self._space, self._outcome.findings, batch.judge
+        for prompt in batch.prompts:
+            findings.conceal(prompt)
+        turns = [prompt.turn for prompt in batch.prompts]
+        place = self._plan.projects.of(batch.prompts[-1])
+        # What leaves the machine is read afresh, after any erasure.
+        if not (judge.is_free and (stored := self._stored.get(place.id))):
+            stored = remember(space.store, space.plugins, judge, place, turns)
+            self._stored[place.id] = stored
+        return look_back(turns, findings.beside(stored, place.id, judge), judge.most_earlier)
 
     def _keep(self, answered: JudgeAnswered, rulings: dict[Prompt, Ruling]) -> None:
-        store, projects = self._space.store, self._projects
+        store, projects = self._space.store, self._plan.projects
         require_unchanged(self._space)
         with store.writing():
             store.append(entry(answered))

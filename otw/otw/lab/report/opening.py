@@ -10,7 +10,7 @@ import attrs
 from otw import config
 from otw.actions.workspace import Refusal, Workspace, load_plugins, open_workspace
 from otw.lab.report import example
-from otw.lab.report.planning import Plan, Source, make_plan
+from otw.lab.report.planning import Plan, make_plan
 from otw.lab.report.scanning import Scanner
 from otw.learning.judges import LOCAL, judge_for
 from otw.plugin_host.discovery import installed
@@ -39,7 +39,7 @@ def open_report(request: Request, tell: Callable[[str], object]) -> Iterator[Wor
     plugins = _plugins(request)
     if request.seed and not plugins.config.capture:
         raise Refusal('--seed keeps your words, so it needs "capture": true in config.json.')
-    paid = any(judge_for(plugins, host)[0].name != LOCAL for host in _hosts(request))
+    paid = any(not judge_for(plugins, host).is_free for host in _hosts(request))
     writes = not request.dry_run and (request.seed or paid)
     with open_workspace(create=writes) as space, ExitStack() as stack:
         if request.seed and ("" in space.store.pauses() or config.switched_off()):
@@ -56,17 +56,13 @@ def open_report(request: Request, tell: Callable[[str], object]) -> Iterator[Wor
 def survey(space: Workspace, request: Request, progress: Callable[[int], object]) -> Plan:
     now = datetime.now(UTC)
     scanner = Scanner(space, now - timedelta(days=request.days) if request.days else None)
-    sources = (
-        Source(
-            host,
-            example.history(host, now)
-            if request.example
-            else scanner.history(host, request.folders.get(host)),
-            judge_for(space.plugins, host)[0],
-        )
+    histories = {
+        host: example.history(host, now)
+        if request.example
+        else scanner.history(host, request.folders.get(host))
         for host in _hosts(request)
-    )
-    return make_plan(space, scanner, sources, dry_run=request.dry_run, progress=progress)
+    }
+    return make_plan(space, scanner, histories, dry_run=request.dry_run, progress=progress)
 
 
 def _plugins(request: Request) -> Plugins:

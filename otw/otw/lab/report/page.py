@@ -2,17 +2,15 @@
 
 import base64
 import hashlib
-import os
-import stat
 from importlib import resources
 from pathlib import Path
 
 import jinja2
 
+from otw.actions.output import require_own, write_whole
 from otw.actions.wording import counted
 from otw.lab.report.findings import Finding
 from otw.lab.report.summary import MEANINGS, Summary
-from otw.store.files import private
 from otw_policies.judging.turns import describe_call
 from otw_policies.recall.quoting import printable, shorten
 from otw_policies.weeks import halves
@@ -27,12 +25,14 @@ VIAS = {
 }
 
 
+def require_page(path: Path) -> None:
+    """Refuse a file that is there already, unless it is an earlier report."""
+    require_own(path, lambda file: "· otw</title>".encode() in file.read(1024), "a report")
+
+
 def write(path: Path, summary: Summary, *, example: bool) -> None:
-    page = _render(summary, example=example)
-    with open(path, "w", encoding="utf-8", errors="replace", newline="\n", opener=private) as file:
-        if stat.S_ISREG(os.fstat(file.fileno()).st_mode):
-            path.chmod(0o600)  # A file that was there already keeps its mode otherwise.
-        file.write(page)
+    require_page(path)
+    write_whole(path, [_render(summary, example=example).encode(errors="replace")], private=True)
 
 
 def _render(summary: Summary, *, example: bool) -> str:

@@ -18,10 +18,14 @@ UNKNOWN = "(no directory)"
 class Projects:
     """Resolved up front, since no plugin may be called inside a transaction."""
 
-    def __init__(self, space: Workspace, prompts: Iterable[Prompt]) -> None:
+    def __init__(self, space: Workspace) -> None:
         self._space = space
         self._places: dict[str, Place] = {}
         self._unsaved: dict[str, list[Entry]] = {}
+        self._names: dict[str, str] = {}
+
+    def resolve(self, prompts: Iterable[Prompt]) -> None:
+        space = self._space
         remotes: dict[str, str] = {}
         for prompt in prompts:
             remotes[prompt.cwd] = prompt.remote or remotes.get(prompt.cwd, "")

@@ -1,6 +1,6 @@
 """From hosts' history to the prompts that a person typed, each with its turn."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
@@ -14,7 +14,7 @@ from otw.plugin_host.registry import PluginFault
 from otw.plugin_host.results import WrongType, one
 from otw.store.rows import storable
 from otw_events.history import Skipped
-from otw_events.host import Observed, PromptSubmitted, TurnEnded
+from otw_events.host import Observed, PromptSubmitted, ToolRequested, TurnEnded
 from otw_events.judging import Turn
 from otw_policies.judging.turns import TurnBuilder
 from otw_policies.privacy.redact import redact
@@ -40,6 +40,11 @@ class Prompt:
     cwd: str
     time: datetime
     remote: str
+    provider: str
+    after: Sequence[ToolRequested]
+    """What the agent did next. It is complete only once the scan is."""
+    captured: str = ""
+    """The id under which a hook took it in, if one did."""
 
 
 @attrs.define
@@ -125,7 +130,8 @@ class Scanner:
             self.left_out.older = True
             return None
         session = where_of(host, item).session
-        return Prompt(turn, text, host, session, storable(item.cwd), time, item.remote)
+        cwd, after = storable(item.cwd), thread.builder.after
+        return Prompt(turn, text, host, session, cwd, time, item.remote, item.provider, after)
 
     def _id(self, host: str, item: Observed, event: PromptSubmitted) -> str:
         """The same in every scan. Which of a turn's copies is read can change, and its session."""

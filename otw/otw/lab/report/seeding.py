@@ -9,15 +9,16 @@ from otw.lab.report.findings import Finding, Findings
 from otw.lab.report.judging import require_unchanged
 from otw.lab.report.known import Forgotten
 from otw.lab.report.planning import Plan
-from otw.lab.report.projects import Projects
-from otw.learning.judges import with_nearest_habits
+from otw.learning.lessons import Lesson, learn, let_lapse
 from otw.learning.recording import Recorder
+from otw.learning.remembering import nearest_habits
 from otw.store.projections.places import Place
+from otw.store.queries import evidence, records
 from otw.store.queries.eligible import Eligible
 from otw.store.rows import Where
-from otw_events.judging import Turn, Verdict
+from otw_events.judging import Candidate, Verdict
 from otw_events.values import Habit
-from otw_policies.habits.relate import relate
+from otw_policies.grammar import relate
 
 TURNS_PER_TRANSACTION = 50
 """Few enough that no hook waits long for the store."""
@@ -39,11 +40,10 @@ class Seeded:
 def seed(
     space: Workspace,
     plan: Plan,
-    projects: Projects,
     findings: Findings,
     progress: Callable[[int, int], object],
 ) -> Seeded:
-    seeder = _Seeder(space, projects)
+    seeder = _Seeder(space, plan, findings)
     by_turn: dict[str, list[Finding]] = {}
     for finding in sorted(findings.all, key=lambda each: each.prompt.time):
         by_turn.setdefault(finding.prompt.turn.id, []).append(finding)
@@ -51,21 +51,23 @@ def seed(
     for found in by_turn.values():
         if (prompt := found[0].prompt) in plan.stored:
             seeder.seeded.known += 1
-        elif not projects.of(prompt).id:
+        elif not plan.projects.of(prompt).id:
             seeder.seeded.homeless += 1
         else:
             turns.append(found)
     for start in range(0, len(turns), TURNS_PER_TRANSACTION):
         progress(start, len(turns))
         seeder.store_turns(turns[start : start + TURNS_PER_TRANSACTION])
+    let_lapse(space.store, space.config.keep_days)
     space.catch_up()
-    return seeder.seeded
+    return seeder.count()
 
 
 class _Seeder:
-    def __init__(self, space: Workspace, projects: Projects) -> None:
+    def __init__(self, space: Workspace, plan: Plan, findings: Findings) -> None:
         self.seeded = Seeded()
-        self._space, self._projects = space, projects
+        self._space, self._projects, self._findings = space, plan.projects, findings
+        self._new: set[str] = set()
         self._recorders: dict[str, Recorder] = {}
         self._stored: dict[tuple[str, str], str] = {}
         """By a project and a habit of the report, the stored habit that it became."""
@@ -83,41 +85,64 @@ class _Seeder:
                 elif not forgotten.has_turn(prompt.turn):
                     for finding in found:
                         if not forgotten.has_words(finding.verdict.quote):
-                            self._record(finding, nearest[finding])
+                            self._record(finding, nearest[finding], forgotten)
+
+    def count(self) -> Seeded:
+        """Only at the end, since later turns confirm or crowd out a suggestion."""
+        for habit in self._new:
+            if said := records.records_of(self._space.store.db, habit):
+                self.seeded.habits += 1
+                self.seeded.held += all(record.held for record in said)
+        return self.seeded
 
     def _nearest(self, finding: Finding) -> Sequence[Habit]:
         if not finding.verdict.lasting:
             return ()
         live = self._live(self._projects.of(finding.prompt))
-        quote = Turn(id=finding.id, reply=finding.verdict.quote)
-        return with_nearest_habits(self._space.plugins, live, quote).habits
+        return nearest_habits(self._space.plugins, live, finding.verdict.quote)
 
-    def _record(self, finding: Finding, nearest: Sequence[Habit]) -> None:
+    def _record(self, finding: Finding, nearest: Sequence[Habit], forgotten: Forgotten) -> None:
         space, prompt = self._space, finding.prompt
         place = self._projects.remembered(prompt)
         new = Recorder(space.store, "seed", finding.judge, approve=space.config.approve)
-        event = self._recorders.setdefault(finding.judge, new).record(
-            prompt.turn,
-            self._related(finding, place, nearest),
-            Where(prompt.host, prompt.session),
-            place,
-            prompt.time,
+        lesson = Lesson(
+            turn=prompt.turn,
+            where=Where(prompt.host, prompt.session),
+            place=place,
+            said=prompt.time,
+            provider=prompt.provider,
         )
-        self._stored[place.id, finding.habit] = event.habit
-        self.seeded.corrections += 1
-        if event.habit == event.id and not event.superseded:
-            self.seeded.habits += 1
-            self.seeded.held += event.held
+        event = learn(
+            self._recorders.setdefault(finding.judge, new),
+            lesson,
+            self._related(finding, place, nearest),
+            [each for each in self._earlier(finding) if not forgotten.has_words(each.quote)],
+            space.config.keep_days,
+        )
+        self.seeded.corrections += bool(event)
+        if event and event.habit:
+            self._stored[place.id, finding.habit] = event.habit
+            if event.habit == event.id and not event.superseded:
+                self._new.add(event.id)
+
+    def _earlier(self, finding: Finding) -> list[Candidate]:
+        """History has messages that are too old for the store to keep as candidates."""
+        again, found = finding.verdict.again, self._findings.candidates
+        earlier = {turn: found[turn] for turn in again if turn in found}
+        earlier |= {each.id: each for each in evidence.candidates_of(self._space.store.db, again)}
+        return list(earlier.values())
 
     def _related(self, finding: Finding, place: Place, nearest: Sequence[Habit]) -> Verdict:
         """The verdict, naming stored habits in place of the report's."""
         live = self._live(place)
         ours = (finding.habit, finding.replaces or "")
         repeats, replaces = (self._stored.get((place.id, habit), habit) for habit in ours)
+        if finding.verdict.lifts:
+            return finding.verdict.replace(repeats=None, replaces=None, lifts=replaces)
         guessed = relate(finding.verdict.quote, [habit for habit in nearest if habit.id in live])
         return finding.verdict.replace(
-            repeats=repeats if repeats in live else guessed[0],
-            replaces=replaces if replaces in live else guessed[1],
+            repeats=repeats if repeats in live else guessed.repeats,
+            replaces=replaces if replaces in live else guessed.replaces,
         )
 
     def _live(self, place: Place) -> Eligible:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from typing import Any, NamedTuple
 
 import attrs
@@ -10,7 +10,6 @@ import attrs
 from otw.lab.report.findings import Finding, clearest
 from otw.lab.report.judging import Outcome
 from otw.lab.report.planning import Plan
-from otw.lab.report.projects import Projects
 from otw.lab.report.scanning import Prompt
 from otw.store.queries.records import iso
 from otw_events.encode import plain
@@ -44,8 +43,10 @@ class Summary:
     sessions: int
     period: tuple[datetime, datetime] | None
     corrections: list[Finding]
-    """Oldest first. Rules that were stated in advance are not among them."""
+    """Oldest first. Rules that were stated in advance are not among them, nor are routines."""
     rules: list[Finding]
+    routines: list[Said]
+    """The steps that the user had to ask for in two sessions or more, most asked for first."""
     kinds: dict[str, int]
     said: list[Said]
     """The corrections, with repeats merged, most repeated first."""
@@ -62,9 +63,10 @@ class Summary:
         return [each for each in self.said if each.times > 1]
 
 
-def summarize(plan: Plan, outcome: Outcome, projects: Projects) -> Summary:
+def summarize(plan: Plan, outcome: Outcome) -> Summary:
+    projects = plan.projects
     found = sorted(outcome.findings.all, key=lambda each: each.prompt.time)
-    corrections = [each for each in found if not each.verdict.stated]
+    corrections = [each for each in found if not (each.verdict.stated or each.verdict.routine)]
     replies = plan.replies
     # A turn that nobody judged would pass for one that holds no correction.
     judged = [each for each in replies if each not in outcome.unjudged]
@@ -88,6 +90,7 @@ def summarize(plan: Plan, outcome: Outcome, projects: Projects) -> Summary:
         period=(plan.prompts[0].time, plan.prompts[-1].time) if plan.prompts else None,
         corrections=corrections,
         rules=[each for each in found if each.verdict.stated],
+        routines=merged([f for f in found if f.verdict.routine and f.lasts], projects.name),
         kinds=dict(Counter(each.verdict.kind for each in corrections).most_common()),
         said=merged(corrections, projects.name),
         weeks={week: by_week.get(week, Rate(0, 0)) for week in weeks},
@@ -112,8 +115,7 @@ def merged(findings: Sequence[Finding], project_of: Callable[[Prompt], str]) -> 
 
 
 def _weight(said: Said) -> tuple[int, bool, bool, datetime]:
-    verdict = said.shown.verdict
-    return said.times, verdict.lasting, not verdict.held, said.shown.prompt.time
+    return said.times, said.shown.lasts, not said.shown.held, said.shown.prompt.time
 
 
 def as_json(summary: Summary) -> dict[str, Any]:
@@ -125,6 +127,10 @@ def as_json(summary: Summary) -> dict[str, Any]:
         "corrections": [_finding_json(each, firsts) for each in summary.corrections],
         "kinds": summary.kinds,
         "rules": [_finding_json(each, firsts) for each in summary.rules],
+        "routines": [
+            _finding_json(each.shown, {each.shown.habit: each.shown.id}) | {"count": each.times}
+            for each in summary.routines
+        ],
         "repeated": [
             {"quote": each.shown.verdict.quote, "count": each.times} for each in summary.repeated
         ],
@@ -148,12 +154,21 @@ def _finding_json(finding: Finding, firsts: dict[str, str]) -> dict[str, Any]:
         "request": prompt.turn.request,
         "cwd": prompt.cwd or None,
         "time": iso(prompt.time),
-        **{flag: getattr(verdict, flag) for flag in ("kind", "lasting", "always", "held")},
+        "kind": verdict.kind,
+        "lasting": finding.lasts,
+        "always": verdict.always,
+        "held": finding.held,
         "cues": list(verdict.cues),
         "repeats": first if first != finding.id else None,
         "replaces": firsts.get(finding.replaces or "", finding.replaces),
         "check": plain(verdict.check),
         "stated": verdict.stated,
+        "routine": verdict.routine,
+        "about": verdict.about,
+        "paths": list(verdict.paths),
+        "near": plain(verdict.near),
+        "ask": verdict.ask,
+        "until": verdict.until and iso(verdict.until.astimezone(UTC)),
         "reply": prompt.text,
         "host": prompt.host,
         "session": prompt.session,

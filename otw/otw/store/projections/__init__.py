@@ -8,7 +8,16 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Protocol
 
-from otw.store.projections import activity, habits, notices, places, queue, sessions, spared
+from otw.store.projections import (
+    activity,
+    candidates,
+    habits,
+    notices,
+    places,
+    queue,
+    sessions,
+    spared,
+)
 
 if TYPE_CHECKING:
     import sqlite3
@@ -35,6 +44,7 @@ class Projection(Protocol):
 
 ALL: Mapping[str, Projection] = {
     "activity": activity,
+    "candidates": candidates,
     "habits": habits,
     "notices": notices,
     "places": places,

@@ -1,12 +1,12 @@
 """What the worker has to tell the user, until a hook can."""
 
 import sqlite3
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
-from otw.store.rows import DAY_MS, GLOBAL, Row
+from otw.store.rows import DAY_MS, GLOBAL, SYNCED, Row
 
-VERSION = 1
+VERSION = 2
 # A judge's notice stays after it is shown, until the judge answers again: the user is told once.
 SCHEMA = """
 CREATE TABLE notices (
@@ -24,7 +24,7 @@ class Notice(NamedTuple):
     """A correction's id, or `JUDGE` and a judge's name, or `SECRETS` and habits' ids."""
     seq: int
     news: str
-    """`saved`, `repeated` or `held`, or why the judge failed."""
+    """`saved`, `repeated`, `held`, `suggested` or `lifted`, or why the judge failed."""
 
 
 def apply(db: sqlite3.Connection, rows: Sequence[Row]) -> None:
@@ -35,11 +35,25 @@ def apply(db: sqlite3.Connection, rows: Sequence[Row]) -> None:
 
 def _recorded(db: sqlite3.Connection, row: Row) -> None:
     data = row.data
-    if data["habit"] and data.get("source", "judge") == "judge":
-        news = (
-            "held" if data.get("held") else "saved" if data["habit"] == data["id"] else "repeated"
-        )
+    is_learned = data.get("source", "judge") == "judge" and row.host != SYNCED
+    if data["habit"] and is_learned and (news := _news(data)):
         _add(db, data["id"], row, row.project, news)
+
+
+def _news(data: Mapping[str, Any]) -> str:
+    """The messages that only support a habit or a suggestion are no news of their own."""
+    basis, is_new = data.get("basis"), data["habit"] == data["id"]
+    if basis in {"doubt", "evidence"}:
+        return "suggested" if is_new else ""
+    if data.get("held"):
+        return "held"
+    return "lifted" if basis == "lift" else "saved" if is_new else "repeated"
+
+
+def _edited(db: sqlite3.Connection, row: Row) -> None:
+    if row.data.get("held") is False:
+        query = "DELETE FROM notices WHERE subject = ? AND news IN ('held', 'suggested')"
+        db.execute(query, (row.data["habit"],))
 
 
 def _failed(db: sqlite3.Connection, row: Row) -> None:
@@ -73,6 +87,7 @@ def _shown(db: sqlite3.Connection, row: Row) -> None:
 
 READS = {
     "correction.recorded": _recorded,
+    "habit.edited": _edited,
     "correction.withdrawn": _removed,
     "text.erased": _removed,
     "secrets.replaced": _cleaned,

@@ -10,7 +10,7 @@ VERSION = 2
 SCHEMA = """
 CREATE TABLE queue (
     turn TEXT PRIMARY KEY, seq INTEGER, time INTEGER, host TEXT, session TEXT, project TEXT,
-    since INTEGER, state TEXT, failures INTEGER, failed_at INTEGER, provider TEXT
+    since INTEGER, state TEXT, failures INTEGER, failed_at INTEGER, provider TEXT, soon INTEGER
 ) WITHOUT ROWID;
 CREATE TABLE providers (
     host TEXT, session TEXT, project TEXT, provider TEXT, seq INTEGER, PRIMARY KEY (host, session)
@@ -38,7 +38,7 @@ def apply(db: sqlite3.Connection, rows: Sequence[Row]) -> None:
 def _queued(db: sqlite3.Connection, row: Row) -> None:
     since, provider = row.data.get("since", 0), row.data.get("provider", "")
     db.execute(
-        "INSERT OR IGNORE INTO queue VALUES (?, ?, ?, ?, ?, ?, ?, 'new', 0, 0, ?)",
+        "INSERT OR IGNORE INTO queue VALUES (?, ?, ?, ?, ?, ?, ?, 'new', 0, 0, ?, 0)",
         (row.data["turn"], row.seq, row.time, row.host, row.session, row.project, since, provider),
     )
     db.execute(
@@ -60,6 +60,8 @@ def _reading_done(db: sqlite3.Connection, row: Row) -> None:
 
 def _triaged(db: sqlite3.Connection, row: Row) -> None:
     _set_state(db, row, "now" if row.data.get("urgent") else "later")
+    if row.data.get("soon"):
+        db.execute("UPDATE queue SET soon = 1 WHERE turn = ?", (row.data["turn"],))
 
 
 def _judged(db: sqlite3.Connection, row: Row) -> None:
@@ -157,7 +159,7 @@ def count(db: sqlite3.Connection) -> int:
 
 
 def has_work(db: sqlite3.Connection, *, provisional: bool) -> bool:
-    """With `provisional`, count the turns that only wait for a missing CLI to come back."""
+    """With `provisional`, count the turns that only wait for their judge to come back."""
     found = db.execute(
         "SELECT EXISTS (SELECT 1 FROM queue WHERE ? OR state != 'provisional')"
         " OR EXISTS (SELECT 1 FROM transcripts WHERE unread)",
@@ -167,9 +169,9 @@ def has_work(db: sqlite3.Connection, *, provisional: bool) -> bool:
 
 
 def provider_of(db: sqlite3.Connection, host: str, session: str) -> str:
-    """Whom a session last talked to."""
+    """Whom a session last talked to. No judge takes a turn whose provider is `unknown`."""
     query = "SELECT provider FROM providers WHERE host = ? AND session = ?"
-    return next((provider for (provider,) in db.execute(query, (host, session)).fetchall()), "")
+    return next((name for (name,) in db.execute(query, (host, session)).fetchall()), "unknown")
 
 
 def spent(db: sqlite3.Connection, now: int) -> tuple[int, int]:

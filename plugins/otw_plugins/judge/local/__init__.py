@@ -2,18 +2,25 @@
 
 from collections.abc import Mapping, Sequence
 
-from otw.api import Turn, Verdict, hookimpl
-from otw_plugins.judge.local.model import shipped_weights
-from otw_plugins.judge.local.reading import is_readable, read
+from otw.api import Candidate, Turn, Verdict, hookimpl
+from otw_plugins.judge.local.objections import is_pointed, may_object
+from otw_plugins.judge.local.routines import named_steps
 from otw_plugins.judge.local.verdicts import find_verdicts
-
-NOW_FROM = 0.26
-LATER_FROM = 0.07
+from otw_policies.grammar import find_rules
+from otw_policies.habits.evidence import as_candidate
+from otw_policies.text.language import language
+from otw_policies.text.lexicon import READABLE
 
 
 @hookimpl
 def otw_judge(turns: Sequence[Turn]) -> Mapping[str, Sequence[Verdict]]:
-    return {turn.id: find_verdicts(turn, shipped_weights()) for turn in turns}
+    found: dict[str, list[Verdict]] = {}
+    made: list[Candidate] = []
+    for turn in turns:
+        found[turn.id] = find_verdicts(turn, [*turn.earlier, *made])
+        unsure = (each for each in found[turn.id] if each.routine or each.candidate)
+        made += [as_candidate(each, turn) for each in unsure if not each.repeats][:1]
+    return found
 
 
 @hookimpl
@@ -22,7 +29,10 @@ def otw_triage(turns: Sequence[Turn]) -> Mapping[str, str]:
 
 
 def _urgency(turn: Turn) -> str:
-    notable = read(turn, shipped_weights()).notable
-    if notable >= NOW_FROM:
+    if find_rules(turn.reply, turn.time, turn.calls):
         return "now"
-    return "later" if notable >= LATER_FROM or not is_readable(turn.reply) else "never"
+    if named_steps(turn.reply):  # What the agent does next will show which step is meant.
+        return "later"
+    if is_pointed(turn):
+        return "now"
+    return "later" if may_object(turn) or language(turn.reply) not in {"", *READABLE} else "never"

@@ -7,9 +7,6 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from otw.api import Turn
 from otw_plugins.judge.local.signals import plain, signals
-from otw_policies.habits.rivals import TOOLS
-from otw_policies.judging.lexicon import topics_of
-from otw_policies.vagueness import stands_alone
 
 SENSE = "sense:"
 """Marks a word whose weight comes from its embedding, so that unseen words have one too."""
@@ -75,8 +72,6 @@ def _shape(tokens: Sequence[str]) -> list[str]:
     for token in tokens:
         if token in _GRAMMAR or not token.isascii():
             shape.append(token)
-        elif token in TOOLS:
-            shape.append("TOOL")
         elif ending := re.search(r"(?<=...)(?:ing|ed)$", token):
             shape.append(f"-{ending[0]}")
         elif shape[-1:] != ["_"]:
@@ -91,9 +86,6 @@ def _moves(turn: Turn, sentences: Sequence[str]) -> Iterator[str]:
     yield from (f"signal:{name}" for name in sorted(names))
     for role in ("pointed", "doubting"):
         yield from (f"{role}:{count}" for count in range(min(roles[role], MOST_COUNTED)))
-    yield from (f"topic:{topic.kind}" for topic in topics_of(" ".join(sentences)))
-    if stands_alone(" ".join(sentences)):
-        yield "alone"
     if _asked(turn):
         yield from (
             f"answering:{name}" for name in sorted(names & {"no", "dont", "instead", "use"})
@@ -109,8 +101,6 @@ def _setting(turn: Turn, words: set[str]) -> Iterator[str]:
     commands = (call.command for call in turn.calls if call.action == "command")
     if words & {word for command in commands for word in command.split()[:1]}:
         yield "names:program"
-    if words & TOOLS & set(_TOKEN.findall(plain(turn.answer[-ANSWER_CHARS:]))):
-        yield "names:tool"
 
 
 def _asked(turn: Turn) -> bool:

@@ -1,42 +1,37 @@
-"""Applies the weights of logistic regressions, without importing scikit-learn."""
+"""The regression that tells an objection from other replies."""
 
 import json
-import math
 from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib import resources
-from typing import NamedTuple
 
-Weights = Mapping[str, Sequence[float]]
-"""By feature, its weight for each of the `Odds`."""
+import numpy as np
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import Pipeline, make_pipeline
 
 INTERCEPT = "intercept"
 
 
-class Odds(NamedTuple):
-    """Log-odds, each given the one before it."""
+def assemble(weights: Mapping[str, float]) -> Pipeline:
+    """A fitted model from its weights, which unlike a pickle are only numbers."""
+    vectorizer = DictVectorizer().fit([dict.fromkeys(weights.keys() - {INTERCEPT}, 1)])
+    regression = LogisticRegression()
+    regression.classes_ = np.array([False, True])
+    regression.coef_ = np.array([[weights[name] for name in vectorizer.feature_names_]])
+    regression.intercept_ = np.array([weights[INTERCEPT]])
+    return make_pipeline(vectorizer, regression)
 
-    notable: float
-    """The words are a correction or a rule."""
-    lasting: float
-    stated: float
+
+def shipped_weights() -> dict[str, float]:
+    return dict(json.loads(resources.files(__package__).joinpath("weights.json").read_bytes()))
+
+
+def chances(rows: Sequence[Mapping[str, float]]) -> list[float]:
+    """For the features of each passage, the chance that it is a correction or a rule."""
+    return [float(chance) for chance in _shipped().predict_proba(rows)[:, 1]]
 
 
 @cache
-def shipped_weights() -> Weights:
-    weights: Weights = json.loads(
-        resources.files(__package__).joinpath("weights.json").read_bytes()
-    )
-    return weights
-
-
-def predict(features: Mapping[str, float], weights: Weights) -> Odds:
-    totals = list(weights[INTERCEPT])
-    for name, value in features.items():
-        for index, weight in enumerate(weights.get(name, ())):
-            totals[index] += value * weight
-    return Odds(*totals)
-
-
-def chance(odds: float) -> float:
-    return (1 + math.tanh(odds / 2)) / 2
+def _shipped() -> Pipeline:
+    return assemble(shipped_weights())

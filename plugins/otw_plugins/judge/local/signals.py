@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from importlib import resources
 from typing import NamedTuple
 
-from otw_plugins.judge.local.sentences import QUOTED
+from otw_policies.text.sentences import QUOTED
 
 IMPERATIVE = (
     r"(?!(?:mind|seen|been|heard|thought|had|got|knew|saw|the|an?|in|on|at|true|false|null|empty"

@@ -1,0 +1,52 @@
+"""When what the user said is enough to make a habit."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import Literal
+
+from otw_events.judging import Candidate, Turn, Verdict
+from otw_policies.grammar import stands_alone
+from otw_policies.judging.turns import last_steps
+from otw_policies.recall.quoting import shorten
+from otw_policies.text.words import terms
+
+SESSIONS_FOR_A_HABIT = 2
+SESSIONS_THAT_END_DOUBT = 3
+REQUEST_CHARS = 300
+
+Standing = Literal["one-off", "candidate", "suggestion", "habit"]
+
+
+def standing(verdict: Verdict, turn: Turn, evidence: Sequence[Candidate]) -> Standing:
+    """What becomes of a settled verdict. `evidence` is the messages that it says `again`."""
+    if not verdict.lasting:
+        return "one-off"
+    if verdict.repeats or verdict.lifts:
+        return "habit"
+    if any(each.dropped for each in evidence):
+        return "candidate"
+    sessions = len({turn.session, *(each.session for each in evidence)})
+    if (verdict.routine or verdict.candidate) and sessions < SESSIONS_FOR_A_HABIT:
+        return "candidate"
+    return "suggestion" if verdict.doubtful and sessions < SESSIONS_THAT_END_DOUBT else "habit"
+
+
+def as_candidate(verdict: Verdict, turn: Turn, host: str = "", provider: str = "") -> Candidate:
+    return Candidate(
+        id=turn.id,
+        quote=verdict.quote,
+        time=turn.time or datetime.min.replace(tzinfo=UTC),
+        session=turn.session,
+        host=host,
+        provider=provider,
+        routine=verdict.routine,
+        request=shorten(turn.request, REQUEST_CHARS),
+        before=last_steps(turn.calls),
+        after=turn.after,
+    )
+
+
+def clarity(quote: str, *, routine: bool) -> tuple[bool, ...]:
+    """Orders a habit's messages: a rule says more than a request, and that more than a question."""
+    asks = quote.rstrip().endswith(("?", "？"))
+    return stands_alone(quote), not routine, not asks, len(terms(quote)) > 1
