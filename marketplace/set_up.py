@@ -134,6 +134,8 @@ def publish(environment: Path) -> None:
     (commands := environment.with_name("bin")).mkdir(exist_ok=True)
     for name in (f"otw{EXE}", f"otw-hook{EXE}"):
         link(commands / name, environment / SCRIPTS / name)
+    if sys.platform != "win32":  # `otw-hook` looks for it beside itself.
+        link(commands / "otw-hook.py", environment / SCRIPTS / "otw-hook.py")
     # If that Python is ever removed, the link dangles, and the set-up runs again.
     link(environment / "ready", environment / SCRIPTS / f"python{EXE}")
 
