@@ -53,7 +53,7 @@ class Client:
         """Deliver the request, and end the process with its reply."""
         _thread.start_new_thread(self._watch, (seconds,))
         try:
-            if not (_may_use_resident() and self._ask_resident()):
+            if not (_may_use_resident() and self.ask_resident()):
                 from otw.hook.run import answer_alone
 
                 answer_alone(self.request, self)
@@ -82,7 +82,7 @@ class Client:
                 time.sleep(POLL_SECONDS * 10)
         self.end()
 
-    def _ask_resident(self) -> bool:
+    def ask_resident(self) -> bool:
         """A resident may end at any moment. The next one is then asked the same."""
         place = Place(self.request.home)
         for _ in range(DELIVERIES):
