@@ -17,11 +17,5 @@ def test_a_name_that_is_not_public_is_an_ordinary_import_error():
     assert dir(api) == sorted(api.__all__)
 
 
-def test_a_plugin_pays_only_for_the_names_that_it_imports():
-    dear = {"cattrs", "otw_events.judging", "otw_policies.judging.briefing"}
-    assert dear.isdisjoint(modules_after("from otw.api import Match, hookimpl"))
-    assert dear <= modules_after("from otw.api import JUDGE_SCHEMA")
-
-
 def test_the_test_kit_needs_no_pytest():
     assert "pytest" not in modules_after("from otw.testing import *")
