@@ -14,6 +14,8 @@ from otw.plugin_host.registry import PluginFault, Plugins
 from otw.plugin_host.results import many, one, optional
 from otw.store.log import Store
 from otw.store.projections import queue, sessions
+from otw.store.queries import transcripts
+from otw.store.queries.transcripts import Unread
 from otw.store.rows import Where, entry, to_ms
 from otw_events.admin import TranscriptRead
 from otw_events.history import Transcript
@@ -25,22 +27,36 @@ SETTLE_MS = 1000
 
 
 def read_transcripts(store: Store, plugins: Plugins) -> None:
-    unread = store.db.execute(
-        "SELECT t.host, t.session, t.agent, t.project, noted, since, offset, time"
-        " FROM transcripts t JOIN events ON seq = noted WHERE unread"
-    ).fetchall()
-    (last_pause,) = store.db.execute(
-        "SELECT coalesce(max(time), 0) FROM events WHERE type = 'pause.changed'"
-    ).fetchone()
-    for *place, noted, since, offset, noted_at in unread:
-        where = Where(*place)
-        time.sleep(min(max(0, noted_at + SETTLE_MS - to_ms(datetime.now(UTC))), SETTLE_MS) / 1000)
-        transcript = _read(plugins, where.host, store.texts(noted).get("path", ""), offset)
-        for observed in transcript.observed:
-            # Words typed while otw was paused or off are in the file too, and are not ours to keep.
-            if not observed.time or to_ms(observed.time) >= max(since, last_pause):
-                _take(store, plugins, observed, where)
-        store.append(entry(TranscriptRead(noted=noted, offset=transcript.offset), where))
+    for unread in transcripts.unread(store.db):
+        time.sleep(_unsettled_seconds(unread))
+        _take_in(store, plugins, unread)
+
+
+def read_settled(store: Store, plugins: Plugins, most_bytes: int) -> None:
+    """Read only those that need no waiting, and have little that is new."""
+    for unread in transcripts.unread(store.db):
+        path = _path(store, unread)
+        size = os.path.getsize(path) if os.path.isfile(path) else 0
+        if size - unread.offset <= most_bytes and not _unsettled_seconds(unread):
+            _take_in(store, plugins, unread)
+
+
+def _unsettled_seconds(unread: Unread) -> float:
+    return min(max(0, unread.noted_at + SETTLE_MS - to_ms(datetime.now(UTC))), SETTLE_MS) / 1000
+
+
+def _path(store: Store, unread: Unread) -> str:
+    return store.texts(unread.noted).get("path", "")
+
+
+def _take_in(store: Store, plugins: Plugins, unread: Unread) -> None:
+    transcript = _read(plugins, unread.where.host, _path(store, unread), unread.offset)
+    # Words typed while otw was paused or off are in the file too, and are not ours to keep.
+    since = max(unread.since, transcripts.last_pause(store.db))
+    for observed in transcript.observed:
+        if not observed.time or to_ms(observed.time) >= since:
+            _take(store, plugins, observed, unread.where)
+    store.append(entry(TranscriptRead(noted=unread.noted, offset=transcript.offset), unread.where))
 
 
 def _read(plugins: Plugins, host: str, path: str, offset: int) -> Transcript:
