@@ -26,12 +26,12 @@ import traffic
 
 from otw import config
 from otw.store import erase, projections, reading, spool
+from otw.store.expiry import expire
 from otw.store.log import Store
 from otw.store.projections import queue
 from otw.store.recover import problems
 from otw.store.replay import rebuild
 from otw.testing import Sandbox
-from otw.worker.expiry import expire
 
 EVENTS_A_DAY = 2000
 KEEP_DAYS = 30

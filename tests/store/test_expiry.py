@@ -7,9 +7,9 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from otw.store import clock
+from otw.store.expiry import expire
 from otw.store.log import Store
 from otw.store.rows import GLOBAL, Where, entry, to_ms
-from otw.worker.expiry import expire
 from otw_events.checks import Check
 from otw_events.habits import CorrectionRecorded, CorrectionWithdrawn
 from otw_events.host import TurnEnded
@@ -190,3 +190,16 @@ def test_erasure_leaves_the_users_own_folders(box):
     (box.home / "reports" / "mine.html").write_text("pangolin")
     assert box.json("forget", "--all", "--yes")["left"] == [str(box.home / "reports")]
     assert files_containing(box.home, "pangolin") == ["reports/mine.html"]
+
+
+def test_removing_the_last_host_erases_conversations_and_keeps_habits(box):
+    for host in ("claude", "gemini"):
+        box.run("install", host)
+    box.run("add", "answer in haiku")
+    correct(box, "about the pangolin")
+    box.run("uninstall", "gemini")
+    assert files_containing(box.home, "pangolin")
+
+    box.run("uninstall", "claude")
+    assert files_containing(box.home, "pangolin") == []
+    assert quotes(box) == ["answer in haiku"]

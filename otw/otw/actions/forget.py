@@ -40,7 +40,6 @@ _OWN_FILES = (
         "told",
         "paused",
         "sync",
-        "sync.json",
         *erase.COPIES,
     ),
 )

@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from otw import faults
+from otw.actions.sync import sync_status
 from otw.actions.wiring import detected_hosts
 from otw.actions.workspace import load_plugins
 from otw.plugin_host.discovery import installed
@@ -41,6 +42,7 @@ def status() -> dict[str, Any]:
         "pausedProjects": 0,
         "residents": sorted(residents(plugins.home).values()),
         "hosts": {},
+        "sync": sync_status(plugins.home),
         "judge": {
             "calls": 0,
             "tokens": 0,

@@ -12,6 +12,10 @@ from otw.plugin_host.discovery import installed
 from otw.plugin_host.registry import PluginFault, Plugins
 from otw.plugin_host.results import many, one, optional
 from otw.processes.stopping import stop_residents, stop_worker
+from otw.store.db import StoreMissing
+from otw.store.expiry import expire_all
+from otw.store.migrate import open_store
+from otw.store.replay import rebuild
 from otw_events.extending import Finding
 
 
@@ -80,8 +84,19 @@ def _ask(plugins: Plugins, host: str, hook: str, **arguments: object) -> list[Fi
         ]
 
 
-def stop_processes(plugins: Plugins) -> None:
-    """A host that is still wired starts another resident, and needs the worker."""
-    stop_residents(plugins.home)
-    if not detected_hosts(plugins, "otw_wired"):
-        stop_worker(plugins.home)
+def wind_down(plugins: Plugins) -> bool:
+    """With no host left, no hook would ever expire conversations. Says whether they were erased."""
+    stop_residents(plugins.home)  # A host that is still wired starts another.
+    if detected_hosts(plugins, "otw_wired"):
+        return False
+    stop_worker(plugins.home)
+    with suppress(StoreMissing), open_store(plugins.home) as store:
+        if not store.current:
+            rebuild(store)
+        if not expire_all(store):
+            raise Refusal(
+                "your conversations are still on disk: another program keeps reading otw.db."
+                " Close that program, and run this command again."
+            )
+        return True
+    return False

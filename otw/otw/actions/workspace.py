@@ -14,6 +14,7 @@ from otw import config
 from otw.pipeline import aside, scoping
 from otw.plugin_host.registry import Plugins
 from otw.plugin_host.time_limit import time_limit
+from otw.processes import spawn
 from otw.store import backups, indexes, spool
 from otw.store.db import StoreMissing, initialize
 from otw.store.log import Store
@@ -22,6 +23,7 @@ from otw.store.projections.places import Place
 from otw.store.queries.live import Reach
 from otw.store.replay import rebuild
 from otw.store.rows import NOWHERE, to_ms
+from otw.sync import schedule
 
 
 class Refusal(Exception):
@@ -56,10 +58,15 @@ class Workspace:
         return Reach(place.ids, to_ms(datetime.now(UTC)))
 
     def catch_up(self, progress: Callable[[int], object] = lambda seq: None) -> None:
-        """Bring the search index, any other plugin's projection and the backup up to date."""
+        """Bring the search index, any other plugin's projection and the backup up to date.
+
+        What other machines have yet to hear is left to the worker.
+        """
         if self.exists:
             indexes.catch_up(self.store, self.plugins, progress)
             backups.refresh(self.store, only_if_quick=True)
+            if schedule.is_due(self.store):
+                spawn.start(self.home)
 
     def require_valid_config(self) -> None:
         if self.config_problem:

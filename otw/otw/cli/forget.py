@@ -5,9 +5,11 @@ from otw.actions.forget import OUT_OF_REACH, Plan, Target
 from otw.actions.wording import counted
 from otw.actions.workspace import Workspace, open_workspace, tilde
 from otw.cli import options
-from otw.cli.printing import dim, print_habit, print_json
+from otw.cli.printing import dim, print_habit, print_json, warn
 from otw.store.forgotten import Erased
 from otw.store.queries import records
+from otw.sync import schedule
+from otw.sync.exchange import sync_if_on
 from otw_policies.recall.quoting import printable
 
 MAX_LISTED = 20
@@ -37,17 +39,23 @@ def forget(
             ids = tuple(
                 id_ for id_ in ids if id_ not in gone or records.habit_of(space.store.db, id_)
             )
+        if not ids:  # Or it would miss the habits that other machines have left in the folder.
+            sync_if_on(space.store)
         plan = forgetting.NOTHING
         if ids or project or everything:
             target = _target(space, ids, cwd, project=project)
             plan = (forgetting.forget if yes else forgetting.plan)(space, target)
+        unsynced = sync_if_on(space.store) if yes else ""
+        syncing = schedule.is_on(space.home)
         if yes and not space.config_problem:
             forgetting.refill(space)
         left = forgetting.foreign_files(space.home)
         if as_json:
-            print_json({"erased": yes} | _as_json(space, plan, left))
+            print_json({"erased": yes, "otherMachines": syncing} | _as_json(space, plan, left))
         else:
-            _print(plan, left, erased=yes, resumed=resumed)
+            _print(plan, left, erased=yes, resumed=resumed, syncing=syncing)
+        if unsynced:
+            warn(printable(f"the sync folder may still hold the words: {unsynced}"))
 
 
 def _target(space: Workspace, ids: tuple[str, ...], cwd: str, *, project: bool) -> Target:
@@ -67,7 +75,7 @@ def _as_json(space: Workspace, plan: Plan, left: list[str]) -> dict[str, object]
     }
 
 
-def _print(plan: Plan, left: list[str], *, erased: bool, resumed: bool) -> None:
+def _print(plan: Plan, left: list[str], *, erased: bool, resumed: bool, syncing: bool) -> None:
     if resumed:
         click.echo("Finished an erasure that was cut short.")
     lasting = sum(habit.lasting for habit in plan.habits)
@@ -91,6 +99,10 @@ def _print(plan: Plan, left: list[str], *, erased: bool, resumed: bool) -> None:
     if plan.sharing:
         ids = " ".join(habit.id for habit in plan.sharing[:MAX_LISTED])
         click.echo(f"These corrections have some of the same words, and keep them: {ids}")
+    if syncing and erased:
+        click.echo("Your other machines erase these habits at their next sync.")
+    elif syncing:
+        click.echo("Sync is on: this would erase these habits on your other machines too.")
     click.echo(dim(f"otw can't reach {', '.join(OUT_OF_REACH[:-1])}, or {OUT_OF_REACH[-1]}."))
     if left:
         click.echo(

@@ -34,12 +34,16 @@ def install(hosts: tuple[str, ...], as_json: bool) -> None:
 @_hosts
 @options.as_json
 def uninstall(hosts: tuple[str, ...], as_json: bool) -> None:
-    """Take otw out of your coding agents. The store stays."""
+    """Take otw out of your coding agents. Your habits stay.
+
+    Removing the last one erases the conversation text that otw has kept.
+    """
     plugins = load_plugins()[0]
     changed = _report(wiring.uninstall(plugins, hosts), as_json)
-    wiring.stop_processes(plugins)
+    erased = wiring.wind_down(plugins)
     if not as_json:
         done = "" if changed else "otw was not wired into any coding agent. "
+        done += "The conversation text that it kept is erased. " if erased else ""
         click.echo(
             f"{done}Your habits stay in {tilde(plugins.home)}; `otw forget --all` erases them."
         )

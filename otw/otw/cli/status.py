@@ -6,9 +6,11 @@ import click
 
 from otw.actions.advice import advice
 from otw.actions.status import status as gather
+from otw.actions.sync import describe_machines
 from otw.actions.wording import ago, counted
 from otw.cli import options
 from otw.cli.printing import print_json, print_rows
+from otw_policies.recall.quoting import printable
 
 
 @click.command()
@@ -48,6 +50,9 @@ def _rows(found: dict[str, Any]) -> Iterator[tuple[str, str]]:
     for host, state in found["hosts"].items():
         fired = f"last fired {_ago(state['lastEvent'])}" if state["lastEvent"] else "never fired"
         yield host, ", ".join(filter(None, (fired, state.get("trust"))))
+    if sync := found["sync"]:
+        yield from (("sync", line) for line in describe_machines(sync))
+        yield from (("sync", _trouble(printable(problem))) for problem in sync["problems"])
     for fault in found["faults"]:
         meaning = advice(fault["code"], fault["owner"])[0]
         yield "fault", _trouble(f"{fault['code']}, {_ago(fault['time'])}: {meaning}")

@@ -11,6 +11,7 @@ from otw.plugin_host.registry import Plugins
 from otw.store.log import HurriedStore
 from otw.store.projections import activity, queue
 from otw.store.rows import DAY_MS, to_ms
+from otw.sync.schedule import is_due
 from otw_events.host import Observed
 from otw_launch.detach import Detached
 from otw_launch.request import starts_workers
@@ -26,7 +27,7 @@ def is_wanted(store: HurriedStore, plugins: Plugins, events: Sequence[Observed])
     opened = any(item.event.type == "window.opened" for item in events)
     if plugins.config.capture and queue.has_work(store.db, provisional=opened):
         return True
-    return has_text_to_delete(store, plugins) or _index_is_missing(plugins)
+    return has_text_to_delete(store, plugins) or _index_is_missing(plugins) or is_due(store)
 
 
 def has_text_to_delete(store: HurriedStore, plugins: Plugins) -> bool:

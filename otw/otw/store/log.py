@@ -143,9 +143,7 @@ class Store:
                 self.db.executemany(
                     "INSERT INTO texts VALUES (?, ?, ?)", [(seq, *text) for text in texts.items()]
                 )
-                if stamp := row.type in stamps.TYPES and stamps.next_stamp(self.db):
-                    stamps.put(self.db, seq, stamp)
-                rows.append(row._replace(seq=seq, stamp=stamp or 0))
+                rows.append(stamps.stamped(self.db, row._replace(seq=seq)))
         if rows and self.current:
             projections.apply(self.db, rows)
             self.db.execute("UPDATE checkpoints SET seq = ?", (rows[-1].seq,))

@@ -7,10 +7,11 @@ from otw.pipeline import aside
 from otw.plugin_host.registry import Plugins
 from otw.plugin_host.time_limit import time_limit
 from otw.store import erase, indexes, reading, spool
+from otw.store.expiry import expire
 from otw.store.log import Store
 from otw.store.migrate import open_store
 from otw.store.replay import rebuild
-from otw.worker.expiry import expire
+from otw.sync.exchange import sync_if_on
 from otw.worker.judging import Outcome, judge_queue
 from otw.worker.transcripts import read_transcripts
 
@@ -35,6 +36,7 @@ def work(
             judge_queue(store, plugins, outcome, everything=everything, progress=progress)
         if store.is_in_place():
             erase.finish(store)
+            sync_if_on(store)
             expire(store, plugins.config.keep_days)
             indexes.catch_up(store, plugins)
     return outcome

@@ -6,6 +6,7 @@ from otw.actions.doctor import hosts, machine, settings, store
 from otw.actions.doctor.exams import Exam, check_plugins, examine
 from otw.actions.doctor.findings import warn
 from otw.actions.doctor.repair import repair_store
+from otw.actions.sync import check_sync, sync_status
 from otw.actions.wiring import known_hosts
 from otw.actions.workspace import load_plugins
 from otw.plugin_host.discovery import installed
@@ -24,6 +25,8 @@ def checkup(*, fix: bool) -> Iterator[Section]:
     yield "settings", [*settings.check_config(home), *settings.check_switches(facts)]
     beside = (*machine.check_resident(home), *machine.check_namesake(home))
     yield "store", [*repairs, *store.check_store(home, facts), *beside]
+    if syncing := sync_status(home):
+        yield "sync", list(check_sync(syncing))
 
     selected = (
         f"{stage}.{name}"

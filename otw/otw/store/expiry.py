@@ -4,12 +4,12 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from otw.store import backups, clock, erase, indexes, retention
+from otw.store import aside, backups, clock, erase, indexes, reading, retention
 from otw.store.locks import lock
 from otw.store.log import Store
 from otw.store.projections import activity
 from otw.store.rows import DAY_MS, entry
-from otw_events.admin import TextExpired
+from otw_events.admin import TextErased, TextExpired
 
 BATCH = 5000
 """Events a transaction, so that no hook waits long."""
@@ -21,16 +21,31 @@ def expire(store: Store, keep_days: int) -> None:
     cutoff = activity.expiry_cutoff(now, keep_days)
     patience = 0.0
     while (after := activity.expired_through(store.db)) < (end := _end(store, after, cutoff, now)):
-        with lock(store.home, indexes.LOCK), store.writing():
-            indexes.discard(store.home, types := retention.expire(store.db, after, end))
-            store.append(entry(TextExpired(through=end)))
-            if not retention.LASTING.isdisjoint(types):
-                backups.path(store.home).unlink(missing_ok=True)
+        _expire_span(store, after, end)
         patience = PATIENCE_SECONDS
     # Always, since a reader may have been in the way last time.
     erase.empty_wal(store.db, patience)
     _expire_files(store.home, cutoff)
     backups.refresh(store)
+
+
+def expire_all(store: Store) -> bool:
+    """Erase every conversation, whatever its age. Says whether its bytes have left the disk."""
+    for _ in aside.take(store.home):
+        pass
+    store.drain()
+    if (after := activity.expired_through(store.db)) < (end := reading.last_seq(store.db)):
+        _expire_span(store, after, end)
+    erase.begin(store, TextErased())
+    return erase.finish(store)
+
+
+def _expire_span(store: Store, after: int, end: int) -> None:
+    with lock(store.home, indexes.LOCK), store.writing():
+        indexes.discard(store.home, types := retention.expire(store.db, after, end))
+        store.append(entry(TextExpired(through=end)))
+        if not retention.LASTING.isdisjoint(types):
+            backups.path(store.home).unlink(missing_ok=True)
 
 
 def _expire_files(home: str, cutoff: int) -> None:
