@@ -82,8 +82,14 @@ def test_the_whole_hook_answers_any_payload_or_calls_it_malformed(inside, host):
 
 @given(st.binary(max_size=40) | JSON.map(lambda value: json.dumps(value).encode("utf-16")))
 def test_any_bytes_are_an_object_or_a_bad_payload(data):
-    with suppress(admit.BadPayload):
-        assert isinstance(admit.parse(data), dict)
+    sent = None
+    with suppress(ValueError):
+        sent = json.loads(data)
+    if isinstance(sent, dict):
+        assert admit.parse(data).keys() == sent.keys()
+    else:
+        with pytest.raises(admit.BadPayload):
+            admit.parse(data)
 
 
 @in_one_store
@@ -98,7 +104,8 @@ def test_any_config_is_usable_or_refused_in_printable_words(tmp_path, data):
         plugins, problem = load_plugins()
     assert problem.isprintable()
     assert not (problem and plugins.config.capture)
-    assert plugins.config.excludes("/home/me/shop") in {True, False}
+    if plugins.config.excludes("/home/me/shop") or plugins.config.exclude == ["build"]:
+        assert plugins.config.excludes("/home/me/shop/build")
 
 
 @pytest.mark.parametrize("entry", [r"C:\temp\new", r"/a\u0000b", r"/\ud800"])

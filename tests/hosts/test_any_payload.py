@@ -79,3 +79,13 @@ def test_a_field_of_any_type_is_read_or_refused_and_never_crashes(host, data):
     with suppress(ValueError):
         for seen in PARSERS[host](payload):
             assert all(isinstance(text, str) for text in (seen.session, seen.cwd, seen.key))
+
+
+@pytest.mark.parametrize("host", PARSERS)
+@given(data=st.data())
+def test_a_field_that_a_later_version_adds_changes_nothing(host, data):
+    hooks = [name for name in captured_names(host) if not name.startswith("transcript")]
+    telling = [name for name in hooks if PARSERS[host](captured(host, name))]
+    payload = captured(host, data.draw(st.sampled_from(telling)))
+
+    assert PARSERS[host](payload | {"a_later_field": data.draw(JSON)}) == PARSERS[host](payload)

@@ -40,6 +40,7 @@ def test_a_repair_never_loses_a_negation():
 @given(st.text("ab c,'日本"), st.text("ab c,'日本"))
 def test_whatever_is_kept_is_a_span_of_the_reply(quote, reply):
     assert verbatim(quote, reply) in reply
+    assert verbatim(quote, f"{reply} {quote}") == quote.strip()
 
 
 def settled(turn=TURN, **fields):
