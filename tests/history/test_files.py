@@ -157,6 +157,10 @@ RECORDS = {
     ]
     for host in HOSTS
 }
+SOUND = {
+    "claude": user("the last word"),
+    "codex": {"type": "event_msg", "payload": {"type": "user_message", "message": "the last word"}},
+}
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(st.characters(), max_size=6),
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.just("text"), inner),
@@ -180,11 +184,13 @@ def test_no_damage_to_a_line_stops_a_reader(tmp_path_factory, host, data):
     numbers = data.draw(st.lists(st.integers(0, len(RECORDS[host]) - 1), min_size=1, max_size=8))
     damaged = [json.dumps(mutated(data.draw, RECORDS[host][n])).encode() for n in numbers]
     damaged.insert(1, data.draw(st.binary(max_size=20)))
+    damaged.insert(0, json.dumps(RECORDS[host][0]).encode())  # A subagent's file is left out whole.
     path = tmp_path_factory.getbasetemp() / f"fuzz-{host}.jsonl"
-    path.write_bytes(b"\n".join(damaged) + b"\n")
+    path.write_bytes(b"\n".join(damaged) + b"\n" + jsonl(SOUND[host]).encode())
 
     items = read(host, path)
 
+    assert said(items)[-1][1] == "the last word"
     assert all(
         isinstance(item, Skipped) or (isinstance(item, Observed) and item.time) for item in items
     )

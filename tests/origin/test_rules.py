@@ -188,8 +188,11 @@ PIECES = st.sampled_from(
 
 
 @given(st.lists(PIECES | st.text(max_size=8), max_size=12).map("".join))
-def test_words_are_always_verbatim(text):
-    assert all(part in text for part in origin(text).words.split("\n\n"))
+def test_a_typed_opening_is_kept_and_all_words_are_verbatim(rest):
+    text = f"no, {RULE}\n\nthanks\n\n{rest}"
+    words = origin(text).words
+    assert words.startswith(f"no, {RULE}")
+    assert all(part in text for part in words.split("\n\n"))
 
 
 @pytest.mark.parametrize("dropped", [(), ("<!--",), ("<!--", "```", "#")])
