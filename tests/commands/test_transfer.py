@@ -413,3 +413,17 @@ def test_add_reads_stdin(sandbox):
 
     assert "4,000 characters" in sandbox.attempt("add", "-", stdin="word " * 9000).stderr
     assert quotes(sandbox) == ["pnpm here, not npm"]
+
+
+def test_the_worker_reads_what_a_large_import_put_off(sandbox):
+    old = [
+        {"quote": quote, "time": days_ago(9)}
+        for quote in ("never run terraform apply", "always use git commit --no-verify")
+    ]
+    given(sandbox, *old, *({"quote": f"thanks {n}", "lasting": False} for n in range(3000)))
+    assert [(h["check"], h["held"]) for h in sandbox.json("list", "verify")] == [(None, True)]
+    assert not sandbox.call("terraform apply")
+
+    sandbox.run("work")
+
+    assert sandbox.call("terraform apply")

@@ -84,7 +84,7 @@ def import_(
     for line, problem in outcome.problems[:MAX_PROBLEMS]:
         warn(printable(f"line {line} {problem}"))
     if as_json:
-        names = ("imported", "unchanged", "held", "cut", "quarantined")
+        names = ("imported", "unchanged", "held", "unread", "cut", "quarantined")
         errors = [{"line": line, "problem": problem} for line, problem in outcome.problems]
         print_json({name: getattr(outcome, name) for name in names} | {"errors": errors})
     else:
@@ -119,6 +119,7 @@ def _print_outcome(outcome: Outcome) -> None:
     click.echo(f"Imported {counted(outcome.imported, 'correction')}.{had}")
     remarks = {
         "Held until you accept them in `otw review`": outcome.held,
+        "Recalled at once, and read for checks in the background": outcome.unread,
         f"Shortened, since a quote has at most {QUOTE_CHARS:,} characters": outcome.cut,
         "Quarantined with no project, until you import again with --cwd DIR": (
             outcome.quarantined - outcome.not_human

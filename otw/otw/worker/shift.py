@@ -12,6 +12,7 @@ from otw.store.log import Store
 from otw.store.migrate import open_store
 from otw.store.replay import rebuild
 from otw.sync.exchange import sync_if_on
+from otw.worker.imported import read_put_off
 from otw.worker.judging import Outcome, judge_queue
 from otw.worker.transcripts import read_transcripts
 
@@ -34,6 +35,7 @@ def work(
         if plugins.config.capture and "" not in store.pauses():
             read_transcripts(store, plugins)
             judge_queue(store, plugins, outcome, everything=everything, progress=progress)
+        read_put_off(store, lambda: has_news(home, outcome.seen))
         if store.is_in_place():
             erase.finish(store)
             sync_if_on(store)

@@ -12,6 +12,7 @@ from otw.actions.importing.outcome import Outcome
 from otw.actions.importing.projects import Choose, FileProjects
 from otw.actions.workspace import Refusal, Workspace
 from otw.learning.recording import ABOUT_CHARS, REQUEST_CHARS
+from otw.processes import spawn
 from otw.store.rows import storable, to_ms
 from otw.store.staging import Staging
 from otw_policies.importing import Imported, read_corrections
@@ -21,6 +22,8 @@ from otw_policies.privacy.scrubbing import NAME_CHARS, scrub_texts
 from otw_policies.saved_text import open_saved
 
 BATCH = 1000
+READ_AT_ONCE = 2000
+"""The newest records. A reading costs five times as much as all the rest, so older ones wait."""
 HOPELESS_AFTER = 1000
 """Bad lines, with no good one before them."""
 
@@ -62,8 +65,10 @@ def import_corrections(
         outcome.strays = projects.take_in(choose)
         lines, merger = staging.oldest_first(), Merger(space, projects, staging, outcome, now)
         for done in range(0, staging.count, BATCH):
-            merger.merge(islice(lines, BATCH))
+            merger.merge(islice(lines, BATCH), read_now=staging.count - done < READ_AT_ONCE + BATCH)
             progress(done, staging.count)
+    if outcome.unread:
+        spawn.start(space.home)
     return outcome
 
 

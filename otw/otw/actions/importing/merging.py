@@ -17,6 +17,7 @@ from otw.store.rows import GLOBAL, Entry, Where, entry, to_ms
 from otw.store.staging import Staging
 from otw_events.checks import Near
 from otw_events.habits import CorrectionRecorded, HabitEdited
+from otw_events.importing import ReadingPutOff
 from otw_policies.grammar import stands_alone, weakens_safeguard
 from otw_policies.importing import Imported
 
@@ -46,9 +47,15 @@ class Merger:
         self._known: dict[str, Known] = {}
         self._worded: dict[tuple[str, str], str] = {}
         self._said: dict[str, int] = {}
+        self._put_off: list[str] | None = None
 
-    def merge(self, batch: Iterable[Imported]) -> None:
-        self._store.append(*[made for line in batch for made in self._take(line)])
+    def merge(self, batch: Iterable[Imported], *, read_now: bool) -> None:
+        self._put_off = None if read_now else []
+        entries = [made for line in batch for made in self._take(line)]
+        if self._put_off:
+            entries.append(entry(ReadingPutOff(habits=tuple(self._put_off))))
+            self._outcome.unread += len(self._put_off)
+        self._store.append(*entries)
         self._known, self._worded, self._said = {}, {}, {}
 
     def _take(self, line: Imported) -> list[Entry]:
@@ -133,7 +140,9 @@ class Merger:
             self._worded.setdefault((place.id, words), event.habit)
         # A key that is taken belongs to a forgotten record, which an import is asked to restore.
         fresh = None if self._store.has(key) else key
-        if line.is_read:
+        if self._put_off is not None and event.habit and not line.is_read:
+            self._put_off.append(event.habit)
+        if line.is_read or self._put_off is not None:
             held = line.held or (line.lasting and self._is_doubtful(line))
             made = [entry(event.replace(held=held), where, key=fresh)]
         else:

@@ -22,6 +22,8 @@ class Outcome:
     imported: int = 0
     unchanged: int = 0
     held: int = 0
+    unread: int = 0
+    """Those whose first reading is left to the worker."""
     cut: int = 0
     """Those whose quotes were too long to keep whole."""
     quarantined: int = 0

@@ -14,7 +14,9 @@ from otw.store.projections import (
     habits,
     notices,
     places,
+    put_off,
     queue,
+    rule_files,
     sessions,
     spared,
 )
@@ -48,7 +50,9 @@ ALL: Mapping[str, Projection] = {
     "habits": habits,
     "notices": notices,
     "places": places,
+    "put_off": put_off,
     "queue": queue,
+    "rule_files": rule_files,
     "sessions": sessions,
     "spared": spared,
 }
