@@ -28,7 +28,7 @@ class RuleFile(Value):
     by_agent: bool = False
     """An agent wrote it, as notes to itself."""
     format: str = "markdown"
-    """The rules plugin that reads it."""
+    """The format plugin that reads it."""
 
 
 @attrs.frozen(kw_only=True)

@@ -23,6 +23,7 @@ from otw_events.host import (
 )
 from otw_events.judging import Candidate, Turn, Verdict
 from otw_events.places import Project
+from otw_events.rules import Remark, RuleFile, RulesRead, WrittenRule
 from otw_events.values import Block, Habit, Kind, Match, Model, Origin, Query, Quote, Voice
 from otw_policies.judging.briefing import INSTRUCTIONS as JUDGE_INSTRUCTIONS
 from otw_policies.judging.briefing import SCHEMA as JUDGE_SCHEMA
@@ -57,7 +58,10 @@ __all__ = [
     "Query",
     "Quote",
     "Record",
+    "Remark",
     "Reply",
+    "RuleFile",
+    "RulesRead",
     "Skipped",
     "ToolFinished",
     "ToolRequested",
@@ -71,6 +75,7 @@ __all__ = [
     "Via",
     "Voice",
     "WindowOpened",
+    "WrittenRule",
     "describe_turns",
     "hookimpl",
     "read_verdicts",

@@ -5,11 +5,13 @@ from typing import Any
 import click
 
 from otw.actions.wording import counted, quoted
-from otw.actions.workspace import Workspace, open_workspace
+from otw.actions.workspace import Workspace, open_workspace, tilde
 from otw.cli import charts, options
 from otw.cli.printing import dim, heading, print_json, print_rows
+from otw.lab.broken import most_broken
 from otw.lab.stats import DEFAULT_WEEKS, Stats, gather
 from otw.store.queries import records
+from otw_policies.recall.quoting import printable
 from otw_policies.weeks import total
 
 MOST_WEEKS = 520
@@ -36,7 +38,7 @@ def stats(weeks: int, cwd: str | None, as_json: bool) -> None:
     """Show whether you have to correct your agents less."""
     with open_workspace() as space:
         found = gather(space, weeks, cwd)
-        data = _as_json(space, found)
+        data = _as_json(space, found) | {"mostBroken": most_broken(space, found.since, cwd)}
     if as_json:
         print_json(data)
         return
@@ -92,6 +94,10 @@ def _rows(data: dict[str, Any]) -> Iterator[tuple[str, str]]:
             "",
             f"{name}  {quoted(habit['quote'], QUOTE_CHARS)} {dim('×' + str(habit['repeats']))}",
         )
+    for number, rule in enumerate(data["mostBroken"][:REPEATED_SHOWN]):
+        place = click.style(printable(f"{tilde(rule['file'])}:{rule['line']}"), fg="cyan")
+        times = dim(f"you said it ×{rule['repeats']}, sent back ×{rule['sentBack']}")
+        yield "most broken" * (not number), f"{place}  {quoted(rule['quote'], QUOTE_CHARS)} {times}"
     back = data["sentBack"]
     sent = f"{counted(back['calls'], 'call')} and {counted(back['stops'], 'stop')}"
     yield "sent back", f"{sent}; the agent went ahead after {back['overridden']:,}"

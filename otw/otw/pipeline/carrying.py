@@ -12,11 +12,12 @@ from otw.store.log import Store
 from otw.store.projections import places
 from otw.store.projections.habits import fixed_fields
 from otw.store.projections.places import Place
-from otw.store.queries import records, transfer
+from otw.store.queries import file_rules, records, transfer
 from otw.store.queries.live import Reach
 from otw.store.queries.records import Correction
 from otw.store.rows import GLOBAL, Entry, Where, entry, to_ms
 from otw_events.habits import HabitEdited
+from otw_events.rules import FilesAdopted, RulePlaced
 
 
 class Checkout(NamedTuple):
@@ -55,11 +56,16 @@ def copies(store: Store, checkout: Checkout, look_at: Callable[[str], Checkout])
     for habit, id_, folder, seq in transfer.said_in(store.db, Reach(sorted(formers), to_ms(now))):
         if not store.has(_key(store, id_)) and is_learned_here(folder, seq):
             learned.setdefault(habit, set()).add(id_)
-    return [
-        made
+    made = [
+        each
         for habit, ids in learned.items()
-        for made in _copy(store, records.records_of(store.db, habit), ids, place, now)
+        for each in _copy(store, records.records_of(store.db, habit), ids, place, now)
     ]
+    has_rules = any(row.type == RulePlaced.type for row, _ in made)
+    if has_rules and not file_rules.latest(store.db, place.ids, FilesAdopted):
+        adopted = file_rules.latest(store.db, sorted(formers), FilesAdopted) or FilesAdopted()
+        made.append(entry(adopted, Where(project=place.id)))
+    return made
 
 
 def _key(store: Store, id_: str) -> str:
@@ -91,6 +97,9 @@ def _copy(
             fixed=tuple(sorted(fixed_fields(store.db, whole.id))),
         )
         yield entry(event, where, key=_key(store, record.id))
+        if rule := file_rules.placed(store.db, record.id):
+            placed = RulePlaced(habit=habit, mark=rule.mark, via=rule.via or "")
+            yield entry(placed, where, key=_key(store, f"{habit} placed"))
     if whole.check_off and not twin:
         yield entry(
             HabitEdited(habit=habit, check_off=True), where, key=_key(store, f"{habit} off")

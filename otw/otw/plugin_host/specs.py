@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from otw_events.host import Observed, PromptSubmitted, Reply, ToolRequested, TurnEnded
     from otw_events.judging import Turn, Verdict
     from otw_events.places import Project
+    from otw_events.rules import Remark, RuleFile, RulesRead
     from otw_events.values import Block, Habit, Match, Model, Origin, Query
 
 hookspec = pluggy.HookspecMarker("otw")(firstresult=True)
@@ -226,6 +227,33 @@ class RoutingSpec(Stage):
         """Give a reason to send a subagent call back, or `None`. It is sent back once per turn."""
 
 
+class RulesSpec(Stage):
+    """Named after its host. Runs on every prompt once a file is adopted, so keep imports light."""
+
+    @hookspec
+    def otw_user_rules(self, context: Context) -> Sequence[RuleFile]:
+        """Optional: list the rules files that the host loads in every project."""
+
+    @hookspec
+    def otw_project_rules(
+        self, root: Path, folders: Sequence[Path], context: Context
+    ) -> Sequence[RuleFile]:
+        """Optional: list those that it loads for a project, and for these of its subfolders.
+
+        otw follows their imports, and reads nothing that a link leads out of the project to.
+        """
+
+
+class FormatSpec(Stage):
+    @hookspec
+    def otw_read_rules(self, text: str, context: Context) -> RulesRead | Remark:
+        """Find the rules in a file whose `RuleFile.format` names this plugin.
+
+        Runs when the file has changed, perhaps in the hook. Lines end in line feeds, and anyone
+        may have written them. A `Remark` says why none can be read: earlier rules then stay.
+        """
+
+
 class ProjectionSpec(Stage):
     """Registered as `STAGE.NAME`, after the plugin that it serves. The hook never imports it.
 
@@ -260,5 +288,7 @@ SPECS: Mapping[str, type] = {
     "retriever": RetrieverSpec,
     "renderer": RendererSpec,
     "routing": RoutingSpec,
+    "rules": RulesSpec,
+    "format": FormatSpec,
     "projection": ProjectionSpec,
 }
