@@ -19,6 +19,9 @@ from otw_launch.request import MAX_PAYLOAD_BYTES, Request, is_set, starts_worker
 NEUTRAL = "{}"
 """The reply until an adapter has given the host's own. Some hosts refuse on silence."""
 
+NEUTRAL_HOSTS = ("claude", "codex", "copilot", "cursor", "gemini", "opencode", "plain")
+"""Those whose own it is. With `OTW_OFF`, nothing need be loaded to answer them."""
+
 DELIVERIES = 8
 STARTS = 20
 POLL_SECONDS = 0.005
@@ -124,7 +127,9 @@ def main() -> None:
         request = Request(sys.argv[1] if sys.argv[1:] else "")
         _read_payload(request)
         client = Client(request, stdout)
-        if request.host:  # A host that also runs another's hooks drops their arguments.
+        is_off = is_set("OTW_OFF") and not is_set("OTW_PROBE") and request.host in NEUTRAL_HOSTS
+        # A host that also runs another's hooks drops their arguments.
+        if request.host and not is_off:
             client.run(max(0, began + request.deadline - time.monotonic()))
         client.end()
     finally:

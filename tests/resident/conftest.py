@@ -2,6 +2,7 @@ import pytest
 
 from otw.processes.stopping import stop_worker
 from otw.store.locks import lock
+from support.installing import installed  # noqa: F401
 from support.troubles import QUOTE, otw
 
 

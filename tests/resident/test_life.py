@@ -10,10 +10,15 @@ from pathlib import Path
 import psutil
 import pytest
 
+from otw.api import Reply
+from otw.config import Config
+from otw.pipeline import admit
+from otw.plugin_host.registry import Plugins
 from otw.testing import Sandbox
+from otw_launch import client
 from support.plugins import install_plugin
 from support.residents import background, begin_prompt, context, prompts, the_resident
-from support.troubles import doctor, is_alive, otw, posix_only, status
+from support.troubles import doctor, is_alive, logged, otw, posix_only, quotes, status
 from support.waiting import eventually
 
 RULE = "@hookimpl\ndef otw_render(): return {!r}"
@@ -77,6 +82,11 @@ def test_a_hook_that_may_leave_nothing_behind_starts_none(sandbox, variable):
     name, value = variable.split("=")
     assert ("quokkapm" in context(sandbox, **{name: value})) == (name == "OTW_WORKER")
     assert background(sandbox) == sandbox.faults() == []
+
+
+def test_the_clients_own_reply_is_the_neutral_one_of_each_host_that_it_lists(tmp_path):
+    adapters = (Plugins(str(tmp_path), Config()).get("host", h) for h in client.NEUTRAL_HOSTS)
+    assert {admit.worded(adapter, {}, Reply()) for adapter in adapters} == {client.NEUTRAL}
 
 
 def test_a_sandbox_ends_its_own():
@@ -162,3 +172,18 @@ def test_it_stays_clear_of_libraries_that_only_commands_need():
     loaded = subprocess.check_output([sys.executable, "-P", "-c", show], text=True).split()
     assert "otw.pipeline.steps" in loaded
     assert heavy.isdisjoint(loaded)
+
+
+def test_no_worker_is_started_for_a_turn_that_needs_no_judge(tmp_path):
+    with Sandbox(tmp_path) as sandbox:
+        sandbox.run("add", "answer in haiku")
+        del sandbox.env["OTW_WORKER"]
+        (transcript := tmp_path / "transcript.jsonl").touch()
+
+        sandbox.stop(transcript=str(transcript))
+        eventually(lambda: logged(sandbox, "transcript.read"))
+        assert not (sandbox.home / "worker.pid").exists()
+
+        sandbox.prompt("No, never use lodash here.")
+        eventually(lambda: len(quotes(sandbox)) == 2)
+        assert (sandbox.home / "worker.pid").exists()

@@ -7,6 +7,7 @@ from otw.pipeline import admit
 from otw.pipeline.answer import Answering, Caller
 from otw.pipeline.memory import Memory
 from otw.plugin_host.registry import PluginFault, Plugins
+from otw.processes import spawn
 from otw_launch.request import Request
 
 LARGEST_TO_UPGRADE_ALONE = 32 * 1024 * 1024
@@ -21,6 +22,8 @@ def answer(
         settings, valid = admit.settings(request.home)
         plugins = Plugins(request.home, settings, imported=memory.plugins)
         plugins.barred = request.without
+        for owner in request.without:
+            faults.note(request.home, "plugin-exited", owner)
         with Limits(request, caller, plugins, importing) as plugins.limit:
             Answering(request, caller, memory, plugins, valid, chat).answer()
         if not (caller.is_waiting() or request.unfinished):
@@ -39,3 +42,5 @@ def answer_alone(request: Request, caller: Caller) -> None:
         answer(request, caller, memory)
     finally:
         memory.close_store()
+    if memory.has_turns:
+        spawn.start(request.home)

@@ -122,6 +122,7 @@ class Answering:
         if replies:
             events = [arrival.observed for arrival in arrivals]
             wanted = taken_up or spawn.is_wanted(store, self.plugins, events)
+            self.memory.has_turns |= not wanted and spawn.has_turns(store, self.plugins, events)
         else:  # A pause does not keep text for longer.
             wanted = spawn.has_text_to_delete(store, self.plugins)
         if wanted:

@@ -1,29 +1,21 @@
 """Take a prompt in, from a hook or a transcript: whose words, and are they worth judging?"""
 
-from __future__ import annotations
-
 import json
-from typing import TYPE_CHECKING
+from datetime import datetime
 
+from otw.plugin_host.registry import Plugins
 from otw.plugin_host.results import one
-from otw.store.rows import entry
+from otw.store.log import Store
+from otw.store.projections.sessions import Session
+from otw.store.rows import Entry, Where, entry
 from otw_events.delivery import PromptClassified, TurnQueued
-from otw_events.host import TurnEnded
+from otw_events.host import PromptSubmitted, TurnEnded
 from otw_events.values import Origin
 from otw_policies.judging.triage import may_correct
 from otw_policies.privacy.redact import redact
 from otw_policies.privacy.scrubbing import PROMPT_CHARS
 from otw_policies.recall.budgets import is_follow_up
 from otw_policies.text.language import language
-
-if TYPE_CHECKING:
-    from datetime import datetime
-
-    from otw.plugin_host.registry import Plugins
-    from otw.store.log import Store
-    from otw.store.projections.sessions import Session
-    from otw.store.rows import Entry, Where
-    from otw_events.host import PromptSubmitted
 
 BEFORE_CHARS = 500
 

@@ -35,6 +35,8 @@ class Memory:
         self.home = home
         self.plugins: dict[str, pluggy.HookRelay] = {}
         self.is_upgrading = False
+        self.has_turns = False
+        """Turns or transcripts wait, and a worker may be needed for them."""
         self.is_spent = False
         """The process should end: only a new one is sure to hold no erased text."""
         self._store: HurriedStore | None = None

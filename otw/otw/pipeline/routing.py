@@ -1,17 +1,12 @@
 """Subagent routing: the rule for a window, and the send-back of a call that ignores it."""
 
-from __future__ import annotations
-
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
+from otw.pipeline.visit import Visit
 from otw.plugin_host.registry import PluginFault
 from otw.plugin_host.results import by_name, one, optional
+from otw_events.host import ToolRequested
 from otw_events.values import Model
-
-if TYPE_CHECKING:
-    from otw.pipeline.visit import Visit
-    from otw_events.host import ToolRequested
 
 
 def rule(visit: Visit) -> str | None:

@@ -4,10 +4,12 @@ import os
 import sys
 import threading
 from collections.abc import Sequence
+from pathlib import Path
 
 from otw import faults
 from otw.plugin_host.discovery import installed
 from otw.plugin_host.registry import Plugins
+from otw.processes.stopping import STARTING, is_held, is_starting
 from otw.store.log import HurriedStore
 from otw.store.projections import activity, queue
 from otw.store.rows import DAY_MS, to_ms
@@ -22,12 +24,21 @@ _FREQUENT = {"tool.requested", "tool.finished", "host.other"}
 def is_wanted(store: HurriedStore, plugins: Plugins, events: Sequence[Observed]) -> bool:
     if store.spooling:
         return True
-    if all(item.event.type in _FREQUENT and not item.transcript for item in events):
+    if _are_routine(events):
+        return False
+    return has_text_to_delete(store, plugins) or _index_is_missing(plugins) or is_due(store)
+
+
+def has_turns(store: HurriedStore, plugins: Plugins, events: Sequence[Observed]) -> bool:
+    """Whether turns or transcripts wait. They may need no worker yet."""
+    if _are_routine(events) or not plugins.config.capture:
         return False
     opened = any(item.event.type == "window.opened" for item in events)
-    if plugins.config.capture and queue.has_work(store.db, provisional=opened):
-        return True
-    return has_text_to_delete(store, plugins) or _index_is_missing(plugins) or is_due(store)
+    return queue.has_work(store.db, provisional=opened)
+
+
+def _are_routine(events: Sequence[Observed]) -> bool:
+    return all(item.event.type in _FREQUENT and not item.transcript for item in events)
 
 
 def has_text_to_delete(store: HurriedStore, plugins: Plugins) -> bool:
@@ -53,13 +64,13 @@ def _expiry_is_overdue(store: HurriedStore, plugins: Plugins) -> bool:
 
 
 def start(home: str) -> None:
-    """Start it with no handle of the host's, or the host would wait for it to end."""
-    if not starts_workers():
-        return
+    """Start one, unless one will see what has been appended: it looks again before it ends."""
     try:
-        command = [sys.executable, "-P", "-m", "otw.worker"]
-        worker = Detached(command, os.environ | {"OTW_HOME": home})
+        if starts_workers() and not (is_starting(home) or is_held(home, "worker")):
+            Path(home, STARTING).touch(0o600)
+            command = [sys.executable, "-P", "-m", "otw.worker"]
+            worker = Detached(command, os.environ | {"OTW_HOME": home})
+            # Or it would stay a zombie for as long as the resident lives.
+            threading.Thread(target=worker.wait, daemon=True).start()
     except OSError as error:
         faults.note(home, "worker-unstarted", error=error)
-    else:  # Or it would stay a zombie for as long as the resident lives.
-        threading.Thread(target=worker.wait, daemon=True).start()

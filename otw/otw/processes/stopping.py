@@ -12,6 +12,8 @@ from otw.store.locks import POLL_SECONDS, lock
 from otw_launch import address
 
 PATIENCE_SECONDS = 5
+STARTING = "worker-starting.lock"
+STARTING_SECONDS = 10
 
 
 @contextmanager
@@ -20,10 +22,25 @@ def stoppable(home: str) -> Iterator[None]:
     with open(_pid_file(home), "w", encoding="ascii", opener=private) as file:
         file.write(str(os.getpid()))
     with lock(home, "worker-pid"):
+        Path(home, STARTING).unlink(missing_ok=True)
         yield
 
 
+def is_starting(home: str) -> bool:
+    """A worker imports for a second before it takes its lock. It deletes the mark once it has."""
+    try:
+        return 0 <= time.time() - os.path.getmtime(Path(home, STARTING)) < STARTING_SECONDS
+    except OSError:
+        return False
+
+
+def let_worker_start(home: str) -> None:
+    while is_starting(home):
+        time.sleep(POLL_SECONDS)
+
+
 def stop_worker(home: str) -> None:
+    let_worker_start(home)
     with suppress(OSError, ValueError):
         if os.path.exists(_pid_file(home)) and is_held(home, "worker-pid"):
             _stop(int(Path(_pid_file(home)).read_text("ascii")), home, "worker-pid")

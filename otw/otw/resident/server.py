@@ -15,16 +15,21 @@ import threading
 import time
 from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
+from otw import faults
 from otw.hook.run import answer
 from otw.pipeline.memory import Memory
-from otw.resident import surroundings
+from otw.processes import spawn
+from otw.resident import errands, surroundings
 from otw.resident.door import Door, Line
 from otw.resident.installation import Installation
+from otw.worker.transcripts import SETTLE_MS
 from otw_launch.request import Request, starts_workers
 
 IDLE_SECONDS = 30 * 60
 LOOK_AROUND_SECONDS = 2.0
+LONGEST_DELAY_SECONDS = 5.0
 PLUGIN_PATIENCE_SECONDS = 0.25
 """How long a third party's plugin may keep another hook waiting."""
 PATIENCE_IN_STARTS = 3
@@ -65,6 +70,13 @@ class Call:
             self._line.send((self._reply, plugin, done))
 
 
+class Errand(NamedTuple):
+    request: Request
+    """The last that left turns waiting. A worker would have had its environment."""
+    due: float
+    latest: float
+
+
 class Server:
     def __init__(self, door: Door) -> None:
         self._door = door
@@ -72,44 +84,70 @@ class Server:
         self._memory = Memory(door.place.home)
         self._calls: queue.SimpleQueue[Call] = queue.SimpleQueue()
         self._read = surroundings.ReadAtImport()
+        self._errand: Errand | None = None
         self._current: Call | None = None
         self._patience = PATIENCE_IN_STARTS * (time.time_ns() - door.opened) / 1e9
 
     def serve(self) -> None:
         threading.Thread(target=self._accept, daemon=True).start()
-        idle = 0.0
-        while self._door.is_open and idle < IDLE_SECONDS:
+        last = time.monotonic()
+        while self._door.is_open and not self._memory.is_spent:
+            if self._errand and time.monotonic() >= self._errand.due:
+                if self._is_out_of_date():
+                    return
+                self._run_errand(self._errand)
+            wait = self._errand.due - time.monotonic() if self._errand else LOOK_AROUND_SECONDS
             try:
-                call = self._calls.get(timeout=LOOK_AROUND_SECONDS)
+                call = self._calls.get(timeout=max(0, wait))
             except queue.Empty:
-                idle += LOOK_AROUND_SECONDS
-                self._memory.close_store()
-                if self._is_out_of_date() or self._memory.has_outlived_its_store():
+                if not self._errand and self._has_reason_to_leave(idle=time.monotonic() - last):
                     return
                 continue
-            idle = 0
             if self._is_out_of_date() or not self._read.suit(call.request):
                 return
             if call.taken.acquire(blocking=False):
                 self._answer(call)
-            if self._memory.is_spent:
-                return
+            last = time.monotonic()
 
     def close(self) -> None:
         self._door.close()
         self._memory.close_store()
+        if self._errand:
+            with surroundings.of(self._errand.request):
+                spawn.start(self._memory.home)
 
     def _answer(self, call: Call) -> None:
+        request, memory = call.request, self._memory
         call.began, self._current = time.monotonic(), call
-        with surroundings.of(call.request):
-            answer(call.request, call, self._memory, partial(self._read.noting, call.request))
+        with surroundings.of(request):
+            answer(request, call, memory, partial(self._read.noting, request))
             if not starts_workers():  # A sandbox's test may go on to copy or spoil the store.
-                self._memory.close_store()
-            if self._memory.is_spent:
-                self.close()
-            call.finish()
+                memory.close_store()
+            elif memory.has_turns:
+                self._plan_errand(request)
+        memory.has_turns = False
+        if memory.is_spent:
+            self._door.close()
+            memory.close_store()
+        call.finish()
         self._current = None
         self._installation.note_imports()
+
+    def _plan_errand(self, request: Request) -> None:
+        """For when the transcript has settled. A stream of hooks cannot put it off for ever."""
+        now = time.monotonic()
+        latest = self._errand.latest if self._errand else now + LONGEST_DELAY_SECONDS
+        self._errand = Errand(request, min(now + SETTLE_MS / 1000, latest), latest)
+
+    def _run_errand(self, errand: Errand) -> None:
+        with surroundings.of(errand.request):
+            errands.run(self._memory)
+        self._errand = None
+
+    def _has_reason_to_leave(self, idle: float) -> bool:
+        self._memory.close_store()
+        gone = self._is_out_of_date() or self._memory.has_outlived_its_store()
+        return gone or idle >= IDLE_SECONDS
 
     def _is_out_of_date(self) -> bool:
         return not self._door.can_be_found() or self._installation.has_changed()
@@ -155,6 +193,7 @@ def serve(door: Door) -> None:
     gc.freeze()  # What has been imported will never be garbage.
     try:
         server.serve()
-    finally:
-        server.close()
-        os._exit(0)  # A plugin may have left a thread running.
+    except Exception as error:  # noqa: BLE001
+        faults.note(door.place.home, "hook-failed", error=error)
+    server.close()
+    os._exit(0)  # A plugin may have left a thread running.

@@ -13,7 +13,7 @@ from typing import Any, Self
 
 from otw import faults
 from otw.config import DEFAULTS
-from otw.processes.stopping import stop_residents
+from otw.processes.stopping import let_worker_start, stop_residents
 from otw.store.locks import lock
 from otw_events.host import Reply
 from otw_launch.detach import entry
@@ -62,6 +62,7 @@ class Sandbox:
         """End the resident, wait for a worker, and delete the folder if the sandbox made it."""
         _stop_residents(self._homes)
         if self.home.is_dir():
+            let_worker_start(str(self.home))
             with lock(str(self.home), "worker"):
                 pass
         if self._temporary:

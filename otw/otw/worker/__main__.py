@@ -3,9 +3,10 @@
 import os
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 from otw import config, faults
-from otw.processes.stopping import stoppable
+from otw.processes.stopping import STARTING, stoppable
 from otw.store.db import StoreMissing, fault_code
 from otw.store.locks import lock
 from otw.worker import shift
@@ -30,6 +31,7 @@ def _work(home: str) -> None:
     while True:
         with lock(home, "worker", wait=False) as taken:
             if not taken:
+                Path(home, STARTING).unlink(missing_ok=True)
                 return
             with stoppable(home):
                 outcome = shift.work(home)
