@@ -50,6 +50,7 @@ TOKEN_FIELDS = (
     "cache_read_input_tokens",
     "output_tokens",
 )
+ESSENTIAL_FIELDS = ("turns", "id", "verdicts", "quote", "kind", "lasting", "stated", "on")
 SCHEMA_FAILURES = ("error_max_turns", "error_max_structured_output_retries")
 
 
@@ -68,7 +69,7 @@ def otw_judge(
             *("-p", *SEAL, "--setting-sources", sources),
             *("--settings", cli.write("settings.json", json.dumps(settings))),
             *("--system-prompt-file", cli.write("instructions.md", JUDGE_INSTRUCTIONS)),
-            *("--output-format", "json", "--json-schema", JUDGE_SCHEMA),
+            *("--output-format", "json", "--json-schema", _lenient(JUDGE_SCHEMA)),
             f"--model={model or DEFAULT_MODEL}",
         ]
         result = read_result(cli.run(args, describe_turns(turns)))
@@ -124,6 +125,16 @@ def _route(provider: str, env: Mapping[str, str]) -> tuple[str, dict[str, Any]] 
         return None
     pinned = {name: chosen.get(name, "") for name in providers.VARIABLES if provider}
     return sources, login | SEAL_SETTINGS | {"env": SEAL_ENV | pinned}
+
+
+def _lenient(schema: str) -> str:
+    """Claude Code throws a whole answer away for one missing field, though most have a default."""
+
+    def relaxed(part: dict[str, Any]) -> dict[str, Any]:
+        required = [name for name in part.get("required", ()) if name in ESSENTIAL_FIELDS]
+        return part | {"required": required} if "required" in part else part
+
+    return json.dumps(json.loads(schema, object_hook=relaxed), separators=(",", ":"))
 
 
 def _signed_in(cli: Program) -> bool:
