@@ -131,11 +131,11 @@ class Recorder:
 
     def _is_to_show(self, verdict: Verdict, habit: Habit | None) -> bool:
         """A habit shows its newest quote that is `alone`, so a less clear repeat is not."""
-        if verdict.about or not stands_alone(verdict.quote):
+        new = clarity(verdict.quote, routine=verdict.routine)
+        if verdict.about or not new[0]:
             return False
         if habit is None or habit.about or self._source == "add":
             return True
-        new = clarity(verdict.quote, routine=verdict.routine)
         shown = clarity(habit.quote, routine=habit.routine)
         return new > shown if verdict.routine else new >= shown
 

@@ -12,6 +12,7 @@ from otw_policies.text.words import terms
 
 SESSIONS_FOR_A_HABIT = 2
 SESSIONS_THAT_END_DOUBT = 3
+ROUTINE_TERMS = 3
 REQUEST_CHARS = 300
 
 Standing = Literal["one-off", "candidate", "suggestion", "habit"]
@@ -46,7 +47,13 @@ def as_candidate(verdict: Verdict, turn: Turn, host: str = "", provider: str = "
     )
 
 
-def clarity(quote: str, *, routine: bool) -> tuple[bool, ...]:
-    """Orders a habit's messages: a rule says more than a request, and that more than a question."""
-    asks = quote.rstrip().endswith(("?", "？"))
-    return stands_alone(quote), not routine, not asks, len(terms(quote)) > 1
+def clarity(quote: str, *, routine: bool) -> tuple[int, ...]:
+    """Orders a habit's messages. One whose first figure is 0 makes no sense alone.
+
+    A rule says more than a request, and that more than a question. Of a routine's requests, the
+    clearest names the step and little else, since the rest was about that day's task.
+    """
+    named, tells = len(terms(quote)), not quote.rstrip().endswith(("?", "？"))
+    if routine:
+        return named > 1, False, -max(named, ROUTINE_TERMS), tells
+    return stands_alone(quote), True, tells, named > 1

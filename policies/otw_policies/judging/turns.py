@@ -13,7 +13,8 @@ from otw_policies.privacy.redact import redact
 from otw_policies.privacy.scrubbing import ANSWER_CHARS, MAX_CHANGES, scrub_call
 
 MAX_CALLS = 20
-MAX_STEPS = 12
+MAX_STEPS = 20
+LAST_STEPS = 6
 STEP_CHARS = 200
 REQUEST_CHARS = 800
 
@@ -119,7 +120,7 @@ def in_brief(call: ToolRequested) -> ToolRequested:
 
 
 def last_steps(calls: Iterable[ToolRequested]) -> tuple[ToolRequested, ...]:
-    return tuple(map(in_brief, deque(filter(is_step, calls), maxlen=MAX_STEPS // 2)))
+    return tuple(map(in_brief, deque(filter(is_step, calls), maxlen=LAST_STEPS)))
 
 
 def describe_call(call: ToolRequested) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from otw.api import Candidate, Turn, Verdict, hookimpl
-from otw_plugins.judge.local.objections import is_pointed, may_object
+from otw_plugins.judge.local.objections import is_pointed, may_object, themed_remark
 from otw_plugins.judge.local.routines import named_steps
 from otw_plugins.judge.local.verdicts import find_verdicts
 from otw_policies.grammar import find_rules
@@ -33,6 +33,6 @@ def _urgency(turn: Turn) -> str:
         return "now"
     if named_steps(turn.reply):  # What the agent does next will show which step is meant.
         return "later"
-    if is_pointed(turn):
+    if is_pointed(turn) or themed_remark(turn):
         return "now"
     return "later" if may_object(turn) or language(turn.reply) not in {"", *READABLE} else "never"

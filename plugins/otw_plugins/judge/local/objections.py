@@ -1,6 +1,10 @@
 """Objections that are no plain rule, and whether the user has made one before."""
 
+import re
+import tomllib
 from collections.abc import Sequence
+from functools import cache
+from importlib import resources
 
 from otw.api import Candidate, Habit, ToolRequested, Turn
 from otw_plugins.judge.local.features import features
@@ -10,13 +14,15 @@ from otw_policies.judging.turns import last_steps
 from otw_policies.judging.verdicts import USERS_OWN_STEPS
 from otw_policies.shell.commands import split_commands
 from otw_policies.text.sentences import span
-from otw_policies.text.words import terms, words
+from otw_policies.text.words import fold, terms, words
 
 OBJECTS_FROM = 0.5
 """With this, about as many corrections are found as there are."""
 QUOTED_FROM = 0.3
 """Beside an objecting sentence, a likely one is quoted too: it often says what to do instead."""
 QUOTE_CHARS = 200
+REMARK_CHARS = 300
+"""Up to this length a message is about one thing."""
 POINTED_UP_TO_CHARS = 400
 LOOSELY_ALIKE_FROM = 0.5
 
@@ -55,14 +61,25 @@ def objection_in(turn: Turn) -> str:
     return span(turn.reply, texts[start:end])
 
 
+def themed_remark(turn: Turn) -> str:
+    """The sentence of a short reply that raises one of the common themes."""
+    texts = own_sentences(turn.reply) if len(turn.reply) <= REMARK_CHARS and not turn.first else []
+    return next(filter(themes, texts), "")
+
+
+def themes(text: str) -> set[str]:
+    return {name for name, pattern in _themes().items() if pattern.search(fold(text))}
+
+
 def made_before(quote: str, turn: Turn, earlier: Sequence[Candidate]) -> list[Candidate]:
     """The earlier objections that surely want the same."""
     named, ran = _programs(quote), _commands(last_steps(turn.calls))
-    said = set(terms(quote))
+    said, raised = set(terms(quote)), themes(quote)
     return [
         each
         for each in earlier
-        if (named and _is_about_one_command(named, _programs(each.quote), ran, each))
+        if raised & themes(each.quote)
+        or (named and _is_about_one_command(named, _programs(each.quote), ran, each))
         or (said.intersection(terms(each.quote)) and relate(quote, [_as_habit(each)]).repeats)
     ]
 
@@ -111,3 +128,9 @@ def _roles(turn: Turn) -> set[str]:
 
 def _fits(turn: Turn, texts: Sequence[str]) -> bool:
     return 0 < len(span(turn.reply, texts)) <= QUOTE_CHARS
+
+
+@cache
+def _themes() -> dict[str, re.Pattern[str]]:
+    rows = tomllib.loads(resources.files(__package__).joinpath("themes.toml").read_text("utf-8"))
+    return {name: re.compile(pattern.replace("\n", "")) for name, pattern in rows.items()}

@@ -1,5 +1,6 @@
 """Short messages that name a step, which the agent then took."""
 
+import re
 import tomllib
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
@@ -22,6 +23,7 @@ SHORT_CHARS = 160
 COMMAND_WORDS = 3
 HANDING_OVER = ("git commit", "git push", "gh pr create")
 
+_TAKES_AN_OFFER = re.compile(r"(?i)\W*(?:yes|yeah|yep|sure|\d+[.)])(?!\w)")
 _DECLINING = ("don't", "dont ", "do not", "no need", "never", "skip", "stop ", "not yet", "later")
 _RUNNERS = frozenset({"make", "just", "task", "mise", "rake", "nox", "tox"})
 _SERVING = frozenset(terms("run dev start serve preview watch install add"))
@@ -46,6 +48,7 @@ class Asked(NamedTuple):
     quote: str
     commands: tuple[str, ...]
     """Those by which the agent took it."""
+    taken: bool
 
 
 def named_steps(message: str) -> list[tuple[Step, str]]:
@@ -59,8 +62,10 @@ def asked_for(message: str, after: Sequence[ToolRequested]) -> Asked | None:
     for step, text in (*named_steps(message), *_named_scripts(message, ran)):
         commands = tuple(each for each in ran if set(words(each)).intersection(step.runs))
         if commands or any(_is_among(path, step.writes) for path in written):
-            return Asked(step, text, commands)
-    return None
+            return Asked(step, text, commands, taken=True)
+    # An agent that only answered, or whose session ended there, shows nothing either way.
+    unanswered = (Asked(step, text, (), taken=False) for step, text in named_steps(message))
+    return None if ran or written else next(unanswered, None)
 
 
 def enforcement(asked: Asked, turn: Turn) -> tuple[Check | None, Near]:
@@ -68,7 +73,7 @@ def enforcement(asked: Asked, turn: Turn) -> tuple[Check | None, Near]:
     paths = _paths((*turn.calls, *turn.after))
     sources = tuple(sorted({f"*{PurePosixPath(path).suffix}" for path in paths} & {*SOURCE_FILES}))
     near = Near(commands=HANDING_OVER)
-    if not sources:
+    if not (sources and asked.taken):
         return None, near
     if asked.commands:
         return Check(on="finish", paths=sources, unless=asked.commands), near
@@ -78,7 +83,8 @@ def enforcement(asked: Asked, turn: Turn) -> tuple[Check | None, Near]:
 
 
 def _requests(message: str) -> list[str]:
-    texts = own_sentences(message) if len(message) <= SHORT_CHARS else []
+    is_unprompted = len(message) <= SHORT_CHARS and not _TAKES_AN_OFFER.match(message)
+    texts = own_sentences(message) if is_unprompted else []
     return [text for text in texts if not any(word in fold(text) for word in _DECLINING)]
 
 

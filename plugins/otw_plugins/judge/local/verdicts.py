@@ -1,18 +1,30 @@
 """What the local judge says of one reply. It makes a habit only where it can be sure."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from otw.api import Candidate, Turn, Verdict
-from otw_plugins.judge.local.objections import is_pointed, loosely_alike, made_before, objection_in
+from otw_plugins.judge.local.objections import (
+    REMARK_CHARS,
+    is_pointed,
+    loosely_alike,
+    made_before,
+    objection_in,
+    themed_remark,
+    themes,
+)
 from otw_plugins.judge.local.routines import Asked, asked_for, enforcement, named_steps
 from otw_plugins.judge.local.signals import signals
+from otw_policies.checks.playing import play
+from otw_policies.checks.scene import Scene
 from otw_policies.grammar import find_rules, own_sentences, read_rule, relate, stands_alone
+from otw_policies.habits.evidence import SESSIONS_FOR_A_HABIT
+from otw_policies.judging.verdicts import USERS_OWN_STEPS
 from otw_policies.text.sentences import sentences
 from otw_policies.text.words import terms
 
 MAX_RULES = 4
-REMARK_CHARS = 300
-"""Up to this length a message is about one thing, and may retell or end a habit in passing."""
+_BAN = re.compile(r"(?i)(?:\w+\W+)?(?:don['’]?t|do not)\b")
 
 
 def find_verdicts(turn: Turn, earlier: Sequence[Candidate]) -> list[Verdict]:
@@ -22,13 +34,13 @@ def find_verdicts(turn: Turn, earlier: Sequence[Candidate]) -> list[Verdict]:
         return verdicts[:MAX_RULES]
     if asked := asked_for(turn.reply, turn.after):
         return [_routine(turn, asked, earlier)]
-    if quote := objection_in(turn):
+    if quote := themed_remark(turn) or objection_in(turn):
         return [_objection(turn, quote, earlier)]
     return []
 
 
 def _rules(turn: Turn, earlier: Sequence[Candidate]) -> Iterator[Verdict]:
-    for rule in find_rules(turn.reply, turn.time, turn.calls):
+    for rule in find_rules(turn.reply, turn.time, turn.calls) or _bans(turn):
         if _picks_an_option(turn, rule.quote):
             continue
         relation = relate(rule.quote, turn.habits)
@@ -42,6 +54,16 @@ def _rules(turn: Turn, earlier: Sequence[Candidate]) -> Iterator[Verdict]:
             replaces=relation.replaces,
             again=tuple(each.id for each in made_before(rule.quote, turn, _objections(earlier))),
         )
+
+
+def _bans(turn: Turn) -> Iterator[Verdict]:
+    """A mere "don't" is a plain rule too, when it names a command that the agent has just run."""
+    for text in own_sentences(turn.reply) if len(turn.reply) <= REMARK_CHARS else ():
+        if _BAN.match(text) and not _is_for_once(text):
+            check = (reading := _reading(turn, text)).check
+            banned = set(terms(" ".join(check.starts))) - USERS_OWN_STEPS if check else set()
+            if check and banned and play(check, turn.calls, scene=Scene(turn.root)):
+                yield reading
 
 
 def _retellings(turn: Turn) -> Iterator[Verdict]:
@@ -59,10 +81,10 @@ def _routine(turn: Turn, asked: Asked, earlier: Sequence[Candidate]) -> Verdict:
         named = [step for step, _ in named_steps(quote)]
         return asked.step in named or (not asked.step.names and asked.step.name in quote)
 
-    def asked_for_it(other: Candidate) -> bool:
-        theirs = asked_for(other.quote, other.after) if other.routine else None
-        return theirs is not None and theirs.step == asked.step
-
+    theirs = ((each, asked_for(each.quote, each.after)) for each in earlier if each.routine)
+    same = [(each, it.taken) for each, it in theirs if it and it.step == asked.step]
+    taken_in = {each.session for each, taken in same if taken}
+    taken_in |= {turn.session} if asked.taken else set()
     habits = (habit.id for habit in turn.habits if habit.routine and wants_it(habit.quote))
     check, near = enforcement(asked, turn)
     return Verdict(
@@ -71,7 +93,8 @@ def _routine(turn: Turn, asked: Asked, earlier: Sequence[Candidate]) -> Verdict:
         cues=read_rule(asked.quote, turn.time, context=turn.request).cues,
         routine=True,
         repeats=next(habits, None) or relate(asked.quote, turn.habits).repeats,
-        again=tuple(each.id for each in earlier if asked_for_it(each)),
+        again=tuple(each.id for each, _ in same) if taken_in else (),
+        doubtful=len(taken_in) < SESSIONS_FOR_A_HABIT,
         check=check,
         near=near,
     )
@@ -85,7 +108,9 @@ def _objection(turn: Turn, quote: str, earlier: Sequence[Candidate]) -> Verdict:
     same = made_before(quote, turn, others)
     alike = same or (loosely_alike(quote, others) if stands_alone(quote) else [])
     checks = (read_rule(each.quote, each.time, each.before).check for each in same)
+    raised = themes(quote)
     return reading.replace(
+        repeats=next((habit.id for habit in turn.habits if raised & themes(habit.quote)), None),
         candidate=True,
         again=tuple(each.id for each in alike),
         doubtful=not same,
