@@ -1,32 +1,39 @@
 """What needs the user's say."""
 
-import json
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import UTC, datetime, timedelta
-from typing import Literal
+from typing import Literal, NamedTuple, get_args
 
 import attrs
 
 from otw.actions import forget
+from otw.actions.add import add
 from otw.actions.edit import edit
-from otw.actions.workspace import Workspace
-from otw.learning.recording import quote_digest
+from otw.actions.wording import quoted
+from otw.actions.workspace import Refusal, Workspace
 from otw.store import erase
+from otw.store.log import quote_digest
 from otw.store.projections import places
-from otw.store.queries import records
+from otw.store.queries import evidence, records, review
 from otw.store.queries.records import Correction
 from otw.store.rows import GLOBAL, entry, to_ms
 from otw_events.admin import SuggestionDeclined
+from otw_events.habits import CorrectionWithdrawn
+from otw_events.judging import CandidatesDropped
 from otw_events.values import Habit
-from otw_policies.habits.relate import relate
+from otw_policies.grammar import find_rules, relate, weakens_safeguard
+from otw_policies.judging.verdicts import gist
 from otw_policies.retyped import retyped
+from otw_policies.text.words import terms
 
 UNUSED_AFTER = timedelta(days=90)
 """Also how long a habit that the user has reviewed is left alone."""
 COMMON_WORD_HABITS = 30
 
-Topic = Literal["held", "global", "checkOff", "unused", "retyped"]
+Topic = Literal["guesses", "held", "global", "checkOff", "unused", "retyped"]
+TOPICS: tuple[Topic, ...] = get_args(Topic)
+QUICK = frozenset({"guesses", "held", "checkOff"})
 
 
 @attrs.frozen
@@ -35,42 +42,77 @@ class Item:
     quote: str
     habit: Correction | None = None
     twins: Sequence[Correction] = ()
-    """The same habit in other projects."""
+    """The same habit in other projects, or the other guesses."""
+    evidence: Sequence[Correction] = ()
+    """The messages behind a suggestion. Any other held habit has none."""
     project: str = ""
     sessions: int = 0
 
 
-def gather(space: Workspace, place: places.Place | None = None) -> list[Item]:
-    """In every project, or in one."""
+class _Habit(NamedTuple):
+    summed: Correction
+    said: Sequence[Correction]
+
+
+def gather(
+    space: Workspace, place: places.Place | None = None, topics: Collection[Topic] = TOPICS
+) -> list[Item]:
+    """In every project, or in one. Only the `QUICK` topics do without reading every habit."""
     db, now = space.store.db, datetime.now(UTC)
-    since = to_ms(now - UNUSED_AFTER)
-    said = (records.records_of(db, habit) for habit in records.all_habit_ids(db, to_ms(now)))
-    habits = [(records.summary(each, now), each) for each in said]
-    habits = [(habit, each) for habit, each in habits if not habit.quarantined]
-    live = [habit for habit, _ in habits if not habit.held]
-    settled = _ids(space, "SELECT habit FROM habit_marks WHERE reviewed > ?", since)
-    used = _ids(space, _USED, since)
-    items = [
-        Item("held", held[-1].quote, habit)
-        for habit, each in habits
-        if (held := [record for record in each if record.held])
-    ]
-    asked = [habit for habit in live if habit.id not in settled]
-    items += _recurring(space, asked)
-    items += (Item("checkOff", h.quote, h) for h in asked if h.check and h.check_off)
-    items += (
-        Item("unused", habit.quote, habit)
-        for habit in asked
-        if now - habit.time > UNUSED_AFTER and habit.id not in used and not habit.pinned
-    )
-    items += _retyped(space, [habit for habit, _ in habits])
+    ids = records.all_habit_ids(db, to_ms(now))
+    if QUICK.issuperset(topics):
+        flagged = review.flagged(db) | set(evidence.guesses(db) if "guesses" in topics else ())
+        ids = [id_ for id_ in ids if id_ in flagged]
+    read = (_Habit(records.summary(said, now), said) for said in records.records_of_each(db, ids))
+    habits = [habit for habit in read if not habit.summed.quarantined]
+    settled = review.reviewed_since(db, to_ms(now - UNUSED_AFTER))
+    asked = [habit for habit, _ in habits if not habit.held and habit.id not in settled]
+    finders: dict[Topic, Iterable[Item]] = {
+        "guesses": _guesses(space, habits, place),
+        "held": _held(space, habits),
+        "global": _global(space, asked),
+        "checkOff": (Item("checkOff", h.quote, h) for h in asked if h.check and h.check_off),
+        "unused": _unused(space, asked, now),
+        "retyped": _retyped(space, [habit for habit, _ in habits]),
+    }
+    items = (item for topic, found in finders.items() if topic in topics for item in found)
     return [item for item in items if place is None or _projects(item) & {GLOBAL, *place.ids}]
 
 
-_USED = """
-SELECT DISTINCT atom FROM events, json_tree(data)
-WHERE events.type IN ('block.delivered', 'call.sent_back') AND time > ? AND json_tree.type = 'text'
-"""
+def keep(space: Workspace, item: Item, words: str | None = None) -> None:
+    """Accept a held habit or a retyped instruction, perhaps in better `words`."""
+    if item.habit:
+        edit(space, item.habit, quote=words, held=False)
+    else:
+        add(space, words or item.quote, places.with_keys(space.store.db, [item.project]))
+
+
+def keep_all(space: Workspace, items: Iterable[Item]) -> int:
+    """Returns how many were left, since they switch off a safeguard and need a look of their own."""
+    left = 0
+    for item in items:
+        if weakens_safeguard(item.quote):
+            left += 1
+        else:
+            keep(space, item)
+    return left
+
+
+def keep_suggested(space: Workspace, place: places.Place) -> str:
+    keep(space, item := _last_suggested(space, place))
+    return f"otw keeps {quoted(item.quote)}."
+
+
+def drop_suggested(space: Workspace, place: places.Place) -> str:
+    drop(space, item := _last_suggested(space, place))
+    return f"otw dropped {quoted(item.quote)}, and will not suggest it again."
+
+
+def _last_suggested(space: Workspace, place: places.Place) -> Item:
+    waiting = {i.habit.id: i for i in gather(space, place, ["held"]) if i.habit and i.evidence}
+    if not waiting:
+        raise Refusal("no suggestion is waiting in this project.")
+    return waiting[review.last_offered(space.store.db, list(waiting))]
 
 
 def make_global(space: Workspace, habit: Correction, twins: Sequence[Correction]) -> None:
@@ -91,11 +133,26 @@ def leave(space: Workspace, item: Item) -> None:
 
 def discard(space: Workspace, item: Item) -> None:
     """Erase the habit or, of one that is live, only the records that are held."""
-    said = records.records_of(space.store.db, item.habit.id) if item.habit else []
+    habits = filter(None, (item.habit, *(item.twins if item.topic == "guesses" else ())))
+    said = [record for each in habits for record in records.records_of(space.store.db, each.id)]
     ids = [record.id for record in said if record.held or item.topic != "held"]
     with space.store.writing():
         erase.begin(space.store, erase.describe(space.store, ids, []))
     forget.resume(space)
+
+
+def drop(space: Workspace, item: Item) -> None:
+    """Turn it down. A suggestion's words stay as an example for the judge, until they expire."""
+    if not (said := item.evidence):
+        (discard if item.habit else leave)(space, item)
+        return
+    declined = (SuggestionDeclined(digest=quote_digest(space.store, each.quote)) for each in said)
+    events = (
+        CorrectionWithdrawn(ids=tuple(each.id for each in said)),
+        CandidatesDropped(turns=tuple(each.turn for each in said)),
+        *declined,
+    )
+    space.store.append(*map(entry, events))
 
 
 def still_stands(space: Workspace, item: Item) -> bool:
@@ -104,16 +161,56 @@ def still_stands(space: Workspace, item: Item) -> bool:
     return said is None or any(record.lasting for record in said)
 
 
-def _ids(space: Workspace, query: str, parameter: int) -> set[str]:
-    return {id_ for (id_,) in space.store.db.execute(query, (parameter,))}
-
-
 def _projects(item: Item) -> set[str]:
     return {item.project, *(habit.project for habit in (item.habit, *item.twins) if habit)}
 
 
 def _as_habit(habit: Correction) -> Habit:
     return Habit(id=habit.id, quote=habit.quote, time=habit.time, cues=habit.cues)
+
+
+def _guesses(
+    space: Workspace,
+    habits: Sequence[_Habit],
+    place: places.Place | None,
+) -> Iterator[Item]:
+    """What an earlier release's local judge kept, and today's would not."""
+    unsure = set(evidence.guesses(space.store.db))
+    guesses = [
+        habit
+        for habit, said in habits
+        if habit.id in unsure
+        and (place is None or habit.project in place.ids)
+        and len({each.session for each in said}) == 1
+        and not find_rules(habit.quote, None)
+    ]
+    if guesses:
+        yield Item("guesses", guesses[0].quote, guesses[0], guesses[1:])
+
+
+def _held(space: Workspace, habits: Sequence[_Habit]) -> Iterator[Item]:
+    suggested = {each.habit for each in evidence.suggestions(space.store.db)}
+    for habit, said in habits:
+        if habit.id in suggested:
+            yield Item("held", habit.quote, habit, evidence=said)
+        elif held := [record for record in said if record.held]:
+            yield Item("held", held[-1].quote, habit)
+
+
+def _unused(space: Workspace, habits: Sequence[Correction], now: datetime) -> Iterator[Item]:
+    used = review.used_since(space.store.db, to_ms(now - UNUSED_AFTER))
+    for habit in habits:
+        if now - habit.time > UNUSED_AFTER and habit.id not in used and not habit.pinned:
+            yield Item("unused", habit.quote, habit)
+
+
+def _global(space: Workspace, habits: Sequence[Correction]) -> Iterator[Item]:
+    """Those that were said in several projects, or that say that they hold in all."""
+    yield from (recurring := list(_recurring(space, habits)))
+    offered = {each.id for item in recurring for each in (item.habit, *item.twins) if each}
+    for habit in habits:
+        if habit.everywhere and habit.project != GLOBAL and habit.id not in offered:
+            yield Item("global", habit.quote, habit)
 
 
 def _recurring(space: Workspace, habits: Sequence[Correction]) -> Iterator[Item]:
@@ -133,7 +230,7 @@ def _recurring(space: Workspace, habits: Sequence[Correction]) -> Iterator[Item]
             for other in near.values()
             if project[other.project] != project[habit.project]
             and grouped.isdisjoint((habit.id, other.id))
-            and relate(other.quote, [_as_habit(habit)])[0]
+            and relate(other.quote, [_as_habit(habit)]).repeats
         ]
         if twins:
             grouped.update(each.id for each in (habit, *twins))
@@ -141,33 +238,18 @@ def _recurring(space: Workspace, habits: Sequence[Correction]) -> Iterator[Item]
 
 
 def _words(quote: str) -> set[str]:
-    words = [word.strip(".,;:!?\"'`()") for word in quote.casefold().split()]
-    return {" ".join(words), *words}
+    return {gist(quote), *terms(quote)}
 
 
 def _retyped(space: Workspace, habits: Sequence[Correction]) -> Iterator[Item]:
     db = space.store.db
     typed: dict[str, list[tuple[str, str]]] = defaultdict(list)
-    for project, session, words in db.execute(_TYPED):
+    for project, session, words in review.typed(db):
         typed[project].append((session, words))
-    declined = db.execute("SELECT data FROM events WHERE type = ?", (SuggestionDeclined.type,))
-    known = {json.loads(data)["digest"] for (data,) in declined}
+    known = evidence.declined(db)
     for project, prompts in typed.items():
         ids = {GLOBAL, *places.keys_of(db, project)}
         stored = [_as_habit(habit) for habit in habits if habit.project in ids]
         for words, sessions in retyped(prompts):
-            if quote_digest(space.store, words) not in known and not relate(words, stored)[0]:
+            if quote_digest(space.store, words) not in known and not relate(words, stored).repeats:
                 yield Item("retyped", words, project=project, sessions=sessions)
-
-
-_TYPED = """
-SELECT keys.project, c.session,
-    iif(json_extract(c.data, '$.trimmed'), coalesce(words.body, ''), whole.body)
-FROM events c
-JOIN events p ON p.key = json_extract(c.data, '$.turn')
-JOIN texts whole ON whole.seq = p.seq AND whole.field = 'text'
-JOIN project_keys keys ON keys.key = c.project
-LEFT JOIN texts words ON words.seq = c.seq AND words.field = 'words'
-WHERE c.type = 'prompt.classified' AND json_extract(c.data, '$.author') IS NULL
-    AND c.seq > (SELECT coalesce(max(through), 0) FROM expiry)
-"""

@@ -1,30 +1,32 @@
 import shlex
 import sys
 from collections.abc import Callable
-from typing import get_args
+from functools import partial
 
 import click
 
 from otw.actions import review as reviewing
-from otw.actions.add import add
 from otw.actions.edit import edit
 from otw.actions.review import Item, Topic
-from otw.actions.wording import ago, describe_check, quoted
+from otw.actions.wording import ago, counted, describe_check, quoted
 from otw.actions.workspace import Workspace, open_workspace, tilde
 from otw.cli import options
 from otw.cli.printing import dim, heading, print_json
-from otw.store.projections import places
 from otw.store.queries.records import habit_json
 from otw_policies.recall.quoting import printable
 
+Choices = dict[str, Callable[[], object]]
+
 _TITLES: dict[Topic, str] = {
+    "guesses": "Guessed by an earlier release's local judge, and mostly meant for one task",
     "held": "Held, and not recalled until you accept it",
-    "global": "Said in several projects",
+    "global": "Said in several projects, or meant for all",
     "checkOff": "Its check is switched off",
     "unused": "Not used for a long time",
     "retyped": "You keep typing this",
 }
 _COMMANDS: dict[Topic, str] = {
+    "guesses": "otw review --clear-guesses",
     "held": "otw edit {id} --accept",
     "global": "otw edit {id} --global",
     "checkOff": "otw edit {id} --check-on",
@@ -45,19 +47,24 @@ _COMMANDS: dict[Topic, str] = {
     metavar="DIR",
     help="Only the project of DIR.",
 )
+@click.option(
+    "--clear-guesses",
+    is_flag=True,
+    help="Erase what an earlier release's local judge guessed, and do nothing else.",
+)
 @options.as_json
-def review(ask: bool | None, cwd: str | None, as_json: bool) -> None:
+def review(ask: bool | None, cwd: str | None, clear_guesses: bool, as_json: bool) -> None:
     """Walk through what needs your say.
 
-    Held habits, ones that could be global, switched-off checks, long-unused habits, and
+    Suggested and held habits, ones that could be global, switched-off checks, long-unused habits, and
     instructions that you have typed in three or more sessions.
     """
     with open_workspace() as space:
         items = reviewing.gather(space, space.place(cwd) if cwd else None)
-        if as_json:
-            print_json(
-                {t: [_json(space, i) for i in items if i.topic == t] for t in get_args(Topic)}
-            )
+        if clear_guesses:
+            _clear(space, [item for item in items if item.topic == "guesses"])
+        elif as_json:
+            print_json({t: _json_of(space, items, t) for t in reviewing.TOPICS})
         elif not items:
             click.echo("Nothing needs your review.")
         elif sys.stdin.isatty() if ask is None else ask:
@@ -69,18 +76,40 @@ def review(ask: bool | None, cwd: str | None, as_json: bool) -> None:
                 click.echo(f"  {_COMMANDS[item.topic].format(id=id_, words=words)}\n")
 
 
+def _clear(space: Workspace, items: list[Item]) -> None:
+    for item in items:
+        reviewing.discard(space, item)
+    space.catch_up()
+    click.echo(f"Erased {counted(sum(1 + len(item.twins) for item in items), 'guessed habit')}.")
+
+
+def _json_of(space: Workspace, items: list[Item], topic: Topic) -> list[dict[str, object]]:
+    chosen = [item for item in items if item.topic == topic]
+    if topic == "guesses":
+        habits = (habit for item in chosen for habit in (item.habit, *item.twins) if habit)
+        return [habit_json(space.store.db, habit) for habit in habits]
+    return [_json(space, item) for item in chosen]
+
+
 def _json(space: Workspace, item: Item) -> dict[str, object]:
     if item.habit is None:
         return {"quote": item.quote, "sessions": item.sessions}
     twins = {"alsoIn": [habit_json(space.store.db, twin) for twin in item.twins]}
-    return habit_json(space.store.db, item.habit) | {"quote": item.quote} | twins
+    said = {"quote": item.quote, "evidence": [each.quote for each in item.evidence]}
+    return habit_json(space.store.db, item.habit) | said | twins
 
 
 def _describe(item: Item, position: str) -> None:
-    heading(f"{position}{_TITLES[item.topic]}")
+    heading(f"{position}{'Suggested as a habit' if item.evidence else _TITLES[item.topic]}")
+    if item.topic == "guesses":
+        for habit in filter(None, (item.habit, *item.twins)):
+            click.echo(f"  {habit.id}  {quoted(habit.quote, 80)}")
+        return
     click.echo(f"  {quoted(item.quote, 1000)}")
     for habit in filter(None, (item.habit, *item.twins)):
         click.echo(dim(f"  {habit.id}, {ago(habit.time)}  {printable(tilde(habit.cwd))}"))
+    for said in (each for each in item.evidence if each.quote != item.quote):
+        click.echo(dim(f"  also {quoted(said.quote)}, {ago(said.time)}"))
     if item.habit and item.habit.check:
         click.echo(dim(f"  {describe_check(item.habit.check)}"))
     if item.sessions:
@@ -88,39 +117,66 @@ def _describe(item: Item, position: str) -> None:
 
 
 def _walk(space: Workspace, items: list[Item]) -> None:
+    settled: set[Topic] = set()
+
+    def settle_rest(number: int, *, keep: bool) -> None:
+        settled.add("held")
+        rest = [i for i in items[number:] if i.topic == "held" and reviewing.still_stands(space, i)]
+        if not keep:
+            for item in rest:
+                reviewing.drop(space, item)
+        elif left := reviewing.keep_all(space, rest):
+            click.echo(f"  {left} would switch off a safeguard, so `otw review` will ask again.")
+
     try:
-        for number, item in enumerate(items, 1):
-            if not reviewing.still_stands(space, item):
+        for number, item in enumerate(items):
+            if item.topic in settled or not reviewing.still_stands(space, item):
                 continue
-            _describe(item, f"{number} of {len(items)}. ")
-            choices = _choices(space, item) | {"skip": lambda: None}
-            keys = {name[0]: act for name, act in choices.items()}
-            question = "  " + ", ".join(f"[{name[0]}]{name[1:]}" for name in (*choices, "quit"))
-            kind = click.Choice([*keys, "q"], case_sensitive=False)
-            answer = click.prompt(question, type=kind, default="s", show_choices=False)
-            if answer == "q":
+            _describe(item, f"{number + 1} of {len(items)}. ")
+            choices = _choices(space, item)
+            if item.topic == "held" and any(each.topic == "held" for each in items[number + 1 :]):
+                choices["Keep the rest"] = partial(settle_rest, number, keep=True)
+                choices["Drop the rest"] = partial(settle_rest, number, keep=False)
+            if not _ask(choices):
                 return
-            keys[answer]()
-            click.echo()
     finally:
         space.catch_up()
 
 
-def _choices(space: Workspace, item: Item) -> dict[str, Callable[[], object]]:
+def _ask(choices: Choices) -> bool:
+    """Act on one key. Returns `False` for quit."""
+    choices = choices | {"skip": lambda: None}
+    keys = {name[0]: act for name, act in choices.items()}
+    keys = {key.upper(): act for key, act in keys.items() if key != "d"} | keys
+    question = "  " + ", ".join(f"[{name[0]}]{name[1:]}" for name in (*choices, "quit"))
+    kind = click.Choice([*keys, "q", "Q"])
+    answer = click.prompt(question, type=kind, default="s", show_choices=False)
+    if answer in keys:
+        keys[answer]()
+        click.echo()
+    return answer in keys
+
+
+def _choices(space: Workspace, item: Item) -> Choices:
+    def reword() -> None:
+        reviewing.keep(space, item, click.prompt("  In other words", default=printable(item.quote)))
+
     habit = item.habit
-    keep: dict[str, Callable[[], object]] = {"keep as it is": lambda: reviewing.leave(space, item)}
+    leave: Choices = {"keep as it is": partial(reviewing.leave, space, item)}
+    accept = partial(reviewing.keep, space, item)
     if habit is None:
-        place = places.with_keys(space.store.db, [item.project])
-        return {"add as a habit": lambda: add(space, item.quote, place)} | keep
-    forget: dict[str, Callable[[], object]] = {"forget": lambda: reviewing.discard(space, item)}
-    by_topic: dict[Topic, dict[str, Callable[[], object]]] = {
-        "held": {"accept": lambda: edit(space, habit, held=False), **forget},
-        "global": {"global": lambda: reviewing.make_global(space, habit, item.twins), **keep},
+        return {"add as a habit": accept, "reword": reword, **leave}
+    forget = partial(reviewing.discard, space, item)
+    drop: Choices = {"drop": partial(reviewing.drop, space, item)} if item.evidence else {}
+    by_topic: dict[Topic, Choices] = {
+        "guesses": {"clear them all": forget, **leave},
+        "held": {"accept": accept, "reword": reword, **drop, "forget": forget},
+        "global": {"global": lambda: reviewing.make_global(space, habit, item.twins), **leave},
         "checkOff": {
             "on again": lambda: edit(space, habit, check_off=False),
             "make it firm": lambda: edit(space, habit, firm=True),
-            **keep,
+            **leave,
         },
-        "unused": keep | forget,
+        "unused": {**leave, "forget": forget},
     }
     return by_topic[item.topic]
