@@ -88,7 +88,7 @@ def keep(space: Workspace, item: Item, words: str | None = None) -> None:
 
 
 def keep_all(space: Workspace, items: Iterable[Item]) -> int:
-    """Returns how many were left, since they switch off a safeguard and need a look of their own."""
+    """Returns how many it left: one that switches off a safeguard needs a look of its own."""
     left = 0
     for item in items:
         if weakens_safeguard(item.quote):

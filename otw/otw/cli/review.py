@@ -56,8 +56,8 @@ _COMMANDS: dict[Topic, str] = {
 def review(ask: bool | None, cwd: str | None, clear_guesses: bool, as_json: bool) -> None:
     """Walk through what needs your say.
 
-    Suggested and held habits, ones that could be global, switched-off checks, long-unused habits, and
-    instructions that you have typed in three or more sessions.
+    Suggested and held habits, ones that could be global, switched-off checks, long-unused habits,
+    and instructions that you have typed in three or more sessions.
     """
     with open_workspace() as space:
         items = reviewing.gather(space, space.place(cwd) if cwd else None)

@@ -24,7 +24,8 @@ WHERE c.type = 'prompt.classified' AND json_extract(c.data, '$.author') IS NULL
 def flagged(db: sqlite3.Connection) -> set[str]:
     """The habits that have a held record, or a check that is off."""
     found = db.execute(
-        "SELECT habit FROM corrections WHERE held UNION SELECT habit FROM habit_marks WHERE check_off"
+        "SELECT habit FROM corrections WHERE held"
+        " UNION SELECT habit FROM habit_marks WHERE check_off"
     )
     return {habit for (habit,) in found}
 

@@ -44,6 +44,9 @@ def objection_in(turn: Turn) -> str:
     """The span of the reply that most likely objects, if any does."""
     if not (may_object(turn) and (texts := own_sentences(turn.reply))):
         return ""
+    ran = {program for program, *_ in _commands(last_steps(turn.calls))}
+    if len(texts) == 1 and is_pointed(turn) and _programs(texts[0]) & ran:
+        return texts[0]
     # scikit-learn takes longer to load than all the rest of a turn's work.
     from otw_plugins.judge.local.model import chances  # noqa: PLC0415
 
@@ -123,7 +126,8 @@ def _as_habit(candidate: Candidate) -> Habit:
 
 
 def _roles(turn: Turn) -> set[str]:
-    return {signal.role for sentence in own_sentences(turn.reply) for signal in signals(sentence)}
+    found = {signal for sentence in own_sentences(turn.reply) for signal in signals(sentence)}
+    return {"pointed" if signal.name == "again" else signal.role for signal in found}
 
 
 def _fits(turn: Turn, texts: Sequence[str]) -> bool:

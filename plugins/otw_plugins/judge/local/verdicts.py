@@ -86,13 +86,14 @@ def _routine(turn: Turn, asked: Asked, earlier: Sequence[Candidate]) -> Verdict:
     taken_in = {each.session for each, taken in same if taken}
     taken_in |= {turn.session} if asked.taken else set()
     habits = (habit.id for habit in turn.habits if habit.routine and wants_it(habit.quote))
+    rules = [habit for habit in turn.habits if not habit.routine]
     check, near = enforcement(asked, turn)
     return Verdict(
         quote=asked.quote,
         kind=asked.step.kind,
         cues=read_rule(asked.quote, turn.time, context=turn.request).cues,
         routine=True,
-        repeats=next(habits, None) or relate(asked.quote, turn.habits).repeats,
+        repeats=next(habits, None) or relate(asked.quote, rules).repeats,
         again=tuple(each.id for each, _ in same) if taken_in else (),
         doubtful=len(taken_in) < SESSIONS_FOR_A_HABIT,
         check=check,
