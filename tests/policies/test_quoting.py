@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from otw_events.values import Habit, Quote
-from otw_policies.recall.quoting import frame, printable, quote, shorten, stands_alone
+from otw_policies.grammar import stands_alone
+from otw_policies.recall.quoting import frame, printable, quote, shorten
 from otw_policies.text.language import language
 
 NOW = datetime(2026, 11, 2, tzinfo=UTC)

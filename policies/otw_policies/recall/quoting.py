@@ -5,9 +5,8 @@ from pathlib import PurePath
 
 from otw_events.values import Habit, Quote
 from otw_policies.recall.framing import defuse, frame, printable
-from otw_policies.vagueness import stands_alone
 
-__all__ = ["abridge", "frame", "printable", "quote", "shorten", "stands_alone"]
+__all__ = ["abridge", "frame", "printable", "quote", "shorten"]
 
 ABOUT_CHARS = 60
 """Of the request that a quote answered, which only hints at its subject."""
