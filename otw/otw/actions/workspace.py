@@ -11,11 +11,11 @@ from difflib import get_close_matches
 import attrs
 
 from otw import config
-from otw.pipeline import aside, scoping
+from otw.pipeline import scoping
 from otw.plugin_host.registry import Plugins
 from otw.plugin_host.time_limit import time_limit
 from otw.processes import spawn
-from otw.store import backups, indexes, spool
+from otw.store import aside, backups, indexes, spool
 from otw.store.db import StoreMissing, initialize
 from otw.store.log import Store
 from otw.store.migrate import open_store
@@ -109,8 +109,11 @@ def open_workspace(*, create: bool = False) -> Iterator[Workspace]:
             store.drain()
         if not store.current:
             rebuild(store)
-        if exists and not problem:
-            aside.take_up(store, plugins)
+        if exists and not problem and aside.paths(store.home):
+            # Rare, and the whole pipeline takes longer to import than most commands to run.
+            from otw.pipeline.aside import take_up  # noqa: PLC0415
+
+            take_up(store, plugins)
         yield Workspace(store, plugins, problem, exists)
 
 

@@ -25,15 +25,17 @@ def put(home: str, name: str, record: dict[str, Any]) -> None:
         file.write(json.dumps(record))
 
 
+def paths(home: str) -> list[Path]:
+    return sorted(Path(home, FOLDER).glob("*.json"))
+
+
 def take(home: str) -> Iterator[Any]:
     """Yield each record, and delete it once the caller comes back for the next."""
-    with suppress(FileNotFoundError):
-        for name in sorted(os.listdir(os.path.join(home, FOLDER))):
-            path = Path(home, FOLDER, name)
-            try:
-                record = json.loads(path.read_bytes())
-            except (OSError, ValueError):
-                drop_if_abandoned(str(path))
-                continue
-            yield record
-            path.unlink(missing_ok=True)
+    for path in paths(home):
+        try:
+            record = json.loads(path.read_bytes())
+        except (OSError, ValueError):
+            drop_if_abandoned(str(path))
+            continue
+        yield record
+        path.unlink(missing_ok=True)

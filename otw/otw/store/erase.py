@@ -12,7 +12,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from otw.store import backups, indexes, old_secrets, reading, spool
+from otw.store import backups, indexes, reading, spool
 from otw.store.db import fault_code
 from otw.store.files import BACKUPS, DAMAGED
 from otw.store.forgotten import Erased, with_openings
@@ -129,6 +129,9 @@ def _sweep(store: Store, erasure: TextErased, seq: int) -> None:
 
 
 def _old_secrets(store: Store) -> tuple[list[Change], Event | None]:
+    # Once in a store's life, and every command would wait for the patterns to compile.
+    from otw.store import old_secrets  # noqa: PLC0415
+
     changes, habits = old_secrets.find(store.db)
     return changes, SecretsReplaced(habits=tuple(sorted(habits))) if habits else None
 
