@@ -2,7 +2,8 @@
 
     python benchmarks/sync.py [--habits 10000]
 
-Each figure is the CPU time of a whole `otw` command, so joining includes the search index.
+Each figure is the CPU time of a whole `otw` command, with no worker. So joining includes the search
+index, which is otherwise left to the background.
 """
 
 import argparse

@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import click
@@ -8,11 +9,16 @@ from otw.actions.wording import counted
 from otw.actions.workspace import Refusal, open_workspace, tilde
 from otw.cli import options
 from otw.cli.printing import print_json, warn
+from otw.processes import spawn
 from otw.sync import exchange, joining, schedule
 from otw.sync.exchange import Outcome
 from otw.sync.parcels import Key
 from otw.sync.schedule import SyncFailed
+from otw_launch.request import starts_workers
 from otw_policies.recall.quoting import printable
+
+MAX_INDEXED_AT_ONCE = 1000
+"""The worker adds more changes than this to the search index, so that nobody waits for it."""
 
 
 @click.command()
@@ -52,7 +58,9 @@ def _sync(folder: Path | None, typed: str | None, *, as_json: bool) -> None:
         if new and not as_json:
             _welcome(new)
         outcome = exchange.sync(space.store, remake=True)
-        if outcome.changed:
+        if outcome.received > MAX_INDEXED_AT_ONCE and starts_workers():
+            spawn.start(space.home)
+        elif outcome.changed:
             space.catch_up()
         _report(space.home, outcome, new, as_json=as_json)
     if problems := outcome.state.problems:
@@ -61,7 +69,8 @@ def _sync(folder: Path | None, typed: str | None, *, as_json: bool) -> None:
 
 def _ask_key() -> str:
     try:
-        return str(click.prompt("Another machine syncs here. Its key", hide_input=True, err=True))
+        question = "Another machine syncs here. Its key"
+        return str(click.prompt(question, hide_input=sys.stdin.isatty(), err=True))
     except click.Abort:
         raise Refusal("joining needs the first machine's key: otw sync FOLDER --key KEY") from None
 

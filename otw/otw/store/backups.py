@@ -67,7 +67,7 @@ def _is_due(store: Store, rest: int) -> bool:
     except (OSError, sqlite3.Error):
         return stamps.last_seq(store.db) > 0
     if of != store.id:
-        return stamps.last_seq(store.db) > 0
+        return stamps.last_seq(store.db) > 0 or age >= DAY_MS
     if stamps.last_seq(store.db) != habits:
         return age >= rest
     return age >= DAY_MS and reading.last_seq(store.db) != events

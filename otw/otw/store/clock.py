@@ -90,7 +90,8 @@ class Timeline:
         settled = {name: started for _, name, started in notes if name != present}
         floor = max(settled.values(), default=0)
         claims = (started for _, name, started in notes if name == present and started >= floor)
-        ahead = max(0, booted - next(claims, booted)) if present else 0
+        self.ahead = ahead = max(0, booted - next(claims, booted)) if present else 0
+        """How far the clock has jumped ahead in this run."""
         self._starts = [0, *(seq for seq, _, _ in notes)]
         self._shifts = [ahead]
         for _, name, started in notes:

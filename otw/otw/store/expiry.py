@@ -25,7 +25,7 @@ def expire(store: Store, keep_days: int) -> None:
         patience = PATIENCE_SECONDS
     # Always, since a reader may have been in the way last time.
     erase.empty_wal(store.db, patience)
-    _expire_files(store.home, cutoff)
+    _expire_files(store.home, cutoff - clock.Timeline(store.db).ahead)
     backups.refresh(store)
 
 

@@ -23,7 +23,7 @@ from otw.store.hashing import digest
 from otw.store.projections import places
 from otw.store.rows import Entry
 from otw_events.encode import dump
-from otw_policies.judging.verdicts import gist
+from otw_policies.habits.gist import gist
 
 PATIENT_SECONDS = 60.0
 
