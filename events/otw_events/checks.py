@@ -4,9 +4,14 @@ from typing import ClassVar, Literal
 
 import attrs
 
-from otw_events.base import Event, Value
+from otw_events.base import TEXT, Event, Value
 
 CheckTarget = Literal["command", "file", "tool", "finish", "answer"]
+
+CHANGED_IN_TURN = "turn"
+"""A `finish` check's mark. Like `OVERRODE`, it is dropped when the next turn begins."""
+OVERRODE = "overrode"
+"""A mark that is kept under a habit's id, in case the call fails."""
 
 
 @attrs.frozen(kw_only=True)
@@ -29,6 +34,10 @@ class Check(Value):
     """`starts` also matches what a runner, a container or another machine is given to run."""
     whole: bool = False
     """`contains` does not match within a longer name."""
+    existing: bool = False
+    """Only files that are there already count."""
+    new: bool = False
+    """Only files that are not there yet count."""
 
 
 @attrs.frozen(kw_only=True)
@@ -48,7 +57,16 @@ class CallSentBack(Event):
     habit: str = ""
     stop: bool = False
     likeness: str = ""
-    """A keyed hash of the call's command and paths, by which a second try at it is known."""
+    """A keyed hash of what the call does, by which a second try at it is known."""
+
+
+@attrs.frozen(kw_only=True)
+class CallPutToUser(Event):
+    """The host was told to ask the user about a call."""
+
+    type: ClassVar[str] = "call.put_to_user"
+
+    habit: str
 
 
 @attrs.frozen(kw_only=True)
@@ -59,15 +77,51 @@ class CheckOverridden(Event):
 
     habit: str
     retired: bool = False
+    again: bool = False
+    """It had done so before in this turn."""
+
+
+@attrs.frozen(kw_only=True)
+class OverrideFailed(Event):
+    """The call that overrode a check was refused by someone else, or failed."""
+
+    type: ClassVar[str] = "override.failed"
+
+    habit: str
 
 
 @attrs.frozen(kw_only=True)
 class CheckTracked(Event):
-    """A call changed what these habits' checks wait for. Unlike its text, ids outlast capture."""
+    """A call changed what checks wait for. Unlike its text, marks outlast capture."""
 
     type: ClassVar[str] = "check.tracked"
 
-    owing: tuple[str, ...] = ()
-    """It wrote a file that a `finish` check watches."""
-    met: tuple[str, ...] = ()
-    """It ran a `finish` check's `unless` command, or a `command` check's `first`."""
+    call: str = ""
+    """A keyed hash, by which the call's failure is known."""
+    gained: tuple[tuple[str, str], ...] = ()
+    """Pairs of a check's id and a mark."""
+    lost: tuple[tuple[str, str], ...] = ()
+
+
+@attrs.frozen(kw_only=True)
+class CheckOffered(Event):
+    """Replay kept a check from going live as it was written. The user may still want it."""
+
+    type: ClassVar[str] = "check.offered"
+    lasting_text: ClassVar[bool] = True
+
+    habit: str
+    check: Check | None = attrs.field(default=None, metadata=TEXT)
+    turns: int
+    """How many past turns drew no objection."""
+    stopped: int
+    """In how many of them it would have sent something back."""
+    weakened: bool = False
+    """It had been live, so the user must be told."""
+
+
+@attrs.frozen(kw_only=True)
+class ChecksReplayed(Event):
+    """A project's learned checks were tried on its kept turns."""
+
+    type: ClassVar[str] = "checks.replayed"

@@ -58,6 +58,8 @@ class BlockDelivered(Event):
 
     standing: tuple[str, ...] = ()
     reminders: tuple[str, ...] = ()
+    near: tuple[str, ...] = ()
+    """Those of `reminders` that came because a call touched their `near`."""
     scores: tuple[float, ...] = ()
     brief: bool = False
     """It stands for the window's brief, even if no habit fitted the budget."""

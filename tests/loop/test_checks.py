@@ -64,12 +64,12 @@ def test_a_call_is_sent_back_once_per_turn(sandbox):
     assert sandbox.call("npm install dayjs")
 
 
-def test_of_parallel_calls_exactly_one_is_sent_back(sandbox):
+def test_of_parallel_copies_of_a_call_exactly_one_is_sent_back(sandbox):
     given(sandbox, PNPM)
-    sandbox.prompt("add four packages")
+    sandbox.prompt("add the packages")
 
     with ThreadPoolExecutor(4) as pool:
-        reasons = list(pool.map(sandbox.call, [f"npm install p{n}" for n in range(4)]))
+        reasons = list(pool.map(sandbox.call, ["npm install"] * 4))
 
     assert sum(map(bool, reasons)) == 1
 
@@ -216,7 +216,7 @@ def test_a_call_made_beside_the_one_that_was_sent_back_is_no_override(sandbox):
 
     for turn in "abcd":
         sandbox.prompt(f"add two packages for {turn}")
-        assert [bool(sandbox.call(f"npm install {name}")) for name in "xy"] == [True, False]
+        assert [bool(sandbox.call(f"npm install {name}")) for name in "xy"] == [True, True]
 
 
 def test_a_safety_habits_check_is_never_switched_off(sandbox):

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from otw_policies.checks.matching import meets, violates
-from support.tool_calls import ROOT, command_check, finish_check, mcp, shell, tool_check, write
+from otw_policies.checks.playing import play
+from support.tool_calls import command_check, finish_check, mcp, shell, tool_check, write
 
 PIP = command_check("pip install")
 SIGNED = command_check("git commit", unless=["-s", "--signoff"])
@@ -13,8 +13,8 @@ HOOKS = command_check("git commit", contains="--no-verify")
 CHANGESET = command_check("gh pr create", first="pnpm changeset")
 
 
-def sent_back(check, line, *, first_met=False):
-    return violates(check, shell(line), root=ROOT, first_met=first_met)
+def sent_back(check, *lines):
+    return bool(play(check, [shell(line) for line in lines]))
 
 
 @pytest.mark.parametrize(
@@ -195,9 +195,8 @@ def test_conditions_see_only_the_matched_command(check, hit, miss):
 
 
 def test_a_prerequisite_from_earlier_in_the_session_counts():
-    assert meets(CHANGESET, shell("pnpm run changeset"))
-    assert not sent_back(CHANGESET, "gh pr create", first_met=True)
-    assert sent_back(PIP, "pip install x", first_met=True)
+    assert not sent_back(CHANGESET, "pnpm run changeset", "gh pr create")
+    assert sent_back(CHANGESET, "pnpm install", "gh pr create")
 
 
 @pytest.mark.parametrize(
@@ -221,13 +220,14 @@ def test_a_prerequisite_from_earlier_in_the_session_counts():
     ],
 )
 def test_a_finish_check_is_met_through_runners(line, met):
-    assert meets(finish_check("pytest", "make test", "npm test"), shell(line)) is met
+    check = finish_check("pytest", "make test", "npm test")
+    assert (not play(check, [write("a.py"), shell(line)], "Done.")) is met
 
 
 def test_only_a_command_is_read_as_one():
-    assert not violates(PIP, write("a.sh", "pip install x"), root=ROOT, first_met=False)
+    assert not play(PIP, [write("a.sh", "pip install x")])
     search = shell("pip install").replace(action="other")
-    assert not violates(PIP, search, root=ROOT, first_met=False)
+    assert not play(PIP, [search])
 
 
 @pytest.mark.parametrize(
@@ -240,7 +240,7 @@ def test_only_a_command_is_read_as_one():
     ],
 )
 def test_a_tool_check_matches_an_mcp_call_by_name(name, tool, hit):
-    assert violates(tool_check(name), mcp(tool), root=ROOT, first_met=False) is hit
+    assert bool(play(tool_check(name), [mcp(tool)])) is hit
 
 
 PIECES = [*"'\"`\\$(){}<>|&;#=\n -", "$(", "<<", "$'", "@'\n", "E", "case ", "eval ", "sh -c "]

@@ -1,14 +1,15 @@
 import pytest
 
 from otw_policies.checks.globs import matches_path
-from otw_policies.checks.matching import violates, watches
+from otw_policies.checks.playing import play
+from otw_policies.checks.scene import Scene
 from support.tool_calls import ROOT, file_check, finish_check, shell, write
 
 PRINTS = file_check("src/**/*.py", contains="print(")
 
 
-def sent_back(check, call):
-    return violates(check, call, root=ROOT, first_met=False)
+def sent_back(check, call, answer=None):
+    return bool(play(check, [call], answer, scene=Scene(ROOT)))
 
 
 @pytest.mark.parametrize(
@@ -113,11 +114,10 @@ def test_reading_a_protected_file_is_not_writing_it(line, hit):
 
 def test_a_finish_check_watches_the_projects_files_and_sends_no_call_back():
     check = finish_check("pytest", paths="*.py")
-    assert watches(check, write("src/a.py"), root=ROOT)
-    assert watches(check, shell("sed -i s/a/b/ a.py"), root=ROOT)
-    assert not watches(check, write("README.md"), root=ROOT)
-    assert not watches(check, write("/tmp/scratch.py"), root=ROOT)
-    assert not watches(PRINTS, write("src/a.py"), root=ROOT)
+    assert sent_back(check, write("src/a.py"), "Done.")
+    assert sent_back(check, shell("sed -i s/a/b/ a.py"), "Done.")
+    assert not sent_back(check, write("README.md"), "Done.")
+    assert not sent_back(check, write("/tmp/scratch.py"), "Done.")
     assert not sent_back(check, write("src/a.py"))
 
 

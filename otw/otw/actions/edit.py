@@ -1,18 +1,20 @@
 """Change a habit."""
 
 from datetime import UTC, datetime
+from typing import Any
 
 from otw.actions.add import tidy_quote
 from otw.actions.workspace import Refusal, Workspace
 from otw.learning.given import first_reading, take_words
 from otw.learning.recording import quote_digest
 from otw.store.projections.habits import fixed_fields
+from otw.store.queries.guards import offers
 from otw.store.queries.records import Correction
 from otw.store.rows import Where, entry
 from otw_events.checks import Check
 from otw_events.habits import HabitEdited
 from otw_policies.grammar import outlives
-from otw_policies.privacy.scrubbing import scrub_check
+from otw_policies.privacy.scrubbing import scrub_check, scrub_texts
 
 
 def edit(
@@ -23,11 +25,20 @@ def edit(
     project: str | None = None,
     check: Check | None = None,
     no_check: bool = False,
+    stricter: bool = False,
     reviewed: bool = False,
-    **flags: bool | None,
+    **fields: Any,
 ) -> None:
-    """`flags` are those of `HabitEdited`. The caller catches the index up."""
-    event = HabitEdited(habit=habit.id, reviewed=reviewed).replace(**flags)
+    """`fields` are those of `HabitEdited`, and `stricter` accepts the check that is on offer.
+
+    The caller catches the index up.
+    """
+    if stricter:
+        if not (offer := offers(space.store.db).get(habit.id)):
+            raise Refusal(f"no stricter check is on offer for {habit.id}.")
+        check = offer.check
+    event = HabitEdited(habit=habit.id, reviewed=reviewed).replace(**fields)
+    event = scrub_texts(event)
     if event.held is False and habit.origin != "human":
         raise Refusal(f"{habit.id} is not known to be your words. To make them so, use `otw add`.")
     if no_check and event.check_off is None:  # Or the next repeat would bring the check back.
@@ -48,7 +59,7 @@ def edit(
             check_off=bool(event.check_off),
         )
     if event.firm and not left:
-        raise Refusal(f"{habit.id} has no check to make firm. Give it one with --check.")
+        raise Refusal(f"{habit.id} has no check to make firm. Give it one, as with --starts.")
     if no_check or not (left or keeps_check):
         event = event.replace(firm=False)
     if event.firm and event.check_off is None:

@@ -6,10 +6,12 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from otw.store.rows import GLOBAL
+from otw_policies.checks.describing import describe, describe_enforcement
 from otw_policies.recall.quoting import abridge, printable
 
 if TYPE_CHECKING:
     from otw.actions.explain import Delivery
+    from otw.store.queries.guards import Offer
     from otw.store.queries.records import Correction
     from otw_events.checks import Check
 
@@ -61,21 +63,26 @@ def habit_line(habit: Correction) -> str:
 
 
 def describe_check(check: Check) -> str:
-    def any_of(items: tuple[str, ...]) -> str:
-        shown = [f"`{printable(item)}`" for item in items[:4]]
-        return " or ".join(shown) + (f" or {len(items) - 4} more" if items[4:] else "")
+    return printable(describe(check))
 
-    subject = {"command": "a command", "file": "a write", "tool": "a call", "finish": "a stop"}
-    clauses = {
-        "that starts with": check.starts,
-        "to": check.names or check.paths * (check.on == "file"),
-        "after a change to": check.paths * (check.on == "finish"),
-        "with": check.contains,
-        "without": check.unless,
-        "before": check.first,
-    }
-    said = [f"{words} {any_of(items)}" for words, items in clauses.items() if items]
-    return " ".join((f"sends back {subject[check.on]}", *said))
+
+def describe_offer(offer: Offer) -> str:
+    return (
+        f"{describe_check(offer.check)}. That would have interrupted {offer.stopped:,} of"
+        f" {counted(offer.turns, 'past turn')} that you did not object to."
+    )
+
+
+def enforcement(habit: Correction) -> str:
+    """What a habit stops or, if it stops nothing, how to make it."""
+    checks = [habit.check] if habit.check and not habit.check_off else []
+    said = printable(describe_enforcement(checks, habit.paths, habit.near, ask=habit.ask))
+    if habit.until:
+        said += f" It ends on {habit.until.astimezone():%Y-%m-%d at %H:%M}."
+    if checks:
+        return said
+    ways = "--check-on" if habit.check else "--starts COMMAND` or `--files GLOB"
+    return f"{said} To enforce it: `otw edit {habit.id} {ways}`."
 
 
 def describe_delivery(delivery: Delivery | None) -> str:

@@ -1,113 +1,96 @@
 """A tool call, or the end of a turn: does it go against a habit?"""
 
-from __future__ import annotations
-
-import json
 import os
-from typing import TYPE_CHECKING
 
-from otw.pipeline import send_back
+from otw.pipeline import nearby, send_back
+from otw.pipeline.checkout import Checkout
+from otw.pipeline.rulebook import Guard, rulebook
+from otw.pipeline.tracking import Ledger
+from otw.pipeline.visit import Visit
 from otw.pipeline.window import deliver
-from otw.store.queries.guards import Guard, guards
-from otw_events.checks import CheckTracked
-from otw_events.host import Reply, ToolRequested, TurnEnded
-from otw_policies.checks.matching import meets, violates, watches
-
-if TYPE_CHECKING:
-    from otw.pipeline.visit import Visit
-
-EARLIER_COMMANDS = 500
+from otw_events.host import Reply, ToolFinished, ToolRequested, TurnEnded
+from otw_policies.checks.calls import Call, read_call
+from otw_policies.checks.index import keys_of
+from otw_policies.checks.kinds import Marks
+from otw_policies.checks.texts import Answer
 
 
-def handle(visit: Visit) -> Reply:
-    event = visit.observed.event
+def handle(visit: Visit, event: ToolRequested | ToolFinished | TurnEnded) -> Reply:
     fresh = visit.observe(event)[1] is not None
     if isinstance(event, TurnEnded):
         return _stop(visit, event, fresh=fresh)
-    assert isinstance(event, ToolRequested)
-    reply = _call(visit, event, fresh=fresh)
     # After a compaction that no event could answer, the next call brings the brief back.
     window = visit.window
-    if fresh and visit.accepts("context") and window.opened and not window.briefed:
-        return reply.replace(context=deliver(visit).context)
-    return reply
+    lacks_brief = fresh and visit.accepts("context") and window.opened and not window.briefed
+    brief = deliver(visit).context if lacks_brief else ""
+    if isinstance(event, ToolFinished):
+        reply = _finished(visit, event, fresh=fresh, beside=brief)
+    else:
+        reply = _requested(visit, event, fresh=fresh, beside=brief)
+    return reply.replace(context="\n\n".join(filter(None, (brief, reply.context))))
 
 
-def _call(visit: Visit, call: ToolRequested, *, fresh: bool) -> Reply:
-    if call.action == "subagent":
+def _requested(visit: Visit, request: ToolRequested, *, fresh: bool, beside: str) -> Reply:
+    if request.action == "subagent":
         routed = visit.config.routing and visit.accepts("send_back")
-        return send_back.for_routing(visit, call) if routed else Reply()
-    in_force = _in_force(visit) if call.action != "other" else []
-    if any(guard.check.on in {"file", "finish"} for guard in in_force):
-        call = _past_links(call, visit.observed.cwd, visit.place.root)
-    broken = [guard for guard in in_force if _breaks(visit, guard, call)]
-    reply = Reply()
+        return send_back.for_routing(visit, request) if routed else Reply()
+    book = rulebook(visit)
+    if not (book.guards or book.cues):
+        return Reply()
+    call, ledger = read_call(request, _scene(visit)), Ledger(visit)
+    concerned = book.at_calls.find(keys_of(call)) if visit.config.checks else []
+    broken, after = _match(concerned, call, ledger)
+    outcome = send_back.Outcome()
     if broken and visit.accepts("send_back"):
-        reply = send_back.for_habits(visit, broken, call=call, fresh=fresh)
-    if not reply.send_back:
-        _track(visit, in_force, call)
-    return reply
+        outcome = send_back.for_call(visit, broken, request, fresh=fresh)
+    if outcome.reply.send_back or not fresh:
+        return outcome.reply
+    ledger.note(request, after, outcome.overridden)
+    seen = {guard.habit for guard in broken}
+    return outcome.reply.replace(context=nearby.deliver(visit, call, skip=seen, beside=beside))
 
 
-def _past_links(call: ToolRequested, cwd: str, root: str) -> ToolRequested:
-    """The root has had its links followed, so a path that seems to lie outside it may not."""
+def _match(
+    guards: list[Guard], call: Call, ledger: Ledger
+) -> tuple[list[Guard], dict[Guard, Marks]]:
+    """The guards that the call breaks, and the marks that it changes if it runs."""
+    broken, after = [], {}
+    for guard in guards:
+        before = ledger.marks(guard)
+        reason, marks = guard.rule.on_call(call, before)
+        if marks != before:
+            after[guard] = marks
+        if ledger.is_newer_than_the_session(guard) and guard.rule.depends_on_the_past(call):
+            reason, _ = guard.rule.on_call(call, ledger.marks_from_the_start(guard))
+        if reason:
+            broken.append(guard)
+    return broken, after
 
-    def real(path: str) -> str:
-        seems_outside = os.path.isabs(path) and not os.path.join(path, "").startswith(inside)
-        return os.path.realpath(path) if seems_outside and "\0" not in path else path
 
-    inside = os.path.join(root, "")
-    changes = tuple(change.replace(path=real(change.path)) for change in call.changes)
-    return call.replace(directory=real(call.directory or cwd), changes=changes)
+def _finished(visit: Visit, finished: ToolFinished, *, fresh: bool, beside: str) -> Reply:
+    """Some hosts take context only now, and say again what the call was."""
+    request = visit.observed.request
+    if finished.failed and fresh:
+        Ledger(visit).take_back(finished.call, request)
+    if not (request and visit.accepts("context") and rulebook(visit).cues):
+        return Reply()
+    return Reply(context=nearby.deliver(visit, read_call(request, _scene(visit)), beside=beside))
 
 
 def _stop(visit: Visit, ended: TurnEnded, *, fresh: bool) -> Reply:
-    session = visit.session
-    if not session.owing or ended.outcome != "done" or not visit.accepts("send_back"):
+    if ended.outcome != "done" or not (visit.config.checks and visit.accepts("send_back")):
         return Reply()
-    owing = session.owing
-    if broken := [g for g in _in_force(visit) if g.check.on == "finish" and g.habit in owing]:
-        return send_back.for_habits(visit, broken, ended=ended, fresh=fresh)
-    return Reply()
+    # A subagent answers its parent, and not the user.
+    answer = Answer("" if visit.observed.agent else ended.answer)
+    ledger, scene = Ledger(visit), _scene(visit)
+    broken = [
+        guard
+        for guard in rulebook(visit).at_stops
+        if guard.rule.on_stop(answer, ledger.marks(guard), scene)
+        and guard.rule.on_stop(answer, ledger.marks_from_the_start(guard), scene)
+    ]
+    return send_back.for_stop(visit, broken, ended, fresh=fresh) if broken else Reply()
 
 
-def _in_force(visit: Visit) -> list[Guard]:
-    return guards(visit.store.db, visit.reach) if visit.config.checks and visit.place.id else []
-
-
-def _breaks(visit: Visit, guard: Guard, call: ToolRequested) -> bool:
-    session, check = visit.session, guard.check
-    if check.on == "finish":
-        return False
-    if not violates(check, call, root=visit.place.root, first_met=guard.habit in session.met):
-        return False
-    return not (check.first and _ran_before_the_habit(visit, guard))
-
-
-def _ran_before_the_habit(visit: Visit, guard: Guard) -> bool:
-    """Calls are tracked only for habits that exist. For a newer one, look at the commands kept."""
-    earlier = visit.store.db.execute(
-        "SELECT body, data FROM events JOIN texts USING (seq) WHERE seq >= ? AND session = ?"
-        " AND type = 'tool.requested' AND field = 'command'"
-        " AND seq < (SELECT min(seq) FROM corrections WHERE habit = ?) ORDER BY seq DESC LIMIT ?",
-        (visit.session.began, visit.where.session, guard.habit, EARLIER_COMMANDS),
-    ).fetchall()
-    calls = (
-        ToolRequested(action=json.loads(data)["action"], command=body) for body, data in earlier
-    )
-    return any(meets(guard.check, call) for call in calls)
-
-
-def _track(visit: Visit, in_force: list[Guard], call: ToolRequested) -> None:
-    """Note what `finish` and `first` wait for, where this call changes it."""
-    session, owing, met = visit.session, set(), set()
-    for habit, check, _ in in_force:
-        if check.on == "finish":
-            if habit not in session.owing and watches(check, call, root=visit.place.root):
-                owing.add(habit)
-            if (habit in session.owing or habit in owing) and meets(check, call):
-                met.add(habit)
-        elif check.first and habit not in session.met and meets(check, call):
-            met.add(habit)
-    if owing or met:
-        visit.append(CheckTracked(owing=tuple(sorted(owing)), met=tuple(sorted(met))))
+def _scene(visit: Visit) -> Checkout:
+    return Checkout(visit.place.root, visit.observed.cwd, os.environ)

@@ -3,21 +3,44 @@
 from collections.abc import Sequence
 
 from otw.pipeline.visit import Visit
+from otw.store.projections import weakenings
 from otw.store.projections.notices import JUDGE, SECRETS, Notice
-from otw.store.queries import records
+from otw.store.queries import guards, records
 from otw.store.queries.records import Correction
 from otw_events.session import NoticeShown
-from otw_policies.checks.describing import describe
+from otw_policies.checks.describing import describe_enforcement
 from otw_policies.recall.quoting import abridge, printable
 
 MAX_ITEMS = 3
 QUOTE_CHARS = 80
+
+_RETIRED = (
+    "otw switched off the check for {}: the agent overrode it in three turns running."
+    " `otw review` can switch it on again."
+)
+_WEAKENED = (
+    "otw weakened the check for {}: it matched many turns that you did not object to."
+    " `otw review` can bring it back."
+)
 
 
 def tell(visit: Visit, news: Sequence[Notice]) -> str:
     facts = [notice for notice in news if notice.news != "suggested"]
     suggestions = [notice for notice in news if notice.news == "suggested"]
     return " ".join(filter(None, (*_report(visit, facts), _suggest(visit, suggestions))))
+
+
+def of_weakened_checks(visit: Visit) -> str:
+    """The user counts on a check, so this is told even with notices off."""
+    untold = weakenings.untold(visit.store.db, visit.reach.projects)[:MAX_ITEMS]
+    about = tuple(seq for seq, _, _ in untold)
+    if not (about and visit.append(NoticeShown(about=about), "checks", *about)):
+        return ""
+    return " ".join(
+        (_RETIRED if retired else _WEAKENED).format(_quoted(record))
+        for _, habit, retired in untold
+        for record in records.records_of(visit.store.db, habit)[-1:]
+    )
 
 
 def _report(visit: Visit, news: Sequence[Notice]) -> list[str]:
@@ -79,14 +102,16 @@ def _word_record(visit: Visit, news: str, record: Correction, said: Sequence[Cor
     everywhere = f" `otw edit {record.id} --global` makes it hold in every project."
     return (
         f"otw saved{f' {what}' if what else ''}: {_quoted(shown)} ({way_back})."
-        f" {_effect(record)}{everywhere if record.everywhere else ''}"
+        f" {_effect(visit, record)}{everywhere if record.everywhere else ''}"
     )
 
 
-def _effect(record: Correction) -> str:
-    if record.check:
-        return f"{printable(describe(record.check, record.paths, record.ask))}."
-    return f"It is a reminder only: `otw edit {record.id}` can give it a check."
+def _effect(visit: Visit, record: Correction) -> str:
+    checks = [record.check] if record.check else []
+    said = printable(describe_enforcement(checks, record.paths, record.near, ask=record.ask))
+    if record.habit in guards.offers(visit.store.db):
+        return f"{said} `otw review` offers a stricter check."
+    return said if checks else f"{said} `otw edit {record.id} --help` shows how to give it a check."
 
 
 def _quoted(record: Correction) -> str:

@@ -1,28 +1,36 @@
-"""Send a call or a stop back, once per turn. The event's key enforces that, even in parallel."""
+"""Send a call or a stop back, or put a call to the user.
 
-from __future__ import annotations
+Each agent's call is sent back once in a turn. The event's key enforces that, even in parallel.
+"""
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import NamedTuple
 
 from otw.pipeline import routing
-from otw.pipeline.recall import render
+from otw.pipeline.recall import render_within
+from otw.pipeline.rulebook import Guard
+from otw.pipeline.visit import Visit
 from otw.pipeline.waiving import unwaived
+from otw.pipeline.window import excess_of
 from otw.store.queries import guards
 from otw.store.queries.eligible import Eligible
-from otw_events.checks import CallSentBack, CheckOverridden
-from otw_events.host import Reply
-from otw_events.values import Block
+from otw.store.queries.guards import Watch
+from otw_events.checks import CallPutToUser, CallSentBack, CheckOverridden
+from otw_events.host import Reply, ToolRequested, TurnEnded
+from otw_events.values import Block, Quote
 from otw_policies.recall.budgets import MAX_REMINDERS
-from otw_policies.recall.quoting import frame, quote, shorten
-
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from otw.pipeline.visit import Visit
-    from otw_events.host import ToolRequested, TurnEnded
+from otw_policies.recall.quoting import abridge, frame, quote
 
 OVERRIDES_TO_RETIRE = 3
 NOTICE_CHARS = 80
+ASKING_CHARS = 300
+
+
+class Outcome(NamedTuple):
+    reply: Reply = Reply()
+    overridden: Sequence[str] = ()
+    """The habits that the call overrides for the first time in this turn."""
 
 
 def for_routing(visit: Visit, call: ToolRequested) -> Reply:
@@ -33,74 +41,96 @@ def for_routing(visit: Visit, call: ToolRequested) -> Reply:
     return Reply()
 
 
-def for_habits(
-    visit: Visit,
-    broken: Sequence[guards.Guard],
-    *,
-    fresh: bool,
-    call: ToolRequested | None = None,
-    ended: TurnEnded | None = None,
-) -> Reply:
+def for_call(visit: Visit, broken: Sequence[Guard], call: ToolRequested, *, fresh: bool) -> Outcome:
     """`fresh` is false for a copy of an event, which is no sign that the agent insists."""
-    broken = unwaived(visit, broken)
-    habits = Eligible(visit.store.db, visit.reach)
-    firm = {guard.habit for guard in broken if guard.firm}
-    likeness = visit.store.digest(call.command, *(c.path for c in call.changes)) if call else ""
-    sent, retired = [], []
-    for habit in dict.fromkeys(guard.habit for guard in broken):
-        event = CallSentBack(habit=habit, stop=ended is not None, likeness=likeness)
-        once = (habit, event.stop, *_turn(visit))
-        # Whoever sent this stop back before, a second time could start a loop.
-        if not (ended and ended.continued) and visit.append(event, *once):
-            sent.append(habit)
-        elif habit in firm and not ended:
+    watches = _in_force(visit, broken)
+    asking = [watch for watch in watches if watch.ask and visit.accepts("ask")]
+    likeness = visit.store.digest(call.tool, call.command, call.directory, call.changes)
+    sent, retried = [], []
+    for watch in (watch for watch in watches if watch not in asking):
+        event = CallSentBack(habit=watch.habit, likeness=likeness)
+        if visit.append(event, watch.habit, visit.observed.agent, likeness, *_turn(visit)):
+            sent.append(watch)
+        elif watch.firm or watch.ask:
             if fresh:
                 visit.append(event)
-            sent.append(habit)
-        elif fresh and _was_sent_back(visit, visit.key(event.type, *once), likeness):
-            retired += [habit] * _override(visit, habit, may_retire=habit not in firm)
-    quotes = {habit: quote(habits[habit], visit.now) for habit in (*sent, *retired)}
-    if not sent:
-        notices = (_RETIRED.format(shorten(quotes[habit].text, NOTICE_CHARS)) for habit in retired)
-        return Reply(notice=" ".join(notices))
-    distinct = {quotes[habit].text: quotes[habit] for habit in sent}
-    block = Block(
-        purpose="stop" if ended else "call",
-        first=not visit.window.introduced,
-        reminders=tuple(distinct.values())[:MAX_REMINDERS],
-        firm=not ended and not firm.isdisjoint(sent),
-    )
-    shown = shorten(block.reminders[0].text, NOTICE_CHARS)
+            sent.append(watch)
+        else:
+            retried.append(watch)
+    if sent:
+        block = Block(
+            purpose="call",
+            firm=any(watch.firm for watch in sent),
+            ask=any(watch.ask for watch in sent),
+        )
+        return Outcome(_refuse(visit, block, sent))
+    overridden = [watch.habit for watch in retried if fresh and _override(visit, watch)]
+    return Outcome(_ask(visit, asking, fresh=fresh) if asking else Reply(), overridden)
+
+
+def for_stop(visit: Visit, broken: Sequence[Guard], ended: TurnEnded, *, fresh: bool) -> Reply:
+    sent = []
+    for watch in _in_force(visit, broken):
+        event = CallSentBack(habit=watch.habit, stop=True)
+        once = (watch.habit, visit.observed.agent, *_turn(visit))
+        # Whoever sent this stop back before, a second time could start a loop.
+        if not ended.continued and visit.append(event, *once):
+            sent.append(watch)
+        elif fresh and visit.store.has(visit.key(event.type, *once)):
+            _override(visit, watch)
+    return _refuse(visit, Block(purpose="stop"), sent) if sent else Reply()
+
+
+def _in_force(visit: Visit, broken: Sequence[Guard]) -> list[Watch]:
+    """Each habit once, firm ones first, so that theirs are among the quotes that fit."""
+    on = [guard for guard in broken if not guards.is_off(visit.store.db, guard.habit)]
+    watches = {guard.habit: guard.watch for guard in unwaived(visit, on)}
+    return sorted(watches.values(), key=lambda watch: not (watch.firm or watch.ask))
+
+
+def _refuse(visit: Visit, block: Block, sent: Sequence[Watch]) -> Reply:
+    block = block.replace(first=not visit.window.introduced, reminders=_quotes(visit, sent))
+    spoken, excess = visit.session.language, partial(excess_of, visit)
+    shown = abridge(block.reminders[0].text, NOTICE_CHARS)
     return Reply(
-        send_back=render(visit.plugins, block, visit.session.language),
-        notice=f'otw sent the {"turn" if ended else "call"} back: "{shown}"',
+        send_back=render_within(visit.plugins, block, spoken, excess)[0],
+        notice=f'otw sent the {"turn" if block.purpose == "stop" else "call"} back: "{shown}"',
     )
 
 
-_RETIRED = (
-    'otw switched off the check for "{}": the agent overrode it in three turns running.'
-    " `otw review` can switch it on again."
-)
+def _ask(visit: Visit, asking: Sequence[Watch], *, fresh: bool) -> Reply:
+    for watch in asking if fresh else ():
+        visit.append(CallPutToUser(habit=watch.habit))
+    said = " and ".join(f'"{abridge(each.text, ASKING_CHARS)}"' for each in _quotes(visit, asking))
+    return Reply(ask=f"otw asks because of this habit: {said}")
+
+
+def _quotes(visit: Visit, watches: Iterable[Watch]) -> tuple[Quote, ...]:
+    """An import can hold the same words as two habits."""
+    habits = Eligible(visit.store.db, visit.reach)
+    distinct: dict[str, Quote] = {}
+    for watch in watches:
+        shown = quote(habits[watch.habit], visit.now)
+        distinct.setdefault(shown.text, shown)
+        if len(distinct) == MAX_REMINDERS:
+            break
+    return tuple(distinct.values())
 
 
 def _turn(visit: Visit) -> tuple[str, str]:
     return visit.observed.turn, visit.session.turn
 
 
-def _was_sent_back(visit: Visit, key: str, likeness: str) -> bool:
-    """Another call may have been made beside that one, before the agent saw the quote."""
-    query = "SELECT coalesce(json_extract(data, '$.likeness'), '') FROM events WHERE key = ?"
-    return visit.store.db.execute(query, (key,)).fetchall() == [(likeness,)]
-
-
-def _override(visit: Visit, habit: str, *, may_retire: bool) -> bool:
-    """Note that the agent went ahead, and say whether that retired the check."""
-    db = visit.store.db
+def _override(visit: Visit, watch: Watch) -> bool:
+    """Note that the agent went ahead, and say whether it is the first time in this turn."""
+    db, habit = visit.store.db, watch.habit
     retire = (
-        may_retire
+        not watch.firm
+        and visit.accepts("notice")  # Or the user would not be told.
         and guards.overrides(db, habit) + 1 >= OVERRIDES_TO_RETIRE
         and not guards.is_about_safety(db, habit)
     )
-    return (
-        visit.append(CheckOverridden(habit=habit, retired=retire), habit, *_turn(visit)) and retire
-    )
+    first = visit.append(CheckOverridden(habit=habit, retired=retire), habit, *_turn(visit))
+    if not first:
+        visit.append(CheckOverridden(habit=habit, again=True))
+    return first

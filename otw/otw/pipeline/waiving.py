@@ -1,17 +1,10 @@
 """A check stays quiet when the user asks for that very thing, unless they made it firm."""
 
-from __future__ import annotations
+from collections.abc import Sequence
 
-from typing import TYPE_CHECKING
-
-from otw.store.queries.guards import guards
-from otw_policies.checking.waivers import waives, withdraws
-
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from otw.pipeline.visit import Visit
-    from otw.store.queries.guards import Guard
+from otw.pipeline.rulebook import Guard, rulebook
+from otw.pipeline.visit import Visit
+from otw_policies.grammar import Prompt
 
 ENDED = "!"
 """Before a habit's id in a prompt's `waived`, it undoes an earlier entry of the turn."""
@@ -19,28 +12,33 @@ ENDED = "!"
 
 def waived_by(visit: Visit, words: str) -> list[str]:
     """The habits whose checks these words waive, and those whose waivers they end, marked."""
-    in_force = guards(visit.store.db, visit.reach)
-    waived = {guard.habit for guard in in_force if not guard.firm and waives(guard.check, words)}
+    prompt = Prompt(words)
+    in_force = [guard for guard in rulebook(visit).guards if _may_be_waived(guard)]
+    waived = {guard.habit for guard in in_force if prompt.waives(guard.rule.check)}
     earlier = (guard for guard in in_force if guard.habit in visit.session.waived)
-    ended = {guard.habit for guard in earlier if withdraws(guard.check, words)}
+    ended = {guard.habit for guard in earlier if prompt.withdraws(guard.rule.check)}
     return sorted(waived | {ENDED + habit for habit in ended - waived})
 
 
 def unwaived(visit: Visit, broken: Sequence[Guard]) -> list[Guard]:
     """Leave out the checks that this turn's prompts waive."""
     session = visit.session
-    asked = [visit.store.texts(seq).get(field, "") for seq, field in session.asked]
+    asked = [Prompt(visit.store.texts(seq).get(field, "")) for seq, field in session.asked]
     last_marks = {mark.removeprefix(ENDED): mark for mark in session.waived}
-    waived = {guard.habit for guard in broken if _is_waived(guard, asked)}
+    waived = {guard.habit for guard in broken if _may_be_waived(guard) and _is_waived(guard, asked)}
     waived.update(last_marks.values())
     return [guard for guard in broken if guard.habit not in waived]
 
 
-def _is_waived(guard: Guard, prompts: Sequence[str]) -> bool:
+def _may_be_waived(guard: Guard) -> bool:
+    return guard.watch.ask or not guard.watch.firm
+
+
+def _is_waived(guard: Guard, prompts: Sequence[Prompt]) -> bool:
     """The last prompt that has a say decides."""
-    for words in reversed(prompts):
-        if waives(guard.check, words):
-            return not guard.firm
-        if withdraws(guard.check, words):
+    for prompt in reversed(prompts):
+        if prompt.waives(guard.rule.check):
+            return True
+        if prompt.withdraws(guard.rule.check):
             break
     return False

@@ -8,7 +8,7 @@ import attrs
 from otw_events.host import FileChange, ToolRequested
 from otw_policies.checks.globs import Spot, locate
 from otw_policies.checks.scene import Scene
-from otw_policies.shell import branches
+from otw_policies.shell import branches, phrases
 from otw_policies.shell.commands import Command, split_commands
 from otw_policies.shell.syntax import join_path
 from otw_policies.shell.writes import removed_files, written_files
@@ -17,6 +17,7 @@ from otw_policies.shell.writes import removed_files, written_files
 @attrs.frozen
 class Write:
     spot: Spot
+    path: str
     added: str = ""
     removed: str = ""
 
@@ -40,6 +41,10 @@ class Step:
     @cached_property
     def directory(self) -> str:
         return join_path(self.start, self.command.directory if self.command else "")
+
+    @cached_property
+    def keys(self) -> frozenset[str]:
+        return frozenset(phrases.keys(self.command) if self.command else ())
 
     @cached_property
     def folder(self) -> Spot:
@@ -124,7 +129,8 @@ def place(path: str, scene: Scene) -> Spot:
 
 
 def _write(change: FileChange, start: str, scene: Scene) -> Write:
-    return Write(place(join_path(start, change.path), scene), change.added, change.removed)
+    path = join_path(start, change.path)
+    return Write(place(path, scene), path, change.added, change.removed)
 
 
 def _commands(line: str, start: str, scene: Scene) -> Iterator[Step]:

@@ -4,14 +4,18 @@ from fnmatch import fnmatchcase
 
 from otw_policies.checks.calls import Step
 from otw_policies.checks.texts import count_in_code
-from otw_policies.shell.commands import Command
-from otw_policies.shell.phrases import has_operand, has_option
+from otw_policies.shell.commands import Command, split_commands
+from otw_policies.shell.phrases import Phrase, has_operand, has_option
 from otw_policies.shell.programs import MESSAGE_OPTIONS
 
 
 def contains(step: Step, text: str, whole: bool) -> bool:
     command = step.command
     assert command
+    if text.startswith("|") and (reader := command.statement.piped_to):
+        wanted = Phrase(text[1:])
+        if any(map(wanted.leads, split_commands(reader.source))):
+            return True
     if text.startswith("--"):
         if has_option(command, text):
             return True

@@ -40,7 +40,9 @@ class Globs:
     Outside the root, only a file's exact name can match.
     """
 
-    def __init__(self, patterns: Iterable[str]) -> None:
+    def __init__(self, patterns: Iterable[str], *, less: Iterable[Sequence[str]] = ()) -> None:
+        """They cover nothing that one of the lists in `less` does."""
+        self._less = [Globs(each) for each in less]
         self._patterns = [
             (pattern.startswith("!"), expand_braces(pattern.removeprefix("!").strip()))
             for pattern in patterns
@@ -55,7 +57,7 @@ class Globs:
                 for each in alternatives
             ):
                 matched = not excepts
-        return matched
+        return matched and not any(each.cover(spot) for each in self._less)
 
     def index_keys(self) -> set[str]:
         """Every path that they cover has one of these among its own."""

@@ -9,10 +9,13 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Final
 
-from otw_events.checks import Check, CheckTarget
-from otw_policies.checks.calls import Call, Step, place
+from otw_events.checks import CHANGED_IN_TURN, Check, CheckTarget
+from otw_policies.checks.calls import Call, Step, Write, place
 from otw_policies.checks.conditions import contains, excuses
+from otw_policies.checks.describing import any_of
 from otw_policies.checks.globs import Globs, Spot
+from otw_policies.checks.index import Key
+from otw_policies.checks.language import JOB_ENTRIES
 from otw_policies.checks.scene import Scene
 from otw_policies.checks.texts import Answer, count_in_code
 from otw_policies.shell.branches import EVERY
@@ -21,26 +24,26 @@ from otw_policies.shell.phrases import Phrase
 
 Marks = frozenset[str]
 CHANGED = "changed"
-CHANGED_IN_TURN = "turn"
-"""It is dropped when the next turn begins."""
 RAN = "ran"
 """Begins the marks that are dropped when the call that earned them fails."""
 
+_JOBS = {entry: tuple(map(Phrase, commands)) for entry, commands in JOB_ENTRIES.items()}
+
 
 class Rule:
-    """A check that is ready to match, within its habit's `paths`.
+    """A check that is ready to match, within the `area` where its habit applies.
 
     One that is `local` to a project leaves commands in other repositories alone.
     """
 
-    def __init__(self, check: Check, paths: Sequence[str] = (), *, local: bool = True) -> None:
+    def __init__(self, check: Check, area: Globs | None, *, local: bool) -> None:
         self.check = check
         self.local = local
-        self.area = Globs(paths) if paths else None
+        self.area = area
         self.files = Globs(check.paths)
 
-    def keys(self) -> Iterator[tuple[str, str]]:
-        """It matters only to steps with one of these `command`, `path` or `tool` keys."""
+    def keys(self) -> Iterator[Key]:
+        """It matters only to steps with one of these keys."""
         return iter(())
 
     def on_call(self, call: Call, marks: Marks = frozenset()) -> tuple[str, Marks]:
@@ -55,6 +58,10 @@ class Rule:
         """Why the end of the turn is sent back, if it is."""
         return ""
 
+    def depends_on_the_past(self, call: Call) -> bool:
+        """Whether the call is stopped turns on what the session did before."""
+        return False
+
     def _objection(self, step: Step, marks: Marks) -> str:
         return ""
 
@@ -66,32 +73,40 @@ class Rule:
             not self.area or self.area.cover(spot)
         )
 
-    def _path_keys(self) -> Iterator[tuple[str, str]]:
+    def _path_keys(self) -> Iterator[Key]:
         narrowest = self.area if self.area and self.files.throughout else self.files
-        return (("path", key) for key in narrowest.index_keys())
+        return (("write", key) for key in narrowest.index_keys())
 
 
 class FileRule(Rule):
-    def keys(self) -> Iterator[tuple[str, str]]:
+    def keys(self) -> Iterator[Key]:
         return self._path_keys()
 
     def _objection(self, step: Step, marks: Marks) -> str:
-        texts, whole = self.check.contains, self.check.whole
+        texts = self.check.contains
         for write in step.writes:
-            for text in texts:
-                added = count_in_code(text, write.added, whole=whole)
-                if added and added > count_in_code(text, write.removed, whole=whole):
-                    if self._covers(write.spot):
-                        return f"it adds `{text}` to {write.spot}"
-                    break
-            if not texts and self._covers(write.spot):
-                return f"it writes to {write.spot}"
-        deleted = (spot for spot in step.deletes if not texts and self._covers(spot))
-        return next((f"it deletes {spot}" for spot in deleted), "")
+            added = next((text for text in texts if self._adds(write, text)), "")
+            if (added or not texts) and self._covers(write.spot) and self._is_of_age(write, step):
+                return (
+                    f"it adds `{added}` to {write.spot}" if added else f"it writes to {write.spot}"
+                )
+        if texts or self.check.new:
+            return ""
+        return next((f"it deletes {spot}" for spot in step.deletes if self._covers(spot)), "")
+
+    def _adds(self, write: Write, text: str) -> bool:
+        added = count_in_code(text, write.added, whole=self.check.whole)
+        return added > 0 and added > count_in_code(text, write.removed, whole=self.check.whole)
+
+    def _is_of_age(self, write: Write, step: Step) -> bool:
+        if not (self.check.existing or self.check.new):
+            return True
+        exists = step.scene.exists(write.path)
+        return (bool(write.removed) if exists is None else exists) == self.check.existing
 
 
 class ToolRule(Rule):
-    def keys(self) -> Iterator[tuple[str, str]]:
+    def keys(self) -> Iterator[Key]:
         return (("tool", name.rpartition("__")[2]) for name in self.check.names)
 
     def _objection(self, step: Step, marks: Marks) -> str:
@@ -118,9 +133,10 @@ class _Waiting(Rule):
         return True
 
     @cached_property
-    def _steps(self) -> list[list[Phrase]]:
+    def _steps(self) -> list[list[Sequence[Phrase]]]:
         """Any entry will do, but all the parts of one that is joined by `&&`."""
-        return [[Phrase(part) for part in entry.split("&&")] for entry in self.awaited]
+        split = (map(str.strip, entry.split("&&")) for entry in self.awaited)
+        return [[_JOBS.get(part) or [Phrase(part)] for part in parts] for parts in split]
 
     @cached_property
     def _companions(self) -> list[Globs]:
@@ -130,11 +146,12 @@ class _Waiting(Rule):
             return [Globs([each]) for each in also]
         return [Globs(also)] if also else []
 
-    def keys(self) -> Iterator[tuple[str, str]]:
-        yield from (("command", phrase.key) for parts in self._steps for phrase in parts)
+    def keys(self) -> Iterator[Key]:
+        phrases = (phrase for parts in self._steps for ways in parts for phrase in ways)
+        yield from (("command", phrase.key) for phrase in phrases)
         if self.watches_files:
             yield from self._path_keys()
-        yield from (("path", key) for globs in self._companions for key in globs.index_keys())
+        yield from (("write", key) for globs in self._companions for key in globs.index_keys())
 
     def _advance(self, step: Step, marks: Marks) -> Marks:
         for spot in (write.spot for write in step.writes if write.spot.inside):
@@ -145,8 +162,8 @@ class _Waiting(Rule):
             marks |= {
                 f"{RAN}{entry}.{part}"
                 for entry, parts in enumerate(self._steps)
-                for part, phrase in enumerate(parts)
-                if phrase.is_done_by(command)
+                for part, ways in enumerate(parts)
+                if any(each.key in step.keys and each.is_done_by(command) for each in ways)
             }
         return marks
 
@@ -163,8 +180,8 @@ class _Waiting(Rule):
             unchanged = [globs for globs in unchanged if not any(map(globs.cover, in_git))]
         if self._companions and not unchanged:
             return ""
-        wanted = [f"{_any_of(self.awaited)} has not run and succeeded"] * bool(self.awaited)
-        wanted += [f"{_any_of(self.check.also)} has not changed"] * bool(unchanged)
+        wanted = [f"{any_of(self.awaited)} has not run and succeeded"] * bool(self.awaited)
+        wanted += [f"{any_of(self.check.also)} has not changed"] * bool(unchanged)
         return " and ".join(wanted) or "nothing excuses it"
 
 
@@ -189,13 +206,12 @@ class CommandRule(_Waiting):
     def _starts(self) -> list[Phrase]:
         return [Phrase(text) for text in self.check.starts]
 
-    def keys(self) -> Iterator[tuple[str, str]]:
+    def keys(self) -> Iterator[Key]:
         yield from (("command", key) for key in [each.key for each in self._starts] or [""])
         yield from super().keys()
 
-    def concerns(self, call: Call) -> bool:
-        """The call would be stopped, if nothing that the check waits for had been done."""
-        return any(step.command and self._matches(step, step.command) for step in call.steps)
+    def depends_on_the_past(self, call: Call) -> bool:
+        return self.waits and any(s.command and self._matches(s, s.command) for s in call.steps)
 
     def _advance(self, step: Step, marks: Marks) -> Marks:
         return super()._advance(step, marks) if self.waits else marks
@@ -208,7 +224,7 @@ class CommandRule(_Waiting):
             return ""
         reason = f"it runs `{' '.join(command.words)}`"
         if self.check.branches:
-            reason += f" on {_any_of(self._branches(step))}"
+            reason += f" on {any_of(self._branches(step))}"
         if not self.waits:
             return reason
         missing = self._missing(self._advance(step, marks), step.scene)
@@ -262,7 +278,7 @@ class FinishRule(_Waiting):
     def on_stop(self, answer: Answer, marks: Marks, scene: Scene) -> str:
         if CHANGED_IN_TURN not in marks or not (missing := self._missing(marks, scene)):
             return ""
-        return f"the turn changed {_any_of(self.check.paths) or 'a file'}, and {missing}"
+        return f"the turn changed {any_of(self.check.paths) or 'a file'}, and {missing}"
 
 
 class AnswerRule(_Waiting):
@@ -290,9 +306,13 @@ _KINDS: Final[Mapping[CheckTarget, type[Rule]]] = {
 }
 
 
-def compile_check(check: Check, paths: Sequence[str] = (), *, local: bool = True) -> Rule:
-    return _KINDS[check.on](check, paths, local=local)
-
-
-def _any_of(entries: Sequence[str]) -> str:
-    return " or ".join(f"`{each}`" for each in entries[:3]) + " or the like" * (len(entries) > 3)
+def compile_check(
+    check: Check,
+    paths: Sequence[str] = (),
+    *,
+    ceded: Sequence[Sequence[str]] = (),
+    local: bool = True,
+) -> Rule:
+    """`paths` are its habit's, and `ceded` those of the habits that replace it only there."""
+    area = Globs(paths, less=ceded) if paths or ceded else None
+    return _KINDS[check.on](check, area, local=local)

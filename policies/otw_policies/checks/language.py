@@ -7,28 +7,31 @@ import attrs
 
 from otw_events.checks import Check, CheckTarget
 from otw_events.encode import plain
+from otw_policies.shell.programs import JOBS, usual
 
 MAX_ENTRIES = 50
 MAX_ENTRY_CHARS = 200
 
 ANY_EMOJI = ":emoji:"
 """As an entry of `contains`."""
+JOB_ENTRIES: Final = {f":{job}:": usual(job) for job in JOBS}
+"""Where a check waits for a command, `:test:` stands for any of the usual test commands."""
 
 FIELDS: Final[Mapping[CheckTarget, tuple[str, ...]]] = {
     "command": (
         *("starts", "contains", "unless", "first", "paths", "also", "branches"),
         *("indirect", "whole"),
     ),
-    "file": ("paths", "contains", "whole"),
+    "file": ("paths", "contains", "whole", "existing", "new"),
     "tool": ("names",),
     "finish": ("paths", "unless", "also"),
     "answer": ("contains", "unless", "paths"),
 }
-FLAGS = ("indirect", "whole")
+FLAGS = ("indirect", "whole", "existing", "new")
 
 _NEEDS: Final[Mapping[CheckTarget, tuple[str, ...]]] = {
     "command": ("starts", "contains", "unless", "first"),
-    "file": ("paths", "contains"),
+    "file": ("paths", "contains", "new"),
     "tool": ("names",),
     "finish": ("paths", "unless", "also"),
     "answer": ("contains",),
@@ -59,6 +62,8 @@ def parse_check(data: object) -> Check:
         raise ValueError(f'{kind} takes "paths" only with "first" or "also"')
     if on == "answer" and check.paths and not check.unless:
         raise ValueError(f'{kind} takes "paths" only with "unless"')
+    if check.existing and check.new:
+        raise ValueError(f'{kind} takes "existing" or "new", not both')
     return check
 
 

@@ -1,9 +1,9 @@
 """Single questions about one call."""
 
-from otw_events.checks import Check
+from otw_events.checks import CHANGED_IN_TURN, Check
 from otw_events.host import FileChange, ToolRequested
 from otw_policies.checks.calls import read_call
-from otw_policies.checks.kinds import CHANGED_IN_TURN, RAN, compile_check
+from otw_policies.checks.kinds import RAN, compile_check
 from otw_policies.checks.scene import Scene
 
 

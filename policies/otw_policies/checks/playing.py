@@ -4,10 +4,10 @@ from collections.abc import Container, Sequence
 
 import attrs
 
-from otw_events.checks import Check
+from otw_events.checks import CHANGED_IN_TURN, Check
 from otw_events.host import ToolRequested
 from otw_policies.checks.calls import Call, read_call
-from otw_policies.checks.kinds import CHANGED_IN_TURN, RAN, Marks, Rule, compile_check
+from otw_policies.checks.kinds import RAN, Marks, Rule, compile_check
 from otw_policies.checks.scene import Scene
 from otw_policies.checks.texts import Answer
 
@@ -29,8 +29,14 @@ class Player:
     def turn(
         self, calls: Sequence[Call], answer: str | None, scene: Scene, failed: Container[int] = ()
     ) -> list[Breach]:
-        """With an `answer` of `None`, the turn does not reach its end."""
+        """Begin the next turn, and play it."""
         self.marks -= {CHANGED_IN_TURN}
+        return self.play(calls, answer, scene, failed)
+
+    def play(
+        self, calls: Sequence[Call], answer: str | None, scene: Scene, failed: Container[int] = ()
+    ) -> list[Breach]:
+        """With an `answer` of `None`, the turn does not reach its end."""
         breaches = []
         for number, call in enumerate(calls):
             reason, marks = self.rule.on_call(call, self.marks)

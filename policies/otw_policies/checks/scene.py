@@ -14,6 +14,10 @@ class Scene:
         """An absolute path that seems to lie outside the root, with its links followed."""
         return path
 
+    def exists(self, path: str) -> bool | None:
+        """Whether a file is there, if that is known."""
+        return None
+
     def branch(self, directory: str) -> str:
         """The branch that is checked out there, if that is known."""
         return ""

@@ -26,7 +26,7 @@ _FENCE = re.compile(r"[ \t]*(`{3,}|~{3,})")
 _QUOTED = re.compile(r"``[^`\n]*``|`[^`\n]*`|\"[^\"\n]*\"|“[^“”\n]*”|「[^「」\n]*」|«[^«»\n]*»")
 _CLAUSE_END = re.compile(r"[.!?;:,—\n]| (?:and|but|so) ")
 _SUPPOSING = re.compile(
-    r"\b(?:if|once|when|whether|until|unless|sure|ensure|verify|confirm|check)\b"
+    r"n't\b|\b(?:if|once|when|whether|until|unless|sure|ensure|verify|confirm|check)\b"
 )
 _CLAUSE_CHARS = 80
 _FOLDING = str.maketrans({"’": "'", "‘": "'", "\u00a0": " ", "*": None})

@@ -322,8 +322,8 @@ def _as_check(ban: _Ban) -> Check | None:
         return None
     lists = {"starts": starts, "contains": contains, "unless": ban.unless, "branches": ban.branches}
     return Check(
-        on="command", indirect=bool(starts), whole=bool(ban.options and not starts), **lists
-    )
+        on="command", indirect=bool(starts), whole=bool(ban.options and not starts)
+    ).replace(**lists)
 
 
 def _covered(command: str) -> tuple[str, ...]:

@@ -192,6 +192,8 @@ def _carried(command: Command) -> Sequence[str | Sequence[str]]:
         return ()
     if known.joins:
         return [" ".join(words[at:]) or command.statement.stdin]
+    if known.resumes:
+        return [(words[0], *words[at:])]
     found = [words[at:]]
     if command.carries == "runner" and not command.through:
         if "--" in words[at:] and not known.carries:

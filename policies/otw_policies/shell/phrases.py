@@ -1,6 +1,7 @@
 """Whether a command is the one that a phrase such as `git push --force` names."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from otw_policies.shell import programs
 from otw_policies.shell.arguments import is_bundle
@@ -17,7 +18,7 @@ class Phrase:
         # A phrase that stops at `yarn` means all of yarn, and not its default subcommand.
         self.words = self._command.plain[: len(self._command.words)]
 
-    @property
+    @cached_property
     def key(self) -> str:
         """One of the `keys` of every command that it leads."""
         operands = [word for word in self.words[1:] if word[:1] not in "-+" and word != "run"]
@@ -135,7 +136,7 @@ def _past_operand(command: Command, at: int, wanted: str, phrase: Sequence[str])
             at += valued
             switch = word in programs.SWITCHES or word.startswith(("--no-", "+"))
             may_be_value = not (valued or switch or "=" in word or named)
-        elif may_be_value:
+        elif may_be_value or (words[at - 2].startswith("-") and word.startswith((".", "/", "~"))):
             may_be_value = False
         else:
             break

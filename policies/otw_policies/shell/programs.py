@@ -53,6 +53,7 @@ class Program:
     carries: Carrier = ""
     operands: int = 0
     joins: bool = False
+    resumes: bool = False
     line: frozenset[str] = frozenset()
     writes: Literal["", "all", "first", "last", "script", "substitution"] = ""
     in_place: frozenset[str] = frozenset()

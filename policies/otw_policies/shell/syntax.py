@@ -23,7 +23,7 @@ _REDIRECTIONS = ("<<<", "<<-", "&>>", "<<", ">>", "&>", ">&", "<&", ">|", "<>", 
 class Statement:
     """One simple command as it is written, with the quotes taken off its words."""
 
-    __slots__ = ("directory", "outputs", "piped_from", "source", "stdin", "words")
+    __slots__ = ("directory", "outputs", "piped_from", "piped_to", "source", "stdin", "words")
 
     def __init__(self, piped_from: Statement | None = None) -> None:
         self.words: list[str] = []
@@ -32,6 +32,9 @@ class Statement:
         self.stdin = ""
         self.directory = ""
         self.piped_from = piped_from
+        self.piped_to: Statement | None = None
+        if piped_from:
+            piped_from.piped_to = self
 
 
 def read_statements(line: str, directory: str = "") -> list[Statement]:

@@ -19,6 +19,7 @@ from otw.store.projections import (
     rule_files,
     sessions,
     spared,
+    weakenings,
 )
 
 if TYPE_CHECKING:
@@ -55,6 +56,7 @@ ALL: Mapping[str, Projection] = {
     "rule_files": rule_files,
     "sessions": sessions,
     "spared": spared,
+    "weakenings": weakenings,
 }
 READ = frozenset(name for projection in ALL.values() for name in projection.READS)
 TABLES = tuple(

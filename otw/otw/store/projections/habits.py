@@ -247,7 +247,12 @@ def _erased(db: sqlite3.Connection, rows: Sequence[Row]) -> Iterable[str]:
     changed = []
     for id_ in (id_ for row in rows for id_ in row.data.get("corrections", ())):
         # Forgetting a habit must not bring back the one that it overturned.
-        query = f"SELECT replaces FROM corrections WHERE id = ? AND replaces NOTNULL AND {USABLE}"
+        query = (
+            f"SELECT replaces FROM corrections c WHERE id = ? AND replaces NOTNULL AND {USABLE}"
+            # One with paths was only an exception to a habit that has none.
+            " AND (paths_seq ISNULL OR EXISTS"
+            " (SELECT 1 FROM corrections WHERE habit = c.replaces AND paths_seq NOTNULL))"
+        )
         for (replaced,) in db.execute(query, (id_,)).fetchall():
             _update(db, {"superseded": 1}, f"habit = ? AND project != '{GLOBAL}'", replaced)
             changed.append(replaced)
@@ -291,7 +296,14 @@ def _sent_back(db: sqlite3.Connection, rows: Sequence[Row]) -> Iterable[str]:
 def _overridden(db: sqlite3.Connection, rows: Sequence[Row]) -> Iterable[str]:
     for row in rows:
         off = ", check_off = 1, retired = 1" if row.data.get("retired") else ""
-        _mark(db, row.data["habit"], f"overrides = overrides + 1, undecided = 0{off}")
+        added = int(not row.data.get("again"))
+        _mark(db, row.data["habit"], f"overrides = overrides + {added}, undecided = 0{off}")
+    return ()
+
+
+def _override_failed(db: sqlite3.Connection, rows: Sequence[Row]) -> Iterable[str]:
+    for row in rows:
+        _mark(db, row.data["habit"], "overrides = max(0, overrides - 1)")
     return ()
 
 
@@ -314,4 +326,5 @@ READS = {
     "text.erased": _erased,
     "call.sent_back": _sent_back,
     "check.overridden": _overridden,
+    "override.failed": _override_failed,
 }

@@ -1,17 +1,14 @@
 """Where each session stands, and what each of its windows has been shown."""
 
-from __future__ import annotations
-
 import json
-from typing import TYPE_CHECKING, Any
+import sqlite3
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
-if TYPE_CHECKING:
-    import sqlite3
-    from collections.abc import Mapping, Sequence
+from otw.store.rows import Row
+from otw_events.checks import CHANGED_IN_TURN, OVERRODE
 
-    from otw.store.rows import Row
-
-VERSION = 1
+VERSION = 2
 SCHEMA = """
 CREATE TABLE sessions (
     host TEXT, session TEXT, agent TEXT, project TEXT, seq INTEGER, state TEXT, window TEXT,
@@ -21,6 +18,7 @@ CREATE TABLE sessions (
 
 
 MAX_ASKED = 10
+_FOR_ONE_TURN = (CHANGED_IN_TURN, OVERRODE)
 
 
 class _State:
@@ -52,8 +50,8 @@ class Session(_State):
     asked: Sequence[tuple[int, str]] = ()
     """Where in `texts` the user's words of this turn are."""
     waived: Sequence[str] = ()
-    owing: Sequence[str] = ()
-    met: Sequence[str] = ()
+    marks: Mapping[str, Mapping[str, str]] = {}
+    """By check, what the session has done towards it, each with the call that did it."""
 
 
 class Window(_State):
@@ -65,6 +63,8 @@ class Window(_State):
     opened = 0
     shown: Mapping[str, int] = {}
     """By habit, the value of `turns` when it was last shown."""
+    neared: Mapping[str, int] = {}
+    """The same, for when it was last shown because of its `near`."""
 
 
 def load(
@@ -153,7 +153,8 @@ def _classified(row: Row, session: Session, window: Window) -> None:
     session.turn, session.host_turn = data["turn"], data.get("host_turn", "")
     session.earlier_request, session.request = session.request, session.submitted
     session.running, session.interrupted = True, False
-    session.asked, session.waived, session.owing = [words], data.get("waived", []), []
+    session.asked, session.waived = [words], data.get("waived", [])
+    _unmark(session, [(owner, mark) for owner in session.marks for mark in _FOR_ONE_TURN])
     window.turns += 1
 
 
@@ -164,14 +165,24 @@ def _ended(row: Row, session: Session, window: Window) -> None:
 
 
 def _tracked(row: Row, session: Session, window: Window) -> None:
-    met = set(row.data.get("met", ()))
-    session.owing = sorted({*session.owing, *row.data.get("owing", ())} - met)
-    session.met = sorted(met.union(session.met))
+    marks = dict(session.marks)
+    for owner, mark in row.data.get("gained", ()):
+        marks[owner] = {**marks.get(owner, {}), mark: row.data.get("call", "")}
+    session.marks = marks
+    _unmark(session, row.data.get("lost", ()))
+
+
+def _unmark(session: Session, lost: Iterable[Sequence[str]]) -> None:
+    marks = {owner: dict(own) for owner, own in session.marks.items()}
+    for owner, mark in lost:
+        marks.get(owner, {}).pop(mark, None)
+    session.marks = {owner: own for owner, own in marks.items() if own}
 
 
 def _delivered(row: Row, session: Session, window: Window) -> None:
     habits = [*row.data.get("standing", ()), *row.data.get("reminders", ())]
     window.shown = {**window.shown, **dict.fromkeys(habits, window.turns)}
+    window.neared = {**window.neared, **dict.fromkeys(row.data.get("near", ()), window.turns)}
     window.introduced = window.introduced or bool(habits)
     window.briefed = window.briefed or row.data.get("brief", False)
     window.routed = window.routed or row.data.get("routing", False)

@@ -1,46 +1,122 @@
-"""The checks that are in force."""
+"""The checks and places of live habits, and what has become of their checks."""
 
 import json
 import sqlite3
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from otw.store.projections.habits import DUE, USABLE
-from otw.store.queries.live import Reach
-from otw_events.checks import Check
+from otw.store.queries.live import CEDING, Reach
+from otw.store.rows import GLOBAL
+from otw_events.checks import Check, Near
 from otw_events.encode import converter
 
-MAX_CHECKS = 500
-"""Of a project's checks, only the newest are tried, to bound the time before each tool call."""
 
-
-class Guard(NamedTuple):
-    """A check, with its habit. Each wording of a habit may have brought its own."""
+class Watch(NamedTuple):
+    """What a habit makes otw look for in the agent's calls."""
 
     habit: str
-    check: Check
+    checks: dict[int, Check]
+    """By the event that gave it. Each wording of a habit may have brought its own."""
+    paths: tuple[str, ...]
+    ceded: Sequence[Sequence[str]]
+    near: Near | None
     firm: bool
+    ask: bool
+    local: bool
+    """It is a project's habit, and not a global one."""
 
 
-def guards(db: sqlite3.Connection, reach: Reach) -> list[Guard]:
-    newest = (
-        "SELECT * FROM (SELECT habit, check_seq FROM corrections WHERE project = {}"
-        f" AND checks_on NOTNULL AND {DUE} AND {USABLE}"
-        f" ORDER BY said DESC LIMIT {MAX_CHECKS})"
-    )
+class Offer(NamedTuple):
+    """A check that would have sent back `stopped` of the `turns` that drew no objection."""
+
+    check: Check
+    turns: int
+    stopped: int
+
+
+_TEXT = "(SELECT body FROM texts WHERE seq = c.{0}_seq AND field = '{0}')"
+
+
+def watches(db: sqlite3.Connection, reach: Reach) -> Iterator[Watch]:
+    """Oldest first, and with the checks that are switched off."""
+    wordings = defaultdict(list)
+    for row in db.execute(
+        f"SELECT habit, check_seq, CASE WHEN checks_on NOTNULL THEN {_TEXT.format('check')} END,"
+        f" {_TEXT.format('paths')}, {_TEXT.format('near')}, firm, ask, h.project"
+        " FROM habits h CROSS JOIN corrections c ON c.habit = h.id"
+        " WHERE h.id IN ("
+        f"  SELECT habit FROM corrections WHERE project {reach.here} AND checks_on NOTNULL UNION"
+        f"  SELECT habit FROM corrections WHERE project {reach.here}"
+        "   AND (paths_seq IS NOT NULL OR near_seq IS NOT NULL))"
+        f" AND {reach.live} AND {DUE} AND {USABLE} ORDER BY said, c.seq",
+        reach.parameters,
+    ):
+        wordings[row[0]].append(row[1:])
+    exceptions = ceded(db, reach)
+    for habit, rows in wordings.items():
+        seqs, checks, paths, nears, firm, ask, projects = zip(*rows, strict=True)
+        yield Watch(
+            habit=habit,
+            checks={seq: read_check(body) for seq, body in zip(seqs, checks, strict=True) if body},
+            paths=tuple(json.loads(_newest(paths) or "[]")),
+            ceded=exceptions.get(habit, ()),
+            near=read_near(_newest(nears)),
+            firm=any(firm),
+            ask=any(ask),
+            local=GLOBAL not in projects,
+        )
+
+
+def _newest(bodies: Sequence[str | None]) -> str | None:
+    return next(filter(None, reversed(bodies)), None)
+
+
+def ceded(db: sqlite3.Connection, reach: Reach) -> dict[str, list[list[str]]]:
+    """By habit, the `paths` of those that replace it only there."""
+    found = defaultdict(list)
+    for habit, paths in db.execute(
+        f"SELECT replaces, {_TEXT.format('paths')} FROM corrections c JOIN habits h ON h.id = habit"
+        f" WHERE replaces NOTNULL AND c.project {reach.here} AND {CEDING.format('c')}"
+        f" AND {DUE} AND {USABLE} AND {reach.live}",
+        reach.parameters,
+    ):
+        found[habit].append(json.loads(paths))
+    return found
+
+
+def turning_points(db: sqlite3.Connection, reach: Reach) -> list[int]:
+    """The times at which a habit in reach begins or ends by itself, in order."""
     found = db.execute(
-        "SELECT c.habit, body, EXISTS (SELECT 1 FROM corrections WHERE habit = h.id AND firm)"
-        f" FROM ({' UNION ALL '.join(map(newest.format, reach.names))}) c"
-        " CROSS JOIN habits h ON h.id = c.habit"
-        " CROSS JOIN texts ON texts.seq = check_seq AND field = 'check'"
-        f" WHERE {reach.live}"
-        " AND NOT EXISTS (SELECT 1 FROM habit_marks WHERE habit = h.id AND check_off)",
+        f"SELECT due FROM corrections WHERE project {reach.here} UNION"
+        f" SELECT until FROM habits WHERE project {reach.here} AND until NOTNULL ORDER BY 1",
         reach.parameters,
     )
-    return [Guard(habit, read_check(body), bool(firm)) for habit, body, firm in found]
+    return [time for (time,) in found]
 
 
 def read_check(body: str) -> Check:
     return converter.structure(json.loads(body), Check)
+
+
+def read_near(body: str | None) -> Near | None:
+    near = converter.structure(json.loads(body), Near) if body else None
+    return near if near and (near.paths or near.commands) else None
+
+
+def offers(db: sqlite3.Connection) -> dict[str, Offer]:
+    """By habit, the stricter check that replay held back."""
+    found = db.execute(
+        "SELECT habit, body, turns, stopped FROM check_offers JOIN texts USING (seq)"
+        " WHERE field = 'check' AND habit IN (SELECT id FROM habits)"
+    )
+    return {habit: Offer(read_check(body), *counts) for habit, body, *counts in found}
+
+
+def is_off(db: sqlite3.Connection, habit: str) -> bool:
+    query = "SELECT 1 FROM habit_marks WHERE habit = ? AND check_off"
+    return bool(db.execute(query, (habit,)).fetchall())
 
 
 def overrides(db: sqlite3.Connection, habit: str) -> int:
@@ -51,9 +127,4 @@ def overrides(db: sqlite3.Connection, habit: str) -> int:
 
 def is_about_safety(db: sqlite3.Connection, habit: str) -> bool:
     query = "SELECT 1 FROM corrections WHERE habit = ? AND kind = 'safety'"
-    return bool(db.execute(query, (habit,)).fetchall())
-
-
-def has_edited_check(db: sqlite3.Connection, habit: str) -> bool:
-    query = "SELECT 1 FROM corrections WHERE habit = ? AND checks_on NOTNULL AND check_seq != seq"
     return bool(db.execute(query, (habit,)).fetchall())

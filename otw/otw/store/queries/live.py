@@ -5,9 +5,18 @@ from collections.abc import Sequence
 from otw.store.projections.habits import DUE, USABLE
 from otw.store.rows import GLOBAL
 
+_PLACED = (
+    "EXISTS (SELECT 1 FROM texts WHERE seq = {0}.paths_seq AND field = 'paths'"
+    " AND EXISTS (SELECT 1 FROM json_each(body) WHERE value NOT LIKE '!%'))"
+)
+CEDING = (
+    f"({_PLACED} AND NOT EXISTS (SELECT 1 FROM corrections old"
+    f" WHERE old.habit = {{0}}.replaces AND {_PLACED.format('old')}))"
+)
+"""Of a correction: it applies only in some paths, and overturns a wider habit only there."""
 SUCCESSORS = (
     "SELECT habit FROM corrections INDEXED BY corrections_by_replaced"
-    f" WHERE replaces = h.id AND {DUE} AND {USABLE}"
+    f" WHERE replaces = h.id AND {DUE} AND {USABLE} AND NOT {CEDING.format('corrections')}"
 )
 """The habits that overturn a row `h` of `habits`, each only where it applies itself."""
 FINAL_SUCCESSORS = f"{SUCCESSORS} AND (h.project != '{GLOBAL}' OR project = '{GLOBAL}')"

@@ -9,7 +9,7 @@ from typing import Any
 import attrs
 
 from otw.store.projections import places
-from otw.store.queries.guards import read_check
+from otw.store.queries.guards import read_check, read_near
 from otw.store.queries.live import FINAL_SUCCESSORS, STANDS_SOMEWHERE, Reach
 from otw.store.rows import GLOBAL, from_ms
 from otw_events.checks import Check, Near
@@ -132,11 +132,6 @@ def _correction(row: Sequence[Any]) -> Correction:
         line=line,
         loaded_by=tuple(loaded_by.split()),
     )
-
-
-def read_near(body: str | None) -> Near | None:
-    lists = json.loads(body or "{}")
-    return Near(**{name: tuple(items) for name, items in lists.items()}) if lists else None
 
 
 def every_record(db: sqlite3.Connection) -> Iterator[Correction]:
