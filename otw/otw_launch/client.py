@@ -16,11 +16,10 @@ import time
 from otw_launch.address import Place
 from otw_launch.request import MAX_PAYLOAD_BYTES, Request, is_set, starts_workers
 
-NEUTRAL = "{}"
-"""The reply until an adapter has given the host's own. Some hosts refuse on silence."""
-
-NEUTRAL_HOSTS = ("claude", "codex", "copilot", "cursor", "gemini", "opencode", "plain")
-"""Those whose own it is. With `OTW_OFF`, nothing need be loaded to answer them."""
+NEUTRAL = dict.fromkeys(("claude", "copilot", "cursor", "gemini", "opencode", "plain"), "{}") | {
+    "codex": ""
+}
+"""What a host gets if its adapter is never reached. Some refuse on silence, so others get `{}`."""
 
 DELIVERIES = 8
 STARTS = 20
@@ -35,7 +34,7 @@ class Client:
 
     def __init__(self, request: Request, stdout: int | None = None) -> None:
         self.request = request
-        self.reply = NEUTRAL
+        self.reply = NEUTRAL.get(request.host, "{}")
         """What the host will get, even if time runs out now."""
         self.plugin = ""
         """The third party's plugin that is being called."""
@@ -127,7 +126,7 @@ def main() -> None:
         request = Request(sys.argv[1] if sys.argv[1:] else "")
         _read_payload(request)
         client = Client(request, stdout)
-        is_off = is_set("OTW_OFF") and not is_set("OTW_PROBE") and request.host in NEUTRAL_HOSTS
+        is_off = is_set("OTW_OFF") and not is_set("OTW_PROBE") and request.host in NEUTRAL
         # A host that also runs another's hooks drops their arguments.
         if request.host and not is_off:
             client.run(max(0, began + request.deadline - time.monotonic()))
@@ -137,7 +136,10 @@ def main() -> None:
 
 
 def deliver_late() -> None:
-    Client(Request.restore(marshal.load(sys.stdin.buffer))).run(COURIER_SECONDS)
+    request = Request.restore(marshal.load(sys.stdin.buffer))
+    if os.path.isdir(request.cwd):
+        os.chdir(request.cwd)
+    Client(request).run(COURIER_SECONDS)
 
 
 def _read_payload(request: Request) -> None:

@@ -85,8 +85,9 @@ def test_a_hook_that_may_leave_nothing_behind_starts_none(sandbox, variable):
 
 
 def test_the_clients_own_reply_is_the_neutral_one_of_each_host_that_it_lists(tmp_path):
-    adapters = (Plugins(str(tmp_path), Config()).get("host", h) for h in client.NEUTRAL_HOSTS)
-    assert {admit.worded(adapter, {}, Reply()) for adapter in adapters} == {client.NEUTRAL}
+    adapters = {host: Plugins(str(tmp_path), Config()).get("host", host) for host in client.NEUTRAL}
+    neutral = {host: admit.worded(adapter, {}, Reply()) for host, adapter in adapters.items()}
+    assert neutral == client.NEUTRAL
 
 
 def test_a_sandbox_ends_its_own():

@@ -24,7 +24,7 @@ class Door:
         self.opened = time.time_ns()
         self.is_open = True
         self._lock = lock
-        self._closing = threading.Lock()
+        self._closing = threading.RLock()
         with suppress(OSError, ValueError):
             clear_away(read_card(place.stale_card)[1])
             os.unlink(place.stale_card)
@@ -46,8 +46,11 @@ class Door:
             return False
         return ours and os.path.exists(self.place.card) and self._listener.is_there()
 
-    def close(self) -> None:
-        """Make way for a successor, which the next hook starts."""
+    def close(self, *, for_good: bool = False) -> None:
+        """Make way for a successor, which the next hook starts.
+
+        `for_good` leaves the lock to go with the process, so that its release proves the end.
+        """
         with self._closing:
             if self.is_open:
                 self.is_open = False
@@ -55,7 +58,8 @@ class Door:
                     if read_card(self.place.card)[0] == os.getpid():
                         os.unlink(self.place.card)
                 self._listener.close()
-                locking.release(self._lock)
+                if not for_good:
+                    locking.release(self._lock)
 
     def _leave_card(self) -> None:
         lines = (str(os.getpid()), self._listener.address, self._listener.password)

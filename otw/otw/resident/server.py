@@ -185,7 +185,7 @@ class Server:
 
 def serve(door: Door) -> None:
     def stop(*_: object) -> None:
-        door.close()
+        door.close(for_good=True)
         os._exit(0)
 
     signal.signal(signal.SIGTERM, stop)
