@@ -4,8 +4,6 @@ import traceback
 from contextlib import suppress
 from pathlib import Path
 
-import structlog
-
 from otw import config
 from otw.store.files import private
 
@@ -19,6 +17,8 @@ def folder(home: str) -> Path:
 
 def log_error(home: str, code: str, owner: str, error: BaseException) -> None:
     """Log where an error came from. Its message may quote the user, so it needs `OTW_DEBUG`."""
+    import structlog  # noqa: PLC0415  # It loads asyncio and, if that is installed, rich.
+
     frames = traceback.extract_tb(error.__traceback__)[-MAX_FRAMES:]
     details = {
         "owner": owner,

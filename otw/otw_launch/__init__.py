@@ -9,6 +9,7 @@ This package runs for every event, so it imports next to nothing: not even `typi
 
 # ruff: noqa: PLC0415
 
+import gc
 import os
 import sys
 
@@ -16,6 +17,7 @@ import sys
 def hook() -> None:
     """`otw-hook HOST`. It parses no options: a usage error's status 2 would block the prompt."""
     _prepare()
+    gc.disable()  # The process ends before any garbage matters.
     from otw_launch import client
 
     client.main()

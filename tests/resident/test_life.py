@@ -105,7 +105,7 @@ def test_it_ends_when_it_has_been_idle(sandbox):
 
 
 @posix_only
-@pytest.mark.parametrize("gone", ["the folder", "the database", "replaced"])
+@pytest.mark.parametrize("gone", ["the folder", "the database", "replaced", "written over"])
 def test_it_ends_with_its_store(sandbox, gone):
     context(sandbox)
     resident = the_resident(sandbox)
@@ -116,20 +116,23 @@ def test_it_ends_with_its_store(sandbox, gone):
     else:
         with Sandbox() as other:
             otw(other, "add", "answer in haiku", "--global")
-            for file in sandbox.home.glob("otw.db*"):
-                file.unlink()
+            if gone == "replaced":
+                for file in sandbox.home.glob("otw.db*"):
+                    file.unlink()
+            else:
+                eventually(lambda: not (sandbox.home / "otw.db-wal").stat().st_size)
             shutil.copy(other.home / "otw.db", sandbox.home)
 
     ends(resident)
 
-    assert (sandbox.home / "otw.db").exists() == (gone == "replaced")
-    if gone == "replaced":
+    assert (sandbox.home / "otw.db").exists() == (gone in {"replaced", "written over"})
+    if (sandbox.home / "otw.db").exists():
         assert "haiku" in context(sandbox)
 
 
-def test_an_idle_one_lets_go_of_the_database(sandbox):
-    context(sandbox)
-    eventually(lambda: not (sandbox.home / "otw.db-wal").exists())
+def test_an_idle_one_leaves_the_database_file_whole(sandbox):
+    context(sandbox, "feed the wombat")
+    eventually(lambda: b"feed the wombat" in (sandbox.home / "otw.db").read_bytes())
     resident = the_resident(sandbox)
     assert "quokkapm" in context(sandbox, session="later")
     assert background(sandbox) == [resident]

@@ -6,6 +6,7 @@ None of it is the truth. In a hook that runs without a resident, it lasts for on
 import math
 import os
 import sqlite3
+import sys
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from typing import Any, TypeVar, cast
@@ -14,6 +15,7 @@ import pluggy
 
 from otw.store import migrate, projections, reading, schema, spool
 from otw.store.db import StoreError, StoreOutdated, database_file, format_of
+from otw.store.erase import empty_wal
 from otw.store.log import HurriedStore, Store
 from otw.store.projections import habits
 from otw.store.queries.changes import types_since
@@ -82,7 +84,7 @@ class Memory:
         self._was_locked = fault == "store-locked"
         self.is_spent |= fault == "store-unwritable"
 
-    def catch_up(self, store: HurriedStore) -> None:
+    def catch_up(self, store: Store) -> None:
         """Drop what the events since the last look have made stale."""
         last = reading.last_seq(store.db)
         if self._store_id and (store.id != self._store_id or last < self._seen):
@@ -102,15 +104,21 @@ class Memory:
             if untouched:  # Closing writes to the file, and that is no news.
                 self._stamp = self._file_stamp()
 
-    def has_outlived_its_store(self) -> bool:
-        """For a process that is idle. The store is opened only if its file has changed."""
-        if (stamp := self._file_stamp()) != self._stamp:
-            with suppress(StoreError, sqlite3.Error, OSError):
-                with HurriedStore.open(self.home, wait=0) as store:
+    def rest(self) -> None:
+        """While idle, leave the database file whole, and notice what others have done to it."""
+        # Windows lets nobody delete or replace a file that is open.
+        if sys.platform == "win32" or self._file_stamp() != self._stamp:
+            self.close_store()
+        try:
+            if self._store and os.path.getsize(f"{database_file(self.home)}-wal"):
+                self.catch_up(self._store)
+                empty_wal(self._store.db, patience=0)
+            elif self._file_stamp() != self._stamp:
+                with Store.open(self.home, wait=BRIEF_WAIT_SECONDS) as store:
                     self.catch_up(store)
-                self._stamp = stamp
-            self.is_spent |= self._stamp != stamp
-        return self.is_spent
+            self._stamp = self._file_stamp()
+        except (StoreError, sqlite3.Error, OSError):
+            self.is_spent = True
 
     def _is_as_it_was_left(self, store: HurriedStore) -> bool:
         """Not if its file was written over, or another version of otw has changed it."""

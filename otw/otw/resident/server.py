@@ -145,9 +145,8 @@ class Server:
         self._errand = None
 
     def _has_reason_to_leave(self, idle: float) -> bool:
-        self._memory.close_store()
-        gone = self._is_out_of_date() or self._memory.has_outlived_its_store()
-        return gone or idle >= IDLE_SECONDS
+        self._memory.rest()
+        return self._is_out_of_date() or idle >= IDLE_SECONDS
 
     def _is_out_of_date(self) -> bool:
         return not self._door.can_be_found() or self._installation.has_changed()
