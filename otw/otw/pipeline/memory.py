@@ -49,6 +49,10 @@ class Memory:
         self._stamp = self._file_stamp()
         self._cache: dict[Hashable, Any] = {}
 
+    @property
+    def open_store(self) -> Store | None:
+        return self._store
+
     def cached(self, key: Hashable, build: Callable[[], T]) -> T:
         """What `build` gave for this key, unless habits have changed or text was erased since."""
         value = self._cache.pop(key) if key in self._cache else build()

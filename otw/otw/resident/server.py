@@ -85,6 +85,7 @@ class Server:
         self._calls: queue.SimpleQueue[Call] = queue.SimpleQueue()
         self._read = surroundings.ReadAtImport()
         self._errand: Errand | None = None
+        self._is_warm = False
         self._current: Call | None = None
         self._patience = PATIENCE_IN_STARTS * (time.time_ns() - door.opened) / 1e9
 
@@ -131,6 +132,9 @@ class Server:
             memory.close_store()
         call.finish()
         self._current = None
+        if not self._is_warm and self._calls.empty():
+            self._is_warm = True
+            errands.warm_up(memory)
         self._installation.note_imports()
 
     def _plan_errand(self, request: Request) -> None:
@@ -141,7 +145,7 @@ class Server:
 
     def _run_errand(self, errand: Errand) -> None:
         with surroundings.of(errand.request):
-            errands.run(self._memory)
+            errands.prepare_turns(self._memory)
         self._errand = None
 
     def _has_reason_to_leave(self, idle: float) -> bool:
