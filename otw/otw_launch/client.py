@@ -198,10 +198,12 @@ def _start_resident(place: Place) -> io.BufferedRWPair | None:
                 return link
         if status:
             return None
-        # A rival has the lock. Without a card it is about to listen, or to leave.
+        # A rival has the lock. It may be about to listen, or to leave.
         patience = time.monotonic() + RIVAL_SECONDS
         while time.monotonic() < patience:
-            if os.path.exists(place.card):
-                return place.connect()
+            if link := place.connect():
+                return link
             time.sleep(POLL_SECONDS)
+        if os.path.exists(place.card):  # It listens where this process cannot reach.
+            return place.connect()
     return None

@@ -55,9 +55,9 @@ class Limits:
         seconds: float = SLOW_SECONDS["import"]
         if foreign:
             self._caller.calling(foreign)
-            if hook != "import":
-                hurried = self._caller.is_waiting()
-                seconds = SHARE_OF_DEADLINE * self._request.deadline if hurried else QUICK_SECONDS
+            seconds = SHARE_OF_DEADLINE * self._request.deadline
+            if hook == "import" or not self._caller.is_waiting():
+                seconds = max(seconds, QUICK_SECONDS)
             # It may swallow `OutOfTime`, or never return to Python. A resident can then just end.
             if self._importing:
                 faulthandler.dump_traceback_later(seconds + GRACE_SECONDS, exit=True)
