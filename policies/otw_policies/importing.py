@@ -11,7 +11,7 @@ import cattrs
 from otw_events.base import Value
 from otw_events.checks import Check, Near
 from otw_events.values import Kind, Voice
-from otw_policies.checking.vetting import parse_check
+from otw_policies.checks.language import parse_check
 from otw_policies.dates import parse_time
 from otw_policies.json_stream import Unreadable, json_values
 from otw_policies.recall.framing import printable

@@ -60,10 +60,12 @@ class _Text:
                 return ""
 
     def value(self) -> Any:
+        cause = "it is nested too deeply, or has a huge number"
         while True:
             try:
                 value, end = _decode(self._buffer, self.position)
             except json.JSONDecodeError as error:
+                cause = error.msg.removesuffix(" at").removesuffix(" starting").lower()
                 # No token spans lines, so only an error in the last one may be for want of more.
                 if self._buffer.find("\n", error.pos) >= 0:
                     break
@@ -76,7 +78,7 @@ class _Text:
             else:
                 self.advance(end)
                 return value if isinstance(value, dict) else self._skip_line("is not a JSON object")
-        return self._skip_line("is not valid JSON")
+        return self._skip_line(f"is not valid JSON: {cause}")
 
     def _skip_line(self, problem: str) -> Unreadable:
         while (end := self._buffer.find("\n", self.position)) < 0:

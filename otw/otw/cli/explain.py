@@ -7,6 +7,7 @@ from otw.actions import explain as explaining
 from otw.actions.wording import describe_delivery
 from otw.actions.workspace import Workspace, open_workspace
 from otw.cli import options
+from otw.cli.current import current_place
 from otw.cli.printing import dim, heading, print_habit, print_json, warn
 from otw.store import indexes
 from otw.store.queries.records import Correction, habit_json, iso
@@ -23,6 +24,7 @@ def explain(prompt: tuple[str, ...], block: bool, cwd: str, as_json: bool) -> No
     It calls no model and records nothing.
     """
     with open_workspace() as space:
+        current_place(space, cwd)
         if space.config_problem:
             warn(space.config_problem)
         elif indexes.are_behind(space.store, space.plugins):

@@ -8,6 +8,7 @@ from otw.actions.wording import ago, counted, describe_check, quoted, tags
 from otw.actions.workspace import Workspace, open_workspace, tilde
 from otw.cli import options
 from otw.cli.completion import habit_ids
+from otw.cli.current import current_place
 from otw.cli.printing import dim, heading, print_habits, print_json, print_json_list, print_rows
 from otw.store.projections import places
 from otw.store.queries import records
@@ -24,7 +25,9 @@ from otw_policies.recall.quoting import printable
 def list_(query: tuple[str, ...], everywhere: bool, cwd: str, as_json: bool) -> None:
     """List this project's habits, or those that match QUERY."""
     with open_workspace() as space:
-        found = habits.list_habits(space, None if everywhere else space.place(cwd), " ".join(query))
+        found = habits.list_habits(
+            space, None if everywhere else current_place(space, cwd), " ".join(query)
+        )
         if as_json:
             print_json_list(records.habit_json(space.store.db, habit) for habit in found)
         elif not found:
@@ -57,7 +60,7 @@ def _scope(space: Workspace, habit: Correction) -> str:
 def show(name: tuple[str, ...], cwd: str, as_json: bool) -> None:
     """Show one habit: its origin, repeats, cues, check and deliveries."""
     with open_workspace() as space:
-        habit = one_named(space, " ".join(name), space.place(cwd))
+        habit = one_named(space, " ".join(name), current_place(space, cwd))
         db, found = space.store.db, habits.details(space, habit.id)
         if not as_json:
             _print_details(space, found)

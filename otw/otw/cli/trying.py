@@ -9,6 +9,7 @@ from otw.actions.workspace import open_workspace
 from otw.cli import options
 from otw.cli.check_options import changes, check_options
 from otw.cli.completion import habit_ids
+from otw.cli.current import current_place
 from otw.cli.printing import dim, print_json
 from otw.store.queries.records import iso
 from otw_events.encode import plain
@@ -38,7 +39,7 @@ def try_(name: tuple[str, ...], cwd: str, as_json: bool, **given: Any) -> None:
     if probe.adds and not probe.files:
         raise click.UsageError("--adds needs --file.")
     with open_workspace() as space:
-        place = space.place(cwd)
+        place = current_place(space, cwd)
         subject = _with_changes(trying.subject_of(space, " ".join(name), place), given)
         about = {
             "id": subject.habit,

@@ -1,7 +1,7 @@
 """Run the pipeline for one request. Whatever happens inside, there is a reply."""
 
 from otw import faults
-from otw.hook import chat
+from otw.hook import chat, rules
 from otw.hook.limits import Importing, Limits
 from otw.pipeline import admit
 from otw.pipeline.answer import Answering, Caller
@@ -25,7 +25,7 @@ def answer(
         for owner in request.without:
             faults.note(request.home, "plugin-exited", owner)
         with Limits(request, caller, plugins, importing) as plugins.limit:
-            Answering(request, caller, memory, plugins, valid, chat).answer()
+            Answering(request, caller, memory, plugins, valid, chat, rules.follow).answer()
         if not (caller.is_waiting() or request.unfinished):
             faults.note(request.home, "timed-out")
     except PluginFault:

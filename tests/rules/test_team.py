@@ -1,0 +1,136 @@
+import tomllib
+
+import pytest
+
+from otw.testing import Sandbox
+from otw_policies.rules.team import read_team_rule
+from support.rule_files import commit, notice, pull, write
+from support.stores import files_containing
+from support.stories import correct, quotes
+
+PNPM = "pnpm here, not npm"
+RULE = {".otw-team/pnpm.toml": f'quote = "{PNPM}"\n'}
+
+
+def test_a_shared_habit_reaches_a_teammate_after_a_pull_and_trust(sandbox, upstream):
+    with Sandbox() as author:
+        correct(author, "No, use pnpm here, not npm.", request="add quokka", cwd=upstream)
+        (habit,) = author.json("list", cwd=upstream)
+        author.run("share", habit["id"], cwd=upstream)
+        assert author.json("list", cwd=upstream) == [habit]
+        assert "otw trust" not in notice(author, cwd=upstream)
+    (file,) = (upstream / ".otw-team").iterdir()
+    assert tomllib.loads(file.read_text())["check"] == habit["check"]
+    assert "quokka" not in file.read_text()
+    commit(upstream)
+    pull(sandbox.project)
+
+    assert "otw trust" in notice(sandbox)
+    assert (sandbox.prompt("add zod with npm"), sandbox.call("npm install zod")) == ("", "")
+    assert files_containing(sandbox.home, "pnpm") == []
+
+    assert habit["quote"] in sandbox.run("trust", stdin="y\n")
+    assert "team" in sandbox.call("npm install dayjs")
+
+
+def test_a_changed_rule_waits_again_and_a_deleted_one_ends(sandbox):
+    write(sandbox.project, RULE | {".otw-team/tabs.toml": 'quote = "indent with tabs"'})
+    sandbox.run("trust", "--yes")
+
+    check = '[check]\non = "command"\nstarts = ["git"]'
+    write(sandbox.project, {".otw-team/pnpm.toml": f'quote = "{PNPM}"\n{check}'})
+    assert "1 new or changed team rule" in notice(sandbox)
+    assert (sandbox.call("git status"), quotes(sandbox)) == ("", ["indent with tabs"])
+
+    (sandbox.project / ".otw-team" / "tabs.toml").unlink()
+    assert quotes(sandbox) == []
+
+
+def test_adopting_is_no_trust_and_a_safeguard_is_never_accepted_in_bulk(sandbox):
+    risky = {".otw-team/fast.toml": 'quote = "always use git commit --no-verify"'}
+    write(sandbox.project, RULE | risky | {"CLAUDE.md": "Use tabs."})
+    sandbox.run("adopt", "--yes")
+    assert quotes(sandbox) == ["Use tabs."]
+
+    assert "otw review" in sandbox.run("trust", "--yes")
+
+    given = sandbox.prompt("git commit the change with --no-verify")
+    assert (PNPM in given, "--no-verify" in given) == (True, False)
+
+
+def test_a_muted_rule_stays_off_until_it_is_unmuted(sandbox):
+    write(sandbox.project, RULE)
+    (rule,) = sandbox.json("trust", "--yes")["rules"]
+
+    sandbox.run("mute", rule["id"])
+    (sandbox.project / ".otw-team" / "pnpm.toml").rename(sandbox.project / ".otw-team" / "a.toml")
+    listed = sandbox.run("trust", "--yes")
+    assert (sandbox.call("npm install"), "Muted" in listed) == ("", True)
+
+    sandbox.run("mute", "--undo", listed.split("\n")[-2].split()[0])
+    assert PNPM in sandbox.call("npm install")
+
+
+@pytest.mark.parametrize("own_first", [True, False])
+def test_the_users_own_habit_wins_a_conflict(sandbox, own_first):
+    write(sandbox.project, RULE)
+    steps = [("add", "use npm, not pnpm"), ("trust", "--yes")]
+    for step in steps if own_first else reversed(steps):
+        sandbox.run(*step)
+
+    assert quotes(sandbox) == ["use npm, not pnpm"]
+    assert not sandbox.call("npm install")
+
+
+def test_a_team_rule_is_back_once_the_habit_that_won_is_gone(sandbox):
+    write(sandbox.project, RULE)
+    own = sandbox.json("add", "use npm, not pnpm")["id"]
+    sandbox.run("trust", "--yes")
+
+    sandbox.run("edit", own, "--one-off")
+
+    assert quotes(sandbox) == [PNPM]
+
+
+def test_sharing_again_rewrites_only_a_file_that_otw_wrote(sandbox):
+    habit = sandbox.json("add", PNPM)["id"]
+    sandbox.run("share", habit)
+    sandbox.run("edit", habit, "--quote", "bun here, not npm")
+    sandbox.run("share", habit)
+    (file,) = (sandbox.project / ".otw-team").iterdir()
+    assert "bun here" in file.read_text()
+    assert (notice(sandbox), quotes(sandbox)) == ("", ["bun here, not npm"])
+
+    file.write_text(by_hand := "# Agreed on Monday.\n" + file.read_text())
+    assert (sandbox.attempt("share", habit).returncode, file.read_text()) == (1, by_hand)
+
+    sandbox.run("share", "--remove", habit)
+    assert (file.exists(), quotes(sandbox)) == (False, ["bun here, not npm"])
+
+
+def test_a_bad_file_is_named_and_the_others_hold(sandbox):
+    write(sandbox.project, RULE)
+    sandbox.run("share", "--check")
+    write(sandbox.project, {".otw-team/bad.toml": '# Ours\nquote = "cut off\n'})
+
+    done = sandbox.attempt("share", "--check")
+    sandbox.run("trust", "--yes")
+
+    assert (done.returncode, ".otw-team/bad.toml:2 is not valid TOML" in done.stderr) == (1, True)
+    assert quotes(sandbox) == [PNPM]
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "problem"),
+    [
+        ('quote = "x"\npath = "a"', 2, 'Did you mean "paths"'),
+        ('quote = "x"\nglobal = true', 2, "unknown key"),
+        ('quote = "x"\n[check]\non = "command"\nstart = "npm"', 4, '"start"'),
+        ('quote = "x"\n\nfirm = "very"', 3, "true or false"),
+        ('<<<<<<< HEAD\nquote = "x"', 1, "merge conflict"),
+        ("", 1, "has no rule"),
+    ],
+)
+def test_what_is_wrong_with_a_file_is_said_with_its_line(text, line, problem):
+    remark = read_team_rule(text)
+    assert (remark.line, problem in remark.text) == (line, True)
