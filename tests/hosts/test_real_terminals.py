@@ -96,6 +96,7 @@ def test_copilot_keeps_the_words_that_only_its_transcript_holds(machine):
         terminal.submit("never yarn")
         terminal.see("All noted")
         eventually(lambda: machine.logged("transcript.noted"))
+    assert [event["failed"] for event in machine.logged("tool.finished")] == [True]
     machine.store.joinpath("config.json").write_text(json.dumps({"stages": {"judge": "local"}}))
     machine.otw("work")
     assert prompts(machine) == [
@@ -104,3 +105,17 @@ def test_copilot_keeps_the_words_that_only_its_transcript_holds(machine):
         ("feedback", "no, pnpm here, not npm"),
         ("queued", "and always use tabs"),
     ]
+
+
+def test_a_call_that_the_user_turns_down_on_gemini_has_failed(machine):
+    gemini = machine.install("gemini")
+    gemini.api.on("add zod", tools=[gemini.shell("touch made")], times=1)
+    gemini.api.on("go on", text="All noted")
+
+    with open_terminal(gemini, machine.project, ready="Type your message") as terminal:
+        terminal.submit("add zod")
+        terminal.see_dialog("Allow once")
+        terminal.press("Escape", until="Type your message")
+        terminal.submit("go on")
+        terminal.see("All noted")
+    assert [event["failed"] for event in machine.logged("tool.finished")] == [True]

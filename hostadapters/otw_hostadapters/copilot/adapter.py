@@ -1,7 +1,7 @@
 """Copilot CLI's hook payloads and replies. A payload does not name its event: a variable does."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from otw.api import (
@@ -43,15 +43,16 @@ def otw_parse(payload: Mapping[str, Any], context: Context) -> list[Observed]:
         case "preCompact":
             return [seen.replace(event=WindowOpened(source="compact"))]
         case "userPromptSubmitted":
-            return [_prompt(required(payload, "prompt"), seen, context.env)]
+            prompt = _prompt(required(payload, "prompt"), seen, context.env)
+            return [*_rejections(seen, context.env), prompt]
         case "preToolUse":
             request = _request(payload, seen, context.env)
             accepts = dialect.on_call(asks=folder.has_terminal(seen.session, context.env))
-            return [seen.replace(event=request, accepts=accepts)]
+            return [*_rejections(seen, context.env), seen.replace(event=request, accepts=accepts)]
         case "postToolUse" | "postToolUseFailure":
             return _after_call(payload, seen, context.env)
         case "agentStop":
-            return [_stop(payload, seen, context.env)]
+            return [*_rejections(seen, context.env), _stop(payload, seen, context.env)]
     return [seen]
 
 
@@ -94,6 +95,15 @@ def _recent(transcript: str, *, attended: bool, stopping: bool) -> folder.Recent
     if attended:
         return folder.Recent(transcript)
     return folder.Recent.caught_up(transcript, stopping=stopping)
+
+
+def _rejections(seen: Observed, env: Mapping[str, str]) -> Iterator[Observed]:
+    if seen.agent:
+        return
+    for call in folder.Recent(folder.transcript_of(seen.session, env)).rejected_calls():
+        request = tool_requested(text(call, "toolName"), call.get("arguments"), seen.cwd)
+        key = text(call, "toolCallId")
+        yield seen.replace(event=ToolFinished(failed=True), key=key, request=request)
 
 
 def _request(payload: Mapping[str, Any], seen: Observed, env: Mapping[str, str]) -> ToolRequested:

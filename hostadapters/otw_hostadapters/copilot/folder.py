@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator, Mapping
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -70,6 +71,15 @@ class Recent:
         records = (data for kind, data in self._newest_first(USAGE.encode()) if kind == USAGE)
         return next(map(recorded_provider, records), UNKNOWN)
 
+    def rejected_calls(self) -> list[Mapping[str, Any]]:
+        """Give the calls that the user has turned down since one last ran. No hook follows them."""
+        ended = self._newest_first(b'"tool.execution_complete"')
+        results = (data for kind, data in ended if kind == "tool.execution_complete")
+        failed = takewhile(lambda data: data.get("success") is False, results)
+        ids = {text(data, "toolCallId") for data in failed if _was_rejected(data)}
+        started = self._newest_first(*map(str.encode, ids))
+        return [data for kind, data in started if kind == "tool.execution_start"]
+
     def is_stop_reason(self, prompt: str) -> bool:
         """Any hook's reason for sending a stop back arrives as if it had been typed."""
         for kind, data in self._newest_first(b'"agentStop"'):
@@ -88,6 +98,10 @@ class Recent:
             record = embedded(line) if any(mark in line for mark in marks) else None
             if isinstance(record, dict) and not record.get("agentId"):
                 yield text(record, "type"), table(record, "data")
+
+
+def _was_rejected(result: Mapping[str, Any]) -> bool:
+    return text(table(result, "error"), "message").startswith("The user rejected")
 
 
 def _state(env: Mapping[str, str], name: str) -> Mapping[str, Any]:

@@ -68,6 +68,9 @@ def _prompt(
     payload: Mapping[str, Any], seen: Observed, env: Mapping[str, str]
 ) -> Iterator[Observed]:
     words, files = without_additions(required(payload, "prompt")), _files(payload)
+    for call in files.rejected_calls():
+        request = tool_requested(text(call, "name"), table(call, "args"), seen.cwd)
+        yield seen.replace(event=ToolFinished(failed=True), key=text(call, "id"), request=request)
     if compaction := files.last_compaction():
         yield seen.replace(event=WindowOpened(source="compact"), key=compaction)
     prompt = _whose(words, files, seen.cwd, env)

@@ -2,9 +2,11 @@
 
 import json
 import re
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
-from otw_hostadapters.payloads import embedded, text
+from otw_hostadapters.payloads import embedded, tables, text
 from otw_hostadapters.tails import tail
 
 TRANSCRIPT_BYTES = 2 * 1024 * 1024
@@ -69,12 +71,18 @@ class SessionFiles:
 
     def final_answer(self, whole_turn: str) -> str:
         """Cut a turn's text down to the agent's last message."""
-        at = self._recent.rfind(ANSWER)
-        line = self._recent[self._recent.rfind(b"\n", 0, max(at, 0)) + 1 :].partition(b"\n")[0]
-        match embedded(line):
-            case {"type": "gemini", "content": str(last)} if last.strip():
-                return last.strip() if whole_turn.rstrip().endswith(last.strip()) else whole_turn
-        return whole_turn
+        last = text(self._last_message(), "content").strip()
+        return last if last and whole_turn.rstrip().endswith(last) else whole_turn
+
+    def rejected_calls(self) -> list[Mapping[str, Any]]:
+        """Give the calls with which the user ended the last turn. No hook follows them."""
+        calls = tables(self._last_message().get("toolCalls"))
+        return [call for call in calls if call.get("status") == "cancelled"]
+
+    def _last_message(self) -> Mapping[str, Any]:
+        start = self._recent.rfind(b"\n", 0, max(0, self._recent.rfind(ANSWER))) + 1
+        message = embedded(self._recent[start:].partition(b"\n")[0])
+        return message if isinstance(message, dict) and message.get("type") == "gemini" else {}
 
     def _reopened(self) -> str:
         """When the session was last resumed, in a spelling that sorts."""
