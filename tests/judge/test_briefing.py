@@ -1,6 +1,6 @@
 import json
 import re
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta, timezone
 
 import attrs
 import pytest
@@ -29,7 +29,7 @@ def habit(id_, quote):
 
 
 def test_a_turn_is_described_with_its_context_and_a_short_id():
-    write = FileChange(path="a.py", added="print(1)")
+    write = FileChange(path="/shop/a.py", added="print(1)")
     turn = Turn(
         id="9f" * 16,
         request="add zod",
@@ -40,6 +40,8 @@ def test_a_turn_is_described_with_its_context_and_a_short_id():
         answer="Added.",
         reply="npm 말고 pnpm",
         via="interrupt",
+        root="/shop",
+        after=(ToolRequested(action="command", command="pnpm add zod --dir /shop/web"),),
     )
     text = describe_turns([turn])
     assert "npm 말고 pnpm" in text
@@ -47,10 +49,11 @@ def test_a_turn_is_described_with_its_context_and_a_short_id():
         {
             "id": "t1",
             "request": "add zod",
-            "calls": ["Bash: npm i zod", "write: a.py + print(1)"],
+            "before": "ran npm i zod; wrote a.py; with: print(1)",
             "answer": "Added.",
-            "note": "sent after interrupting the agent",
+            "note": "interrupts the agent",
             "reply": "npm 말고 pnpm",
+            "after": "ran pnpm add zod --dir web",
         }
     ]
 
@@ -157,6 +160,14 @@ def test_a_malformed_check_costs_only_itself(check):
     assert read_verdicts(answer([verdict(PNPM) | {"check": check}], []), TURNS) == FOUND
 
 
+def test_an_end_is_read_as_the_close_of_that_day_where_the_user_is():
+    zone = timezone(timedelta(hours=9))
+    turns = [Turn(id="a", reply=PNPM, time=datetime(2026, 1, 1, tzinfo=zone))]
+    ends = [verdict(PNPM, until=day) for day in ("2026-01-02", "Friday", "9999-12-31")]
+    found = read_verdicts(answer(ends), turns)["a"]
+    assert [each.until for each in found] == [datetime(2026, 1, 3, tzinfo=zone), None, None]
+
+
 def test_an_unknown_kind_is_other():
     found = read_verdicts(answer([verdict(PNPM, kind="packages")]), TURNS)
     assert found == {"first-key": [Verdict(quote=PNPM, kind="other")]}
@@ -181,7 +192,7 @@ def test_escapes_that_the_model_copied_are_undone_unless_the_user_typed_them():
 def test_the_schema_requires_and_the_instructions_explain_every_field():
     entry = json.loads(SCHEMA)["properties"]["turns"]["items"]
     form = entry["properties"]["verdicts"]["items"]
-    assert set(form["required"]) == set(attrs.fields_dict(Verdict))
+    assert set(form["required"]) == attrs.fields_dict(Verdict).keys() - {"candidate"}
     assert form["properties"]["check"]["anyOf"][1]["required"] == list(attrs.fields_dict(Check))
     assert set(re.findall(r"^(\w+):", INSTRUCTIONS, re.MULTILINE)) >= set(form["required"])
     for kind in form["properties"]["kind"]["enum"]:

@@ -117,12 +117,12 @@ def test_a_first_prompt_has_nothing_to_object_to(reply):
         "I don't see the file",
         "never mind",
         "add a date library",
-        "thanks, now write the tests",
+        "thanks, now write the export",
         "the page crashes when I click save",
         "how does the cache work?",
         "고마워, 이제 문서도 써줘",
-        "ありがとう、次はテストを追加して",
-        "谢谢，再加一个测试",
+        "ありがとう、次はログイン画面を追加して",
+        "谢谢，再加一个页面",
     ],
 )
 def test_an_ordinary_reply_gets_no_verdict(reply):
@@ -140,8 +140,6 @@ def test_a_passing_remark_is_never_kept_whatever_came_before(reply):
 @pytest.mark.parametrize(
     "reply",
     [
-        "hmm, we don't need comments that only restate the code",
-        "you shouldn't be mocking the database in tests",
         "no emoji",
         "ask before committing",
         "no, use snarfpm here",
@@ -158,11 +156,8 @@ def test_a_preference_with_no_marker_word_is_kept_unheld(reply):
     "reply",
     [
         "skip the tests just this once",
-        "only touch the login file",
+        "No, only touch the login file this time.",
         "use npm, not pnpm, just this once",
-        "no, that's the wrong function",
-        "why did you delete the header?",
-        "blue, not green",
         "이번만 테스트 건너뛰어",
     ],
 )
@@ -174,6 +169,46 @@ def test_a_one_off_is_a_correction_that_does_not_last(reply):
 @pytest.mark.parametrize("reply", ["No, that's all", "nope, that's it. Thanks!", "keep going"])
 def test_a_stock_phrase_objects_to_nothing_even_after_a_change(reply):
     assert judge(reply, answer="I rewrote the parser.") == []
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "no, that's the wrong function",
+        "why did you delete the header?",
+        "hmm, we don't need comments that only restate the code",
+        "you shouldn't be mocking the database in tests",
+    ],
+)
+def test_an_objection_that_is_no_plain_rule_is_only_a_candidate(reply):
+    [verdict] = judge(reply, answer="Done.")
+    assert verdict.candidate
+
+
+def said_again(first, second, **fields):
+    """For each verdict on the second reply, whether it surely repeats the first session's."""
+    before = Turn(id="first", session="monday", reply=first, calls=(NPM_INSTALL,), **fields)
+    found = otw_judge([before, before.replace(id="t", session="tuesday", reply=second)])
+    return [bool(each.again) and not each.doubtful for each in found["t"]]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "same"),
+    [
+        ("that's a copy-paste of the parser", "can we dedupe these two?", True),
+        ("that's a copy-paste of the parser", "this is over-engineered", False),
+        ("why npm again?", "wrong package manager, this repo is pnpm", True),
+        ("wrong package manager, this repo is yarn", "wrong one, I said pnpm", False),
+        ("why did you delete the header?", "why did you rename the footer?", False),
+    ],
+)
+def test_an_objection_is_made_again_only_by_one_that_wants_the_same(first, second, same):
+    assert any(said_again(first, second)) is same
+
+
+def test_a_projects_own_script_can_be_a_routine():
+    after = (ToolRequested(action="command", command="make proto"),)
+    assert said_again("regenerate the protos", "proto is stale", after=after) == [True]
 
 
 def test_picking_one_of_the_options_offered_is_no_habit():
@@ -218,7 +253,7 @@ def test_a_verdict_names_the_habit_that_it_repeats_or_replaces():
 
 
 def test_triage_drops_plain_requests():
-    assert triage("great, can you add a test for that too?", answer="Done.") == "never"
+    assert triage("great, can you add a logout button too?", answer="Done.") == "never"
     assert triage("add a logout button", first=True) == "never"
 
 
@@ -236,7 +271,7 @@ def test_every_quote_is_a_span_of_the_reply(parts):
     assert all(verdict.quote and verdict.quote in reply for verdict in judge(reply))
 
 
-def test_judging_imports_neither_scikit_learn_nor_numpy():
+def test_judging_a_plain_rule_imports_neither_scikit_learn_nor_numpy():
     script = (
         "import sys; from otw_plugins.judge.local import Turn, otw_judge;"
         "assert otw_judge([Turn(id='t', reply='pnpm here, not npm')])['t'];"

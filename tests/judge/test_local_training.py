@@ -2,8 +2,9 @@ from importlib import import_module
 from pathlib import Path
 
 import pytest
+from scipy.special import expit
 
-from otw_plugins.judge.local.model import predict, shipped_weights
+from otw_plugins.judge.local.model import chances, shipped_weights
 from otw_plugins.retriever.static import locate
 
 
@@ -29,25 +30,21 @@ def model(train, table):
 def test_the_shipped_weights_come_from_the_committed_turns(train, model):
     fresh, shipped = train.export(model), shipped_weights()
     assert fresh.keys() == shipped.keys(), "run: python -m training.train"
-    drift = max(
-        abs(a - b) for name in fresh for a, b in zip(fresh[name], shipped[name], strict=True)
-    )
+    drift = max(abs(fresh[name] - shipped[name]) for name in fresh)
     assert drift < 0.01, "run: python -m training.train"
 
 
-def test_the_plugin_predicts_what_scikit_learn_does(table, model):
+def test_the_shipped_model_is_the_mean_of_the_fitted_ones(table, model):
     inputs = [features for features, _ in table[::10]]
-    ours = [predict(features, shipped_weights()) for features in inputs]
     matrix = model.vectorizer.transform(inputs)
-    for question, panel in enumerate(model.panels):
-        theirs = sum(each.decision_function(matrix @ view) for view, each in panel) / len(panel)
-        assert [odds[question] for odds in ours] == pytest.approx(theirs, abs=0.02)
+    odds = sum(each.decision_function(matrix @ view) for view, each in model.panel)
+    assert chances(inputs) == pytest.approx(expit(odds / len(model.panel)), abs=0.01)
 
 
 def test_a_word_that_no_turn_uses_gets_a_weight_from_its_meaning(table):
     blame, praise = "sense:incorrectly", "sense:wonderful"
     assert not any(blame in features or praise in features for features, _ in table)
-    assert shipped_weights()[blame][0] > 0 > shipped_weights()[praise][0]
+    assert shipped_weights()[blame] > 0 > shipped_weights()[praise]
 
 
 def test_no_reply_is_listed_twice_for_one_answer(train):

@@ -5,28 +5,27 @@ host.api.on(structured=finding(verdict("pnpm here, not npm", cues=["add a librar
 
 import json
 
+from otw.api import JUDGE_SCHEMA
 from support.scripted_api import strings
 
-CHECK_LISTS = ("starts", "contains", "unless", "first", "paths", "names")
+FORM = json.loads(JUDGE_SCHEMA)["properties"]["turns"]["items"]["properties"]["verdicts"]["items"]
+
+
+def filled(form, fields):
+    """An object with every field that its schema requires."""
+    empty = {"string": "", "boolean": False, "array": []}
+    shapes = form["properties"].items()
+    return {name: empty.get(str(shape.get("type"))) for name, shape in shapes} | fields
 
 
 def verdict(quote, *, check=None, **fields):
-    """A lasting correction with every field that the schema requires.
+    """A lasting correction.
 
-    `repeats` and `replaces` take the labels of the request: its first habit is "h1".
+    `repeats`, `replaces` and `again` take the labels of the request: its first habit is "h1".
     """
-    return {
-        "quote": quote,
-        "kind": "tooling",
-        "lasting": True,
-        "stated": False,
-        "always": False,
-        "cues": [],
-        "repeats": None,
-        "replaces": None,
-        "held": False,
-        "check": check and {name: [] for name in CHECK_LISTS} | check,
-    } | fields
+    check = check and filled(FORM["properties"]["check"]["anyOf"][1], check)
+    usual = {"quote": quote, "kind": "tooling", "lasting": True, "check": check}
+    return filled(FORM, usual | fields)
 
 
 def answer(*verdicts_by_turn):

@@ -23,7 +23,7 @@ from otw_events.habits import CorrectionWithdrawn
 from otw_events.judging import CandidatesDropped
 from otw_events.values import Habit
 from otw_policies.grammar import find_rules, relate, weakens_safeguard
-from otw_policies.judging.verdicts import gist
+from otw_policies.habits.gist import gist
 from otw_policies.retyped import retyped
 from otw_policies.text.words import terms
 

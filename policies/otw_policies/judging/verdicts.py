@@ -9,6 +9,7 @@ from otw_events.judging import Turn, Verdict
 from otw_policies.checks.playing import play
 from otw_policies.checks.scene import Scene
 from otw_policies.grammar import vet_check, weakens_safeguard
+from otw_policies.habits.gist import gist
 from otw_policies.privacy.redact import redact
 from otw_policies.privacy.scrubbing import scrub_texts
 from otw_policies.text.words import terms
@@ -163,12 +164,6 @@ def verbatim(quote: str, reply: str) -> str:
     first = max(0, low + runs[0].a - runs[0].b)
     last = min(len(found), low + runs[-1].a + len(wanted) - runs[-1].b) - 1
     return reply[found[first].start() : found[last].end()]
-
-
-def gist(quote: str) -> str:
-    """A quote less its case, spacing and closing punctuation, to tell an exact repeat."""
-    words = (word.strip(",;:!?\"'`。、，！？").rstrip(".") for word in quote.casefold().split())
-    return " ".join(filter(None, words))
 
 
 def tidy_cues(cues: Sequence[str]) -> tuple[str, ...]:

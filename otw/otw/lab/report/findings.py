@@ -16,8 +16,8 @@ from otw_events.judging import Candidate, Verdict
 from otw_events.values import Habit
 from otw_policies.grammar import relate, stands_alone
 from otw_policies.habits.evidence import Standing, as_candidate, clarity, standing
+from otw_policies.habits.gist import gist
 from otw_policies.judging.looking_back import Memory
-from otw_policies.judging.verdicts import gist
 from otw_policies.text.words import terms
 
 HABITS_PER_WORD = 50

@@ -24,6 +24,8 @@ from otw_policies.text.sentences import sentences
 from otw_policies.text.words import terms
 
 MAX_RULES = 4
+_TURNING_DOWN = ("no", "dont", "never", "instead", "stop doing", "i said", "again")
+_EXCEPTION = re.compile(r"(?i)\b(?:just|only)\b.*\bthis (?:once|time)\b|이번만|今回だけ|就这一?次")
 _BAN = re.compile(r"(?i)(?:\w+\W+)?(?:don['’]?t|do not)\b")
 
 
@@ -32,6 +34,8 @@ def find_verdicts(turn: Turn, earlier: Sequence[Candidate]) -> list[Verdict]:
         return [read_rule(turn.reply, turn.time).replace(stated=True)]
     if verdicts := [*_rules(turn, earlier)] or [*_retellings(turn)]:
         return verdicts[:MAX_RULES]
+    if quote := _exception(turn):
+        return [Verdict(quote=quote, kind=_reading(turn, quote).kind, lasting=False)]
     if asked := asked_for(turn.reply, turn.after):
         return [_routine(turn, asked, earlier)]
     if quote := themed_remark(turn) or objection_in(turn):
@@ -74,6 +78,12 @@ def _retellings(turn: Turn) -> Iterator[Verdict]:
             yield Verdict(quote=text, kind=read_rule(text, turn.time).kind, lifts=relation.lifts)
         elif relation.repeats and is_pointed(turn) and not named_steps(text):
             yield _reading(turn, text).replace(repeats=relation.repeats)
+
+
+def _exception(turn: Turn) -> str:
+    """The sentence that says in so many words that it holds only this once."""
+    texts = own_sentences(turn.reply) if len(turn.reply) <= REMARK_CHARS else []
+    return next(filter(_EXCEPTION.search, texts), "")
 
 
 def _routine(turn: Turn, asked: Asked, earlier: Sequence[Candidate]) -> Verdict:
@@ -142,6 +152,5 @@ def _picks_an_option(turn: Turn, quote: str) -> bool:
 
 def _is_announcement(turn: Turn) -> bool:
     """It gives a rule for the future, and turns nothing down."""
-    found = {signal for text in own_sentences(turn.reply) for signal in signals(text)}
-    pointed = any(signal.role == "pointed" for signal in found)
-    return turn.via == "typed" and not pointed and any(s.name == "from now on" for s in found)
+    names = {signal.name for text in own_sentences(turn.reply) for signal in signals(text)}
+    return turn.via == "typed" and "from now on" in names and names.isdisjoint(_TURNING_DOWN)
