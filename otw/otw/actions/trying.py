@@ -10,8 +10,8 @@ from otw.actions.add import tidy_quote
 from otw.actions.naming import one_named
 from otw.actions.workspace import Refusal, Workspace
 from otw.learning.given import first_reading
+from otw.learning.rechecking import turns_in_log
 from otw.pipeline.checkout import Checkout
-from otw.pipeline.rechecking import turns_in_log
 from otw.store.projections.places import Place
 from otw.store.queries import guards, records
 from otw.store.queries.kept_turns import corrected_turns
