@@ -15,7 +15,8 @@ from otw.actions.workspace import Refusal, Workspace
 from otw.store import erase
 from otw.store.log import quote_digest
 from otw.store.projections import places
-from otw.store.queries import evidence, records, review
+from otw.store.queries import evidence, guards, records, review
+from otw.store.queries.guards import Offer
 from otw.store.queries.records import Correction
 from otw.store.rows import GLOBAL, entry, to_ms
 from otw_events.admin import SuggestionDeclined
@@ -31,9 +32,9 @@ UNUSED_AFTER = timedelta(days=90)
 """Also how long a habit that the user has reviewed is left alone."""
 COMMON_WORD_HABITS = 30
 
-Topic = Literal["guesses", "held", "global", "checkOff", "unused", "retyped"]
+Topic = Literal["guesses", "held", "global", "stricter", "checkOff", "unused", "retyped"]
 TOPICS: tuple[Topic, ...] = get_args(Topic)
-QUICK = frozenset({"guesses", "held", "checkOff"})
+QUICK = frozenset({"guesses", "held", "stricter", "checkOff"})
 
 
 @attrs.frozen
@@ -45,6 +46,7 @@ class Item:
     """The same habit in other projects, or the other guesses."""
     evidence: Sequence[Correction] = ()
     """The messages behind a suggestion. Any other held habit has none."""
+    offer: Offer | None = None
     project: str = ""
     sessions: int = 0
 
@@ -60,8 +62,13 @@ def gather(
     """In every project, or in one. Only the `QUICK` topics do without reading every habit."""
     db, now = space.store.db, datetime.now(UTC)
     ids = records.all_habit_ids(db, to_ms(now))
+    offers = guards.offers(db)
     if QUICK.issuperset(topics):
-        flagged = review.flagged(db) | set(evidence.guesses(db) if "guesses" in topics else ())
+        flagged = (
+            review.flagged(db)
+            | offers.keys()
+            | set(evidence.guesses(db) if "guesses" in topics else ())
+        )
         ids = [id_ for id_ in ids if id_ in flagged]
     read = (_Habit(records.summary(said, now), said) for said in records.records_of_each(db, ids))
     habits = [habit for habit in read if not habit.summed.quarantined]
@@ -71,6 +78,9 @@ def gather(
         "guesses": _guesses(space, habits, place),
         "held": _held(space, habits),
         "global": _global(space, asked),
+        "stricter": (
+            Item("stricter", h.quote, h, offer=offers[h.id]) for h in asked if h.id in offers
+        ),
         "checkOff": (Item("checkOff", h.quote, h) for h in asked if h.check and h.check_off),
         "unused": _unused(space, asked, now),
         "retyped": _retyped(space, [habit for habit, _ in habits]),

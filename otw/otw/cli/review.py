@@ -8,11 +8,12 @@ import click
 from otw.actions import review as reviewing
 from otw.actions.edit import edit
 from otw.actions.review import Item, Topic
-from otw.actions.wording import ago, counted, describe_check, quoted
+from otw.actions.wording import ago, counted, describe_check, describe_offer, quoted
 from otw.actions.workspace import Workspace, open_workspace, tilde
 from otw.cli import options
 from otw.cli.printing import dim, heading, print_json
 from otw.store.queries.records import habit_json
+from otw_events.encode import plain
 from otw_policies.recall.quoting import printable
 
 Choices = dict[str, Callable[[], object]]
@@ -21,6 +22,7 @@ _TITLES: dict[Topic, str] = {
     "guesses": "Guessed by an earlier release's local judge, and mostly meant for one task",
     "held": "Held, and not recalled until you accept it",
     "global": "Said in several projects, or meant for all",
+    "stricter": "A stricter check is on offer",
     "checkOff": "Its check is switched off",
     "unused": "Not used for a long time",
     "retyped": "You keep typing this",
@@ -29,6 +31,7 @@ _COMMANDS: dict[Topic, str] = {
     "guesses": "otw review --clear-guesses",
     "held": "otw edit {id} --accept",
     "global": "otw edit {id} --global",
+    "stricter": "otw edit {id} --stricter",
     "checkOff": "otw edit {id} --check-on",
     "unused": "otw forget {id}",
     "retyped": "otw add {words}",
@@ -96,7 +99,8 @@ def _json(space: Workspace, item: Item) -> dict[str, object]:
         return {"quote": item.quote, "sessions": item.sessions}
     twins = {"alsoIn": [habit_json(space.store.db, twin) for twin in item.twins]}
     said = {"quote": item.quote, "evidence": [each.quote for each in item.evidence]}
-    return habit_json(space.store.db, item.habit) | said | twins
+    offer = item.offer and item.offer._asdict() | {"check": plain(item.offer.check)}
+    return habit_json(space.store.db, item.habit) | said | twins | {"offer": offer}
 
 
 def _describe(item: Item, position: str) -> None:
@@ -112,6 +116,8 @@ def _describe(item: Item, position: str) -> None:
         click.echo(dim(f"  also {quoted(said.quote)}, {ago(said.time)}"))
     if item.habit and item.habit.check:
         click.echo(dim(f"  {describe_check(item.habit.check)}"))
+    if item.offer:
+        click.echo(f"  {describe_offer(item.offer)}")
     if item.sessions:
         click.echo(dim(f"  in {item.sessions} sessions"))
 
@@ -172,6 +178,7 @@ def _choices(space: Workspace, item: Item) -> Choices:
         "guesses": {"clear them all": forget, **leave},
         "held": {"accept": accept, "reword": reword, **drop, "forget": forget},
         "global": {"global": lambda: reviewing.make_global(space, habit, item.twins), **leave},
+        "stricter": {"accept": lambda: edit(space, habit, stricter=True), **leave},
         "checkOff": {
             "on again": lambda: edit(space, habit, check_off=False),
             "make it firm": lambda: edit(space, habit, firm=True),

@@ -3,19 +3,21 @@
 The worker and `otw report --seed` both learn through this.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
 
 import attrs
 
 from otw.learning.recording import Recorder, reach_of
 from otw.store.log import Store, quote_digest
+from otw.store.projections.habits import fixed_fields
 from otw.store.projections.places import Place
 from otw.store.queries import evidence, records
 from otw.store.rows import Where, entry
 from otw_events.habits import Basis, CorrectionRecorded, CorrectionWithdrawn, HabitEdited
 from otw_events.judging import Candidate, CandidateKept, Turn, Verdict
 from otw_policies.grammar import weakens_safeguard
+from otw_policies.habits.earning import Earned, Past, earn
 from otw_policies.habits.evidence import Standing, as_candidate, clarity, standing
 from otw_policies.habits.suggestions import lapsed
 
@@ -31,15 +33,23 @@ class Lesson:
     provider: str
 
 
+def proven(verdict: Verdict, turn: Turn, past: Callable[[], Past]) -> Earned:
+    """Replay a verdict's check, which is too slow to do inside a transaction."""
+    is_candidate = (verdict.routine or verdict.candidate) and not (verdict.again or verdict.repeats)
+    if verdict.check and not is_candidate:
+        return earn(verdict, past(), own=[turn.id, *verdict.again])
+    return Earned(verdict.replace(check=None))
+
+
 def learn(
     recorder: Recorder,
     lesson: Lesson,
-    verdict: Verdict,
+    earned: Earned,
     earlier: Sequence[Candidate],
     keep_days: int,
 ) -> CorrectionRecorded | None:
     """Record a settled verdict, with those of the `earlier` messages that it says again."""
-    store, turn = recorder.store, lesson.turn
+    store, turn, verdict = recorder.store, lesson.turn, earned.verdict
     lifted, verdict = verdict.lifts, recorder.related(verdict, lesson.place)
     stands = standing(verdict, turn, earlier)
     if verdict.lifts is None and lifted:
@@ -61,6 +71,9 @@ def learn(
     )
     if recorded.habit and not recorded.superseded:
         _add_evidence(recorder, recorded, earlier, lesson.place)
+        if earned.offer and "check" not in fixed_fields(store.db, recorded.habit):
+            where = Where(project=evidence.project_of(store.db, recorded.habit))
+            store.append(entry(earned.offer.replace(habit=recorded.habit), where))
     return recorded
 
 

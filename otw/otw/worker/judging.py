@@ -7,8 +7,9 @@ from functools import cache, partial
 import attrs
 
 from otw.learning.judges import Judge, calls_left, has_calls_to_spare, judge_for, stand_in
-from otw.learning.lessons import Lesson, learn, let_lapse
+from otw.learning.lessons import Lesson, learn, let_lapse, proven
 from otw.learning.queued import as_waiting, objection, place_of, rebuild_turn, triage
+from otw.learning.rechecking import kept_past, recheck
 from otw.learning.recording import Recorder, withdrawal
 from otw.learning.remembering import remember
 from otw.plugin_host.registry import Plugins
@@ -20,7 +21,8 @@ from otw.store.queries.waiting import Queued
 from otw.store.rows import Entry, entry, from_ms
 from otw.worker.calling import Caller, Outcome, is_paused
 from otw.worker.readings import due_readings, improve_readings
-from otw_events.judging import Turn, TurnJudged, Verdict
+from otw_events.judging import Turn, TurnJudged
+from otw_policies.habits.earning import Earned
 from otw_policies.judging import spend
 from otw_policies.judging.looking_back import look_back
 from otw_policies.judging.verdicts import settle_call
@@ -57,6 +59,7 @@ def judge_queue(
     improve_readings(caller)
     if not outcome.stopped:
         let_lapse(store, plugins.config.keep_days)
+        recheck(store)
 
 
 def is_due(store: Store, plugins: Plugins) -> bool:
@@ -111,7 +114,14 @@ def _judge(caller: Caller, batch: _Batch) -> None:
     turns = look_back(turns, memory, judge.most_earlier)
     if (answer := caller.call(judge, turns)) is None:
         return
-    verdicts = settle_call(turns, answer)
+    settled = settle_call(turns, answer)
+    objected = [id_ for id_, found in settled.items() if found]
+    past = cache(partial(kept_past, store, place.ids, place.root, objected=objected))
+    verdicts = {
+        turn.id: [proven(verdict, turn, past) for verdict in settled[turn.id]]
+        for turn in turns
+        if turn.id in settled
+    }
     with store.writing():
         if not caller.conclude(judge, tuple(turn.id for turn in turns if turn.id not in answer)):
             if caller.capture_ended:
@@ -149,7 +159,7 @@ def _as_it_stands(store: Store, item: Queued) -> Turn | None:
 
 
 def _record(
-    caller: Caller, recorder: Recorder, item: Queued, turn: Turn, verdicts: Sequence[Verdict]
+    caller: Caller, recorder: Recorder, item: Queued, turn: Turn, verdicts: Sequence[Earned]
 ) -> int:
     store, keep_days = caller.store, caller.plugins.config.keep_days
     if item.state == "provisional":
@@ -164,9 +174,10 @@ def _record(
         provider=item.provider,
     )
     made = 0
-    for verdict in (verdict for verdict in verdicts if verdict.quote in turn.reply):
+    for verdict, offer in (each for each in verdicts if each.verdict.quote in turn.reply):
         earlier = evidence.candidates_of(store.db, verdict.again)
         sources = (turn.request, *(each.quote for each in earlier))
         about = verdict.about if any(verdict.about in source for source in sources) else ""
-        made += bool(learn(recorder, lesson, verdict.replace(about=about), earlier, keep_days))
+        earned = Earned(verdict.replace(about=about), offer)
+        made += bool(learn(recorder, lesson, earned, earlier, keep_days))
     return made

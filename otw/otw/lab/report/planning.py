@@ -74,10 +74,9 @@ def make_plan(
                     new.setdefault(judge, []).append(prompt)
             for judge, unsorted in new.items():
                 waiting.setdefault(judge, []).extend(_triaged(judge, unsorted))
-            for prompt in chunk:
-                if dry_run or not may_correct(prompt.turn.reply):
-                    turn = prompt.turn  # Its context is most of its memory.
-                    prompt.turn = Turn(id=turn.id, reply=turn.reply, first=turn.first)
+            for prompt in chunk if dry_run and triages else ():
+                turn = prompt.turn  # Its context is most of its memory.
+                prompt.turn = Turn(id=turn.id, reply=turn.reply, first=turn.first)
             plan.prompts += chunk
             progress(len(plan.prompts))
     plan.prompts = _in_order(plan, plan.prompts)

@@ -1,6 +1,7 @@
 """Store what a report found, as if each turn had been judged when it happened."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import attrs
 
@@ -9,7 +10,9 @@ from otw.lab.report.findings import Finding, Findings
 from otw.lab.report.judging import require_unchanged
 from otw.lab.report.known import Forgotten
 from otw.lab.report.planning import Plan
-from otw.learning.lessons import Lesson, learn, let_lapse
+from otw.lab.report.scanning import Prompt
+from otw.learning.lessons import Lesson, learn, let_lapse, proven
+from otw.learning.rechecking import MAX_TURNS, kept_past
 from otw.learning.recording import Recorder
 from otw.learning.remembering import nearest_habits
 from otw.store.projections.places import Place
@@ -19,6 +22,7 @@ from otw.store.rows import Where
 from otw_events.judging import Candidate, Verdict
 from otw_events.values import Habit
 from otw_policies.grammar import relate
+from otw_policies.habits.earning import Earned, Past
 
 TURNS_PER_TRANSACTION = 50
 """Few enough that no hook waits long for the store."""
@@ -67,6 +71,8 @@ class _Seeder:
     def __init__(self, space: Workspace, plan: Plan, findings: Findings) -> None:
         self.seeded = Seeded()
         self._space, self._projects, self._findings = space, plan.projects, findings
+        self._prompts = plan.prompts
+        self._pasts: dict[str, Past] = {}
         self._new: set[str] = set()
         self._recorders: dict[str, Recorder] = {}
         self._stored: dict[tuple[str, str], str] = {}
@@ -75,6 +81,10 @@ class _Seeder:
     def store_turns(self, turns: Sequence[Sequence[Finding]]) -> None:
         store = self._space.store
         nearest = {finding: self._nearest(finding) for found in turns for finding in found}
+        earned = {
+            each: proven(each.verdict, each.prompt.turn, partial(self._past, each.prompt))
+            for each in nearest
+        }
         require_unchanged(self._space)
         with store.writing():
             forgotten = Forgotten(store)
@@ -85,7 +95,7 @@ class _Seeder:
                 elif not forgotten.has_turn(prompt.turn):
                     for finding in found:
                         if not forgotten.has_words(finding.verdict.quote):
-                            self._record(finding, nearest[finding], forgotten)
+                            self._record(finding, earned[finding], nearest[finding], forgotten)
 
     def count(self) -> Seeded:
         """Only at the end, since later turns confirm or crowd out a suggestion."""
@@ -101,7 +111,9 @@ class _Seeder:
         live = self._live(self._projects.of(finding.prompt))
         return nearest_habits(self._space.plugins, live, finding.verdict.quote)
 
-    def _record(self, finding: Finding, nearest: Sequence[Habit], forgotten: Forgotten) -> None:
+    def _record(
+        self, finding: Finding, earned: Earned, nearest: Sequence[Habit], forgotten: Forgotten
+    ) -> None:
         space, prompt = self._space, finding.prompt
         place = self._projects.remembered(prompt)
         new = Recorder(space.store, "seed", finding.judge, approve=space.config.approve)
@@ -115,7 +127,7 @@ class _Seeder:
         event = learn(
             self._recorders.setdefault(finding.judge, new),
             lesson,
-            self._related(finding, place, nearest),
+            earned._replace(verdict=self._related(finding, earned.verdict, place, nearest)),
             [each for each in self._earlier(finding) if not forgotten.has_words(each.quote)],
             space.config.keep_days,
         )
@@ -125,6 +137,20 @@ class _Seeder:
             if event.habit == event.id and not event.superseded:
                 self._new.add(event.id)
 
+    def _past(self, prompt: Prompt) -> Past:
+        """The turns of a prompt's project, from its history and from the log."""
+        place = self._projects.of(prompt)
+        if place.id not in self._pasts:
+            ours = (each for each in self._prompts if self._projects.of(each).id == place.id)
+            self._pasts[place.id] = kept_past(
+                self._space.store,
+                place.ids,
+                place.root,
+                extra=[each.turn for each in ours if not each.captured][-MAX_TURNS:],
+                objected=[each.prompt.turn.id for each in self._findings.all],
+            )
+        return self._pasts[place.id]
+
     def _earlier(self, finding: Finding) -> list[Candidate]:
         """History has messages that are too old for the store to keep as candidates."""
         again, found = finding.verdict.again, self._findings.candidates
@@ -132,15 +158,17 @@ class _Seeder:
         earlier |= {each.id: each for each in evidence.candidates_of(self._space.store.db, again)}
         return list(earlier.values())
 
-    def _related(self, finding: Finding, place: Place, nearest: Sequence[Habit]) -> Verdict:
+    def _related(
+        self, finding: Finding, verdict: Verdict, place: Place, nearest: Sequence[Habit]
+    ) -> Verdict:
         """The verdict, naming stored habits in place of the report's."""
         live = self._live(place)
         ours = (finding.habit, finding.replaces or "")
         repeats, replaces = (self._stored.get((place.id, habit), habit) for habit in ours)
-        if finding.verdict.lifts:
-            return finding.verdict.replace(repeats=None, replaces=None, lifts=replaces)
-        guessed = relate(finding.verdict.quote, [habit for habit in nearest if habit.id in live])
-        return finding.verdict.replace(
+        if verdict.lifts:
+            return verdict.replace(repeats=None, replaces=None, lifts=replaces)
+        guessed = relate(verdict.quote, [habit for habit in nearest if habit.id in live])
+        return verdict.replace(
             repeats=repeats if repeats in live else guessed.repeats,
             replaces=replaces if replaces in live else guessed.replaces,
         )

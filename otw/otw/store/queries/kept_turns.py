@@ -61,7 +61,8 @@ def events_of_turns(
 
 def corrected_turns(db: sqlite3.Connection) -> set[str]:
     """The turns whose reply was a correction, or asked for a routine's step."""
-    return {turn for (turn,) in db.execute("SELECT turn FROM corrections WHERE turn != ''")}
+    query = "SELECT turn FROM corrections WHERE turn != '' UNION SELECT turn FROM candidates"
+    return {turn for (turn,) in db.execute(query)}
 
 
 def turn_counts(db: sqlite3.Connection) -> dict[str, int]:
