@@ -44,7 +44,7 @@ def test_show_gives_repeats_and_deliveries_by_any_records_id(sandbox):
     assert (shown["id"], shown["quote"]) == ("pnpm", PNPM["quote"])
     assert [record["id"] for record in shown["records"]] == ["pnpm", "r"]
     assert (shown["deliveries"], shown["sentBack"]) == (1, 1)
-    assert "starts with `npm install`" in sandbox.run("show", "pnpm")
+    assert "Stops `npm install`" in sandbox.run("show", "pnpm")
 
 
 def test_new_words_bring_their_own_check(sandbox):

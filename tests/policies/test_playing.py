@@ -46,6 +46,7 @@ COMMANDS = [
     (ban("wrangler deploy"), "pnpm --filter api exec wrangler deploy", "pnpm add wrangler deploy"),
     (ban("zorb wipe"), "vaultish run --env prod -- zorb wipe", "echo run zorb wipe"),
     (ban("restic forget"), "restic -r ./backup forget", "restic -r ./backup list forget"),
+    (ban("pulumi destroy"), "pulumi -s dev destroy", "pulumi -s dev preview destroy"),
     (ban("pytest"), "uv run --with httpx pytest", "uv run --with pytest ruff check"),
     (ban("python", unless="uv run"), "poetry run python a.py", "uv run python a.py"),
     (ban("rm -rf"), "rm --recursive --force a", "rm --force a"),

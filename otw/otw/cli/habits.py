@@ -4,7 +4,7 @@ import click
 
 from otw.actions import habits
 from otw.actions.naming import one_named
-from otw.actions.wording import ago, counted, describe_check, quoted, tags
+from otw.actions.wording import ago, counted, enforcement, quoted, tags
 from otw.actions.workspace import Workspace, open_workspace, tilde
 from otw.cli import options
 from otw.cli.completion import habit_ids
@@ -92,7 +92,7 @@ def _print_details(space: Workspace, found: habits.Details) -> None:
             ("applies", _scope(space, habit)),
             ("request", habit.request and quoted(habit.request)),
             ("cues", printable(", ".join(habit.cues))),
-            ("check", describe_check(habit.check) if habit.check else ""),
+            ("check", enforcement(habit) if habit.lasting else ""),
             ("replaces", habit.replaces or ""),
             ("replaced by", found.replaced_by or "a newer habit" * habit.superseded),
             ("delivered", counted(len(deliveries), "time") + last),

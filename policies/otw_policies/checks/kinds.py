@@ -234,11 +234,12 @@ class CommandRule(_Waiting):
         check = self.check
         if command.through and not check.indirect:
             return False
+        if check.contains and not any(contains(step, t, check.whole) for t in check.contains):
+            return False
         ends = (phrase.end_in(command, loosely=check.indirect) for phrase in self._starts)
         end = max(ends, default=1)
         return bool(
             end
-            and (not check.contains or any(contains(step, t, check.whole) for t in check.contains))
             and not any(excuses(command, argument, end) for argument in check.unless)
             and not self._is_idle(command)
             and not self._is_abroad(step)

@@ -35,7 +35,7 @@ _FOLDING = str.maketrans({"’": "'", "‘": "'", "\u00a0": " ", "*": None})
 def count_in_code(entry: str, text: str, *, whole: bool) -> int:
     if entry == ANY_EMOJI:
         return len(_EMOJI.findall(text))
-    if not whole:
+    if not whole or entry not in text:
         return text.count(entry)
     # An option's name goes on past a hyphen.
     joiners = "_-" if entry.startswith("-") else "_"

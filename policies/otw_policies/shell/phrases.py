@@ -134,7 +134,9 @@ def _past_operand(command: Command, at: int, wanted: str, phrase: Sequence[str])
             named = not spellings.get(word, frozenset([word])).isdisjoint(phrase)
             valued = word in programs.VALUED and not named
             at += valued
-            switch = word in programs.SWITCHES or word.startswith(("--no-", "+"))
+            # What one letter means to a program that is not listed is anyone's guess.
+            usual = word.startswith("--") or command.known is not programs.UNKNOWN
+            switch = (usual and word in programs.SWITCHES) or word.startswith(("--no-", "+"))
             may_be_value = not (valued or switch or "=" in word or named)
         elif may_be_value or (words[at - 2].startswith("-") and word.startswith((".", "/", "~"))):
             may_be_value = False
