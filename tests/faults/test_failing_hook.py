@@ -46,6 +46,13 @@ def assert_let_through(done):
     assert done.stdout in {b"", b"{}"}
 
 
+def assert_told(done, trouble):
+    assert (done.returncode, done.stderr) == (0, b"")
+    [(field, line)] = json.loads(done.stdout).items()
+    assert field == "systemMessage"
+    assert trouble in line
+
+
 def noted(sandbox):
     return [code for _, code, _ in faults.noted(str(sandbox.home))]
 
@@ -158,21 +165,22 @@ def test_a_damaged_store_is_let_through_and_left_as_it_is(sandbox, spoil):
     sandbox.prompt("ok")
     path = sandbox.home / "otw.db"
     path.write_bytes(damaged := spoil(path.read_bytes()))
-    assert_let_through(fire(sandbox, "claude"))
+    assert_told(fire(sandbox, "claude"), "is damaged")
     assert status(sandbox)["store"] == "store-damaged"
     assert path.read_bytes() == damaged
 
 
 def test_a_home_that_is_a_file_is_let_through(sandbox):
     sandbox.env["OTW_HOME"] = str(sandbox.home / "config.json")
-    assert_let_through(fire(sandbox, "claude"))
+    assert_told(fire(sandbox, "claude"), "cannot be written")
     assert status(sandbox)["store"] == "store-unwritable"
 
 
 @posix_only
 def test_a_limit_on_file_size_is_let_through(sandbox):
     sandbox.prompt("ok")
-    assert_let_through(fire(sandbox, "claude", before=shell('ulimit -f 1; exec "$@"')))
+    limited = fire(sandbox, "claude", before=shell('ulimit -f 1; exec "$@"'))
+    assert_told(limited, "cannot be written")
     assert fault_codes(sandbox) == {"store-unwritable"}
 
 
@@ -199,6 +207,7 @@ def test_a_disk_that_takes_no_write_is_let_through_and_shown(sandbox, spoil, sto
     payload = json.dumps(claude_payload(sandbox)).encode()
     done = spawn(sandbox, [*unshare, *shell("\n".join(steps))], payload)
     reply, shown, diagnosis = done.stdout.decode().split("\n", 2)
-    assert (reply.strip(), done.stderr) == ("0", b"")
+    assert (reply[:2], done.stderr) == ("0 ", b"")
+    assert "cannot be written" in json.loads(reply[2:])["systemMessage"]
     assert json.loads(shown)["store"] == "store-unwritable"
     assert "Free some disk space, or make the folder writable." in diagnosis

@@ -120,7 +120,7 @@ def test_a_worker_that_cannot_start_does_not_cost_the_reply(sandbox):
     gone = "import sys; sys.executable += '-gone'\nfrom otw_plugins.origin.rules import otw_origin"
     install_plugin(sandbox, "origin", "moved", gone)
     assert b"quokkapm" in start_worker(sandbox).stdout
-    assert fault_codes(sandbox) == {"worker-unstarted"}
+    assert eventually(lambda: fault_codes(sandbox)) == {"worker-unstarted"}
 
 
 @posix_only

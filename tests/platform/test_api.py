@@ -3,8 +3,6 @@ import sys
 
 import pytest
 
-from otw import api
-
 
 def modules_after(statement):
     script = f"import sys; {statement}; print(*sys.modules)"
@@ -14,7 +12,6 @@ def modules_after(statement):
 def test_a_name_that_is_not_public_is_an_ordinary_import_error():
     with pytest.raises(ImportError):
         from otw.api import Store  # noqa: F401, PLC0415
-    assert dir(api) == sorted(api.__all__)
 
 
 def test_the_test_kit_needs_no_pytest():

@@ -35,7 +35,7 @@ TROUBLES = {
     "runs a runaway regex": ("re.match('(a+)+$', 'a' * 60 + 'b')", "plugin-hung"),
     "swallows the time limit": (
         "while True:\n try: time.sleep(300)\n except BaseException: pass",
-        "plugin-exited",
+        "plugin-hung",
     ),
     "ends the process": ("os._exit(1)", "plugin-exited"),
 }

@@ -4,6 +4,7 @@ import os
 import sys
 import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from otw import faults
@@ -73,4 +74,6 @@ def start(home: str) -> None:
             # Or it would stay a zombie for as long as the resident lives.
             threading.Thread(target=worker.wait, daemon=True).start()
     except OSError as error:
+        with suppress(OSError):
+            Path(home, STARTING).unlink()
         faults.note(home, "worker-unstarted", error=error)
