@@ -8,7 +8,7 @@ import attrs
 
 from otw.actions.workspace import Refusal, Workspace
 from otw.store.projections.places import Place
-from otw.store.queries import records
+from otw.store.queries import records, usage
 from otw.store.queries.records import Correction
 from otw.store.rows import from_ms, storable, to_ms
 
@@ -35,9 +35,15 @@ def ids_of(space: Workspace, place: Place | None, query: str = "") -> list[str]:
         ids = records.all_habit_ids(db, to_ms(datetime.now(UTC)))
     else:
         ids = records.habit_ids(db, space.reach(place))
+    return having(space, ids, query)
+
+
+def having(space: Workspace, ids: list[str], query: str) -> list[str]:
+    """Those of the habits in which each of the query's words is found."""
     if not (wanted := query.casefold().split()):
         return ids
-    texts = {id_: " ".join(parts).casefold() for id_, parts in records.searchable(db, ids).items()}
+    found = records.searchable(space.store.db, ids)
+    texts = {id_: " ".join(parts).casefold() for id_, parts in found.items()}
     return [id_ for id_ in ids if all(word in texts.get(id_, "") for word in wanted)]
 
 
@@ -54,16 +60,20 @@ def find(space: Workspace, id_: str) -> Correction:
     return records.summary(records.records_of(space.store.db, habit), datetime.now(UTC))
 
 
+def successor(space: Workspace, habit: Correction) -> str | None:
+    return records.successor(space.store.db, habit.id, to_ms(datetime.now(UTC)))
+
+
 def details(space: Workspace, id_: str) -> Details:
     db, habit = space.store.db, find(space, id_)
     said = records.records_of(db, habit.id)
-    mentions = records.mentions(db, habit.id, min(record.seq for record in said))
-    names = [name for name, _ in mentions]
+    mentions = usage.mentions(db, habit.id)
+    names = [mention.what for mention in mentions]
     return Details(
         habit,
         said,
-        records.successor(db, habit.id, to_ms(datetime.now(UTC))),
-        [from_ms(time) for name, time in mentions if name == "block.delivered"],
-        names.count("call.sent_back"),
-        names.count("check.overridden"),
+        successor(space, habit),
+        [from_ms(time) for _, what, time in mentions if what == "shown"],
+        names.count("sent_back"),
+        names.count("overridden"),
     )

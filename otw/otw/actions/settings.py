@@ -44,9 +44,13 @@ def from_text(home: str, key: str, text: str) -> Any:
     return value
 
 
-def change(home: str, values: Mapping[str, Any]) -> None:
-    """Set these dotted keys, and keep all else that the file says."""
+def change(home: str, values: Mapping[str, Any], expected: Mapping[str, Any] | None = None) -> None:
+    """Set these dotted keys, and keep all else. `expected` is what the user saw them as."""
     with _editing(home) as file:
+        for key, value in (expected or {}).items():
+            if (present := get(home, key)) not in (value, values[key]):
+                now = json.dumps(present, ensure_ascii=False)
+                raise Refusal(f"nothing was changed, since `{key}` was set to {now} meanwhile.")
         try:
             given = config.given_in(read(home))
         except config.ConfigInvalid as error:

@@ -37,14 +37,14 @@ def undo(space: Workspace, where: Where) -> str:
         told = _erase(store, last, where)
     else:
         raise Refusal("this session has no correction to undo. `otw list` shows older ones.")
-    return told if _scrub_now(store) else f"{told} Its words leave the disk in a moment."
+    return told if scrub_now(store) else f"{told} Its words leave the disk in a moment."
 
 
 def _is_busy(store: Store) -> bool:
     return isinstance(store, HurriedStore) and store.spooling
 
 
-def _scrub_now(store: Store) -> bool:
+def scrub_now(store: Store) -> bool:
     """Whatever gets in the way, the erasure is in the log, and the worker will finish it."""
     with suppress(sqlite3.OperationalError, OSError):
         small = os.path.getsize(database_file(store.home)) <= SMALL_STORE_BYTES
@@ -82,7 +82,7 @@ def _cancel(store: Store, turn: Turn, where: Where) -> str:
         # Its verdict may have come a moment ago.
         made = erasing.record_ids(store.db, "turn", [turn.id])
         store.append(entry(TurnJudged(turn=turn.id, dropped="undone"), where))
-        _take_back(store, tuple(made), where, turn.id)
+        take_back(store, tuple(made), where, turn.id)
     return f"otw will not keep {quoted(turn.reply, NAMED_CHARS)}."
 
 
@@ -91,7 +91,7 @@ def _erase(store: Store, saved: Saved, where: Where) -> str:
     ids = (saved.id, *erasing.evidence_for(store.db, saved.id))
     stays = len(records.records_of(store.db, saved.habit)) > len(ids)
     with store.writing():
-        _take_back(store, ids, where)
+        take_back(store, ids, where)
     told = f"otw erased {saved.id}: {quote}."
     if stays:
         told += f" The habit {saved.habit} stays, since you said it at other times too."
@@ -100,7 +100,7 @@ def _erase(store: Store, saved: Saved, where: Where) -> str:
     return told
 
 
-def _take_back(store: Store, ids: tuple[str, ...], where: Where, *turns: str) -> None:
+def take_back(store: Store, ids: tuple[str, ...], where: Where, *turns: str) -> None:
     erasure = erase.describe(store, ids, turns)
     if ids:  # Erasure alone would leave whatever they replaced overturned.
         store.append(entry(CorrectionWithdrawn(ids=ids), where))

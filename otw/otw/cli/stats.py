@@ -37,7 +37,7 @@ QUOTE_CHARS = 56
 def stats(weeks: int, cwd: str | None, as_json: bool) -> None:
     """Show whether you have to correct your agents less."""
     with open_workspace() as space:
-        found = gather(space, weeks, cwd)
+        found = gather(space, weeks, space.place(cwd).ids if cwd else None)
         data = _as_json(space, found) | {"mostBroken": most_broken(space, found.since, cwd)}
     if as_json:
         print_json(data)
@@ -69,7 +69,7 @@ def _as_json(space: Workspace, found: Stats) -> dict[str, Any]:
         "since": str(found.since),
         **total(list(found.weeks.values())).as_json(),
         "weeks": [{"week": str(week)} | rate.as_json() for week, rate in found.weeks.items()],
-        "delivered": len(found.delivered),
+        "delivered": found.delivered,
         "repeatedAfterDelivery": repeated,
         "sentBack": {name: counts[name] for name in ("calls", "stops", "routing")}
         | {"overridden": counts["check.overridden"]},

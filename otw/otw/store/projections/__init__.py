@@ -19,6 +19,7 @@ from otw.store.projections import (
     rule_files,
     sessions,
     spared,
+    usage,
     weakenings,
 )
 
@@ -56,6 +57,7 @@ ALL: Mapping[str, Projection] = {
     "rule_files": rule_files,
     "sessions": sessions,
     "spared": spared,
+    "usage": usage,
     "weakenings": weakenings,
 }
 READ = frozenset(name for projection in ALL.values() for name in projection.READS)

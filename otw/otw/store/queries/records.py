@@ -174,13 +174,31 @@ def searchable(db: sqlite3.Connection, habits: Sequence[str]) -> dict[str, tuple
     return {habit: (quotes, rest) for habit, quotes, rest in found}
 
 
-def mentions(db: sqlite3.Connection, habit: str, after: int) -> list[tuple[str, int]]:
-    """The type and time of each event that showed a habit, or in which its check had a part."""
-    return db.execute(
-        "SELECT type, time FROM events WHERE seq > ? AND instr(data, ?)"
-        " AND type IN ('block.delivered', 'call.sent_back', 'check.overridden') ORDER BY seq",
-        (after, json.dumps(habit, ensure_ascii=False)),
-    ).fetchall()
+@attrs.frozen
+class Snapshot:
+    """A habit's rows at one moment. They say where its texts are, and hold none."""
+
+    habit: str
+    rows: str
+    check_off: bool
+
+
+def snapshot(db: sqlite3.Connection, habit: str) -> Snapshot:
+    rows = db.execute("SELECT * FROM corrections WHERE habit = ?", (habit,)).fetchall()
+    off = db.execute("SELECT 1 FROM habit_marks WHERE habit = ? AND check_off", (habit,)).fetchall()
+    return Snapshot(habit, json.dumps(rows), bool(off))
+
+
+def as_at(db: sqlite3.Connection, taken: Snapshot) -> list[Correction]:
+    """As `records_of` was then, less any text that has been erased since."""
+    names = db.execute("SELECT cid, name FROM pragma_table_info('corrections')")
+    columns = ", ".join(f"json_extract(value, '$[{n}]') AS {name}" for n, name in names)
+    rows = db.execute(
+        f"WITH corrections AS (SELECT {columns} FROM json_each(?))"
+        f" {_SELECT} ORDER BY said, c.stamp, c.id",
+        (taken.rows,),
+    )
+    return [attrs.evolve(_correction(row), check_off=taken.check_off) for row in rows]
 
 
 def successor(db: sqlite3.Connection, habit: str, now: int) -> str | None:
