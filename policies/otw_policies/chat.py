@@ -2,8 +2,11 @@
 
 import re
 
-COMMANDS = frozenset({"undo", "why", "list", "pause", "resume"})
+COMMANDS = frozenset({"undo", "why", "list", "pause", "resume", "help", "keep", "drop"})
+MAX_NAMING_WORDS = 8
+"""More after `otw forget` is talk about the command."""
 
+_REMEMBER = re.compile(r"remember(\s+everywhere)?\s*[:：]", re.IGNORECASE)
 _LEFTOVER = re.compile(
     rf"\A(?:\s*otw\s+(?:{'|'.join(sorted(COMMANDS))})(?!(?:s|e?d|ing)\b))+\s*", re.IGNORECASE
 )
@@ -17,8 +20,12 @@ def chat_command(prompt: str) -> tuple[str, str] | None:
     rest = words[1].strip()
     if rest.lower() in COMMANDS:
         return rest.lower(), ""
-    name, colon, text = rest.replace("：", ":", 1 if ":" not in rest[:10] else 0).partition(":")
-    return ("remember", text.strip()) if colon and name.strip().lower() == "remember" else None
+    if remember := _REMEMBER.match(rest):
+        return "remember" + " everywhere" * bool(remember[1]), rest[remember.end() :].strip()
+    name, *naming = rest.split(None, MAX_NAMING_WORDS + 1)
+    if name.lower() == "forget" and len(naming) <= MAX_NAMING_WORDS and "\n" not in rest:
+        return "forget", " ".join(naming)
+    return None
 
 
 def without_command(words: str) -> str:

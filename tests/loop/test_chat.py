@@ -1,6 +1,7 @@
 import pytest
 
-from otw_policies.chat import chat_command
+from otw_policies.chat import COMMANDS, chat_command
+from support.stores import files_containing
 from support.stories import correct, events, given, quotes
 
 
@@ -21,6 +22,9 @@ def say(sandbox, text, **fields):
         ("run otw pause", None),
         ("otw remember the milk", None),
         ("otw", None),
+        ("otw remember Everywhere: be brief", ("remember everywhere", "be brief")),
+        ("otw forget git stash", ("forget", "git stash")),
+        ("otw forget should erase the backups too, so please fix that for me", None),
     ],
 )
 def test_only_a_command_typed_alone_is_one(prompt, command):
@@ -88,3 +92,39 @@ def test_with_an_invalid_config_a_command_is_refused_and_not_sent_to_the_model(s
     sandbox.prompt("add zod")
 
     assert "config.json" in sandbox.fire("prompt.submitted", text="otw remember: be brief").answer
+
+
+def test_help_names_every_command(sandbox):
+    answer = say(sandbox, "otw help")
+
+    assert all(f"otw {name}" in answer for name in {*COMMANDS, "forget", "remember"} - {"help"})
+
+
+def test_remember_everywhere_reaches_another_project_and_says_what_it_stops(sandbox):
+    (elsewhere := sandbox.folder / "blog").mkdir()
+
+    answer = say(sandbox, "otw remember everywhere: never run git stash")
+
+    assert "`git stash`" in answer
+    assert quotes(sandbox, cwd=elsewhere) == ["never run git stash"]
+
+
+@pytest.mark.parametrize("command", ["keep", "drop"])
+def test_with_no_suggestion_an_answer_to_one_changes_nothing(sandbox, command):
+    given(sandbox, {"quote": "sign every commit", "held": True})
+
+    assert "no suggestion" in say(sandbox, f"otw {command}")
+    assert [habit["held"] for habit in sandbox.json("list")] == [True]
+
+
+def test_forget_shows_its_match_and_erases_only_once_that_is_confirmed(sandbox):
+    given(sandbox, "never deploy the axolotl", "sign every commit")
+
+    assert "Nothing was erased" in say(sandbox, "otw forget axolotl --yes")
+    shown = say(sandbox, "otw forget axolotl")
+    assert "never deploy the axolotl" in shown
+    assert len(quotes(sandbox)) == 2
+
+    assert "erased" in say(sandbox, shown.rpartition("type: ")[2])
+    assert quotes(sandbox) == ["sign every commit"]
+    assert files_containing(sandbox.home, "axolotl") == []

@@ -91,15 +91,20 @@ def forget(space: Workspace, target: Target) -> Plan:
         if os.path.isdir(space.home):
             erase.delete_copies(space.home)
         return NOTHING
+    found, end = begin(space, target)
+    _finish(space)
+    return attrs.evolve(found, texts=found.texts - texts.count_before(space.store.db, end))
+
+
+def begin(space: Workspace, target: Target) -> tuple[Plan, int]:
+    """End all use of the text. Gives what goes, with all texts counted, and the erasure's `seq`."""
     store = space.store
     store.drain()
     _, echoes, found = _surveyed(space, target)
     with store.writing():
         erase.begin(store, _erasure(space, target, echoes))
         end = reading.last_seq(store.db)
-        before = texts.count_before(store.db, end)
-    _finish(space)
-    return attrs.evolve(found, texts=before - texts.count_before(store.db, end))
+        return attrs.evolve(found, texts=texts.count_before(store.db, end)), end
 
 
 def resume(space: Workspace) -> bool:
