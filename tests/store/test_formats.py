@@ -21,6 +21,12 @@ def written(number):
     return list(map(json.loads, (STORES / f"format-{number}.jsonl").read_text().splitlines()))
 
 
+def less_dropped_fields(event):
+    """What a turn's checks were waiting for is not carried into format 2."""
+    dropped = {"owing", "met"} if event["type"] == "check.tracked" else ()
+    return {name: value for name, value in event.items() if name not in dropped}
+
+
 def next_format(monkeypatch, step=lambda db, home: None):
     monkeypatch.setattr(migrate, "STEPS", {**migrate.STEPS, schema.FORMAT: step})
     monkeypatch.setattr(schema, "FORMAT", schema.FORMAT + 1)
@@ -39,7 +45,7 @@ def test_a_store_of_every_format_opens_whole(sandbox, number):
     with Store.open(str(sandbox.home)) as store:
         assert problems(store) == []
         read = [{"type": r.event.type, **plain(r.event)} for r in reading.records(store.db)]
-    assert read[: len(written(number))] == written(number)
+    assert read[: len(written(number))] == list(map(less_dropped_fields, written(number)))
     assert sandbox.json("rebuild") == {"events": len(read), "unreadable": 0}
     assert "pnpm here, not npm" in sandbox.prompt("add a date library")
 

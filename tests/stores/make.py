@@ -32,7 +32,7 @@ def sample(hint, name=""):
     if origin in (typing.Union, types.UnionType):
         return sample(arguments[0], name)
     if origin is tuple:
-        return (sample(arguments[0], name),)
+        return tuple(sample(each, name) for each in arguments if each is not Ellipsis)
     if attrs.has(hint):
         fields = attrs.fields(attrs.resolve_types(hint))
         return hint(**{field.name: sample(field.type, field.name) for field in fields})

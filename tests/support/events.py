@@ -40,6 +40,8 @@ def of_type(hint, words=WORDS, strings=NAMES):
         return st.sampled_from(arguments)
     if origin in (typing.Union, types.UnionType):
         return st.one_of([of_type(each, words, strings) for each in arguments])
+    if origin is tuple and Ellipsis not in arguments:
+        return st.tuples(*(of_type(each, words, strings) for each in arguments))
     if origin is tuple:
         return st.lists(of_type(arguments[0], words, strings), max_size=2).map(tuple)
     if attrs.has(hint):

@@ -184,3 +184,14 @@ def test_three_machines_end_with_the_same_habits_and_no_forgotten_word(tmp_path,
     for word in world.forgotten:
         assert word not in parcels
         assert files_containing(tmp_path, word) == []
+
+
+def test_a_machine_merges_its_own_small_files(tmp_path):
+    with ExitStack() as stack:
+        world = World(tmp_path, 0, stack)
+        for _ in range(2 * exchange.MAX_OWN_FILES):
+            world.say(world.stores[0], None)
+            world.sync(0)
+        assert len(list(world.folders[0].iterdir())) <= exchange.MAX_OWN_FILES
+        shutil.copytree(world.folders[0], world.folders[1], dirs_exist_ok=True)
+        assert world.sync(1).received >= 2 * exchange.MAX_OWN_FILES

@@ -1,3 +1,4 @@
+import json
 import shutil
 import subprocess
 
@@ -203,3 +204,15 @@ def test_once_it_is_off_nothing_travels(desk, laptop):
     laptop.run("work")
     assert "sync is off" in laptop.attempt("sync").stderr
     assert quotes(laptop) == ["quokkapm here, not npm"]
+
+
+def test_adopted_rules_and_one_offs_stay_where_they_are(desk, laptop, folder):
+    (desk.project / "CLAUDE.md").write_text("- Never run wombatctl deploy.\n", encoding="utf-8")
+    desk.run("adopt", "CLAUDE.md", "--yes")
+    one_off = {"quote": "skip the pangolin tests this time", "lasting": False, "global": True}
+    desk.run("import", "-", stdin=json.dumps(one_off))
+    desk.run("sync")
+    assert "wombatctl" in str(quotes(desk))
+    assert "pangolin" in desk.run("export")
+    assert "pangolin" not in opened(desk, folder)
+    assert "wombatctl" not in opened(desk, folder)
