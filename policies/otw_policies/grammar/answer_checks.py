@@ -24,7 +24,7 @@ def banned_wording(rule: Rule) -> Check | None:
     things = [each for part in parts for each in part.things]
     places = [each for each in things if each.sense.shape == "answer"]
     is_spoken = bool(places or rule.verbs & _SPEAKING or "wording" in rule.main.roles)
-    if rule.mood != "ban" or rule.is_hedged or rule.headed("unless", "without", "before", "except"):
+    if rule.mood != "ban" or rule.is_hedged or rule.headed("unless", "without", "except"):
         return None
     is_edge = bool(rule.verbs & {"begin", "end"}) or (
         rule.says("start", "starting", "open", "opening")
@@ -33,7 +33,7 @@ def banned_wording(rule: Rule) -> Check | None:
     worded = [each for each in things if _is_wording(each, is_spoken=is_spoken or is_edge)]
     for part in rule.parts:
         is_known = any(each in places or each in worded for each in part.things)
-        if not (is_known or part.whole().roles & _SPEAKING):
+        if not (is_known or part.whole().roles & _SPEAKING or part.word.startswith("at the end")):
             return None
     if rule.says(*FILE_WORDS) and not is_spoken:
         return None

@@ -184,7 +184,9 @@ class _Builder:
         for at, each in enumerate(row):
             is_thing = each.role == "thing" or self._borrows(each, row[at + 1 :])
             if separator.text != "," or not (is_thing or each.role in _SEPARATORS):
-                return count > 2 and each.role == "stop"
+                # "No npm, pnpm" chooses, where "no rm -rf, git reset" lists.
+                is_choice = things[-1].sense.shape == "program" or "instead" in self._part.roles
+                return each.role == "stop" and count > 1 + is_choice and separator.text == ","
             if self._owner.fronted and is_thing and each.sense.shape != things[-1].sense.shape:
                 return False
             if is_thing and at and row[at - 1].role in ("and", "or"):
@@ -195,7 +197,10 @@ class _Builder:
     def _awaits_its_object(self, comma: Item, ahead: Sequence[Item]) -> bool:
         """As in "never use: X" and "never, ever use X"."""
         main = self._clause.main
-        if not main.roles <= VERBS | {"ban", "filler", "want", "wording"} or main.phrases:
+        if (
+            not main.roles <= VERBS | {"ban", "banned", "hands_off", "filler", "want", "wording"}
+            or main.phrases
+        ):
             return False
         has_ban = any(each.role == "ban" and each.text.lower() != "no" for each in main.items)
         is_aside = (

@@ -33,6 +33,7 @@ class _Ban:
     contains: tuple[str, ...] = ()
     unless: tuple[str, ...] = ()
     branches: tuple[str, ...] = ()
+    indirect: bool = True
 
 
 def banned_command(rule: Rule) -> Check | None:
@@ -108,6 +109,9 @@ def required_form(rule: Rule) -> Check | None:
         prefixes = [each.text.partition("/")[0] for each in things if each.text.endswith("/")]
         unless = tuple(f"{each}/*" for each in prefixes)
         return Check(on="command", starts=starts, unless=unless) if unless else None
+    if "run" in rule.verbs and any(map(_names_a_container, rule.headed("in", "with"))):
+        starts = _commands([each for each in rule.main.things if _is_runnable(each, rule)])
+        return Check(on="command", starts=starts) if starts and not rule.main.loose else None
     insists = bool(roles & {"always", "only", "want"})
     if len(rule.main.loose) > MAX_STRAY_WORDS * insists:
         return None
@@ -243,7 +247,7 @@ def _takes(ban: _Ban, part: Part, rule: Rule) -> bool:
         _commands([each for each in things if each.sense.commands]),
         facet(things, "options"),
     )
-    if part.head in ("without", "except", "unless"):
+    if part.head in ("without", "except", "unless") and not _is_about_the_host(part):
         if not options and any(each.text in _OPERANDS for each in whole.items):
             options = _ANY_OPERAND
         forms = tuple(_beyond(each, ban.starts) for each in commands)
@@ -252,8 +256,13 @@ def _takes(ban: _Ban, part: Part, rule: Rule) -> bool:
         return bool(
             options or any(forms) or is_by_review or (part.head == "except" and _is_scope(part))
         )
-    if options and part.head == "with":
-        ban.options += options
+    if _is_about_the_host(part):
+        ban.indirect = False
+    elif options and part.head in ("with", "in"):
+        is_spelled_out = (
+            any(each.sense.shape == "act" for each in rule.main.things) and " -" in ban.starts[0]
+        )
+        ban.options += () if is_spelled_out else options
     elif commands and not whole.loose and (ban.options or ban.contains):
         ban.starts = ban.starts or commands
     elif (
@@ -285,6 +294,18 @@ def _targets(ban: _Ban, names: tuple[str, ...], part: Part) -> bool:
     is_open = not ban.contains
     ban.contains += environments
     return bool(environments) and is_open
+
+
+def _is_about_the_host(part: Part) -> bool:
+    """As "on the host" and "outside the container" are."""
+    if part.head == "except":
+        return _names_a_container(part)
+    return [each.text for each in part.loose] == ["host"]
+
+
+def _names_a_container(part: Part) -> bool:
+    things = part.whole().things
+    return any(each.sense.shape == "container" or each.text == "docker" for each in things)
 
 
 def _is_scope(part: Part) -> bool:
@@ -322,8 +343,11 @@ def _as_check(ban: _Ban) -> Check | None:
         return None
     lists = {"starts": starts, "contains": contains, "unless": ban.unless, "branches": ban.branches}
     return Check(
-        on="command", indirect=bool(starts), whole=bool(ban.options and not starts)
-    ).replace(**lists)
+        on="command",
+        indirect=ban.indirect and bool(starts),
+        whole=bool(ban.options and not starts),
+        **lists,
+    )
 
 
 def _covered(command: str) -> tuple[str, ...]:

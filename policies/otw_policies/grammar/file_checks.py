@@ -28,7 +28,7 @@ def guarded_files(rule: Rule) -> Check | None:
         return None
     if before or rule.is_hedged or len(after) > ("edit" in rule.verbs and _are_spelled(named)):
         return None
-    found = _places(rule, "in", "to")
+    found = _places(rule, "in", "to", *(() if named else ("with",)))
     if found is None:
         return None
     places, spared = found
@@ -149,6 +149,7 @@ def _places(
 
 def _texts(part: Part, rule: Rule) -> list[Item]:
     has_place = any(place_of(each) for each in rule.headed("in", "to"))
+    is_import = "import" in rule.verbs and has_place
     in_files = has_place or rule.says(*FILE_WORDS)
 
     def is_text(thing: Item) -> bool:
@@ -156,11 +157,17 @@ def _texts(part: Part, rule: Rule) -> list[Item]:
         if sense.shape == "name" or (thing.marked and "import" in rule.verbs):
             is_called = thing.marked and rule.says("call", "calling")
             return "import" in rule.verbs or bool(sense.code) or has_place or is_called
+        if rule.says("hardcode", "hardcoded", "hard-code", "hard-coded"):
+            return sense.shape == "quote" and has_place  # Otherwise it names where a value belongs.
+        if sense.shape == "path":
+            return thing.marked and bool(sense.code) and "use" in rule.verbs
         if sense.shape in ("quote", "speech", "sql"):
             return in_files and bool(sense.code)
         return sense.shape in _CODE_SHAPES and bool(sense.code)
 
-    return list(filter(is_text, part.things))
+    return list(filter(is_text, part.things)) or (
+        part.loose if is_import and len(part.loose) == 1 else []
+    )
 
 
 def _as_import(thing: Item, rule: Rule) -> Item:

@@ -72,7 +72,7 @@ class _Reader:
         # Two empty words at the end make it safe to look ahead.
         self._words = [each.text.lower() if each.kind in ("word", "mark") else "" for each in row]
         self._words += ["", ""]
-        self._keys = [key(each) for each in self._words]
+        self._keys = [key(each.text.lower()) for each in row] + ["", ""]
         self._found: list[Item] = []
 
     def __iter__(self) -> Iterator[Item]:
@@ -87,6 +87,8 @@ class _Reader:
         kind, text = self._tokens[at]
         if SOUGHT in text and kind != "quote":
             return 1, Item(text, "thing", Sense("sought"))
+        if kind == "code" and (notion := NOTIONS.longest(self._keys, at))[0] > 1 and notion[2].code:
+            return notion[0], Item(text, "thing", notion[2], marked=True)
         if kind in ("code", "quote"):
             sense = shapes.of_span(text.strip(), is_quoted=kind == "quote")
             return 1, Item(text, "thing", sense, marked=True)
@@ -121,7 +123,7 @@ class _Reader:
                 role = "report" if CUES.longest(self._words, at)[0] == 1 else ""
             case "can't" | "cant" | "cannot" if last.text.lower() != "you" and following != "be":
                 role = "report"
-            case "over" if self._follows("prefer", "use"):
+            case "over" | ">" if self._follows("prefer", "use") or self._is_between_tools(at):
                 role = "instead"
             case "to" if following == "me" and "leave" in self._words[:at]:
                 role = "banned"
@@ -129,9 +131,20 @@ class _Reader:
                 role = "filler"
             case "pass" if shapes.is_option(self._text(at + 1)):
                 role = "add"
-            case _ if word in _WORD_WORDS and last.text in ("the", "these"):
+            case "replace" | "swap" if following in PROGRAMS:
+                role = "ban"
+            case "with" | "for" if self._follows("ban") and self._words[at - 2] in (
+                "replace",
+                "swap",
+            ):
+                role = "comma"
+            case "no" if last.role in ("then", "be"):
+                role = "" if following[:1].isalnum() else "banned"
+            case _ if word in _WORD_WORDS and (
+                last.text in ("the", "these") or following == "like"
+            ):
                 role = "wording"
-        return (1, role, NOTHING) if role else None
+        return (1 + (role == "wording" and following == "like"), role, NOTHING) if role else None
 
     def _thing_here(self, at: int) -> tuple[int, str, Sense] | None:
         """The sense of a word that its neighbours make a thing."""
@@ -157,6 +170,9 @@ class _Reader:
     def _last(self) -> Item:
         return self._found[-1] if self._found else END
 
+    def _is_between_tools(self, at: int) -> bool:
+        return PROGRAMS.issuperset((self._words[at - 1], self._words[at + 1]))
+
     def _follows(self, *roles: str) -> bool:
         """One of the roles stands just before the last thing."""
         row = [each.role for each in self._found[-4:] if each.role != "filler"]
@@ -170,7 +186,9 @@ class _Reader:
         if at < 0:
             return False
         listed = at < len(self._found) - 1 and self._found[at].sense.shape == "quote"
-        plural = any(each.role == "wording" and each.text[-1] == "s" for each in self._found)
+        plural = any(
+            each.role == "wording" and each.text.split()[0][-1] == "s" for each in self._found
+        )
         return self._found[at].role == "wording" or (listed and plural)
 
     def _is_noun(self, at: int) -> bool:
@@ -182,6 +200,8 @@ class _Reader:
     def _command(self, at: int, role: str) -> list[str]:
         """The words of the command that starts here, as far as they are clearly not prose."""
         word, text = self._words[at], self._text(at)
+        if role and word not in PROGRAMS and word not in WORDY_PROGRAMS:
+            return []
         last = next((each for each in reversed(self._found) if each.role != "filler"), None)
         is_run = (
             last is not None and last.role == "run" and last.text.lower() not in ("do", "start")
@@ -195,16 +215,11 @@ class _Reader:
             return [text, *carried] if carried else []
         if word in WORDY_PROGRAMS:
             return self._wordy_command(at, last)
-        if (
-            not role
-            and text == word
-            and shapes.is_name(word)
-            and self._words[at - 1] not in _BEFORE_NO_COMMAND
-        ):
+        if text == word and shapes.is_name(word) and self._words[at - 1] not in _BEFORE_NO_COMMAND:
             words = self._arguments([word], at, is_open=is_run)
             sure = any(
                 each in SUBCOMMANDS or each in PROGRAMS or each[0] == "-" for each in words[1:]
-            )
+            ) and (words[1] not in ("run", "stop") or is_run or not self._found)
             return words if sure or (is_run and not self._is_free(at + len(words))) else []
         return []
 
@@ -249,7 +264,7 @@ class _Reader:
                 or (self._is_free(place) and self._may_follow(words, place, is_open=is_open))
             ):
                 break
-            words.append(text)
+            words.append(word if text.isupper() and word in SUBCOMMANDS else text)
         return words
 
     def _may_follow(self, words: list[str], place: int, *, is_open: bool) -> bool:

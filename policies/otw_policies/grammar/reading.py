@@ -13,7 +13,7 @@ import attrs
 from otw_events.checks import Check, Near
 from otw_events.host import ToolRequested
 from otw_events.judging import Verdict
-from otw_policies.checks.language import parse_check
+from otw_policies.checks.language import MAX_ENTRIES, MAX_ENTRY_CHARS
 from otw_policies.grammar import answer_checks, command_checks, file_checks, step_checks
 from otw_policies.grammar.clauses import clauses, prepared
 from otw_policies.grammar.ending import ending
@@ -87,11 +87,11 @@ def _checks(said: Sequence[Rule]) -> Iterator[tuple[Check, Rule]]:
 
 
 def _is_well_formed(check: Check) -> bool:
-    try:
-        parse_check(attrs.asdict(check))
-    except ValueError:
-        return False
-    return True
+    lists = (each for each in attrs.astuple(check, recurse=False) if isinstance(each, tuple))
+    return all(
+        len(each) <= MAX_ENTRIES and all(0 < len(entry.strip()) < MAX_ENTRY_CHARS for entry in each)
+        for each in lists
+    )
 
 
 def _merged(checked: Sequence[tuple[Check, Rule]]) -> tuple[Check | None, Rule | None]:

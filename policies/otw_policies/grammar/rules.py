@@ -100,6 +100,7 @@ def rules(clauses: Sequence[Clause]) -> Iterator[Rule]:
         if "instead" in clause.main.roles:
             rule = _as_a_choice(rule, earlier[-1:], clauses[at + 1 : at + 2])
         elif rule.mood == "ban" and earlier and clause.lead.role == "comma":
+            rule = _in_its_subject(earlier[-1], rule)
             rule = _with_the_verb_of(earlier[-1], rule)
         parts = [each for each in rule.parts if each.head in CONJUNCTIONS or not each.is_empty]
         yield attrs.evolve(rule, parts=parts)
@@ -125,7 +126,8 @@ def mood_of(clause: Clause) -> Mood:
         return (
             "remark" if is_doubled else "want" if "skip" in roles and _has_moment(clause) else "ban"
         )
-    if roles & {"banned", "frozen"}:
+    is_speech = "skip" in roles and any(each.sense.shape == "speech" for each in row)
+    if roles & {"banned", "frozen"} or is_speech:
         return "ban"
     return "allow" if roles & {"allow", "skip"} and "only" not in roles else "want"
 
@@ -148,7 +150,7 @@ def _recommends(clause: Clause) -> bool:
 
 def _with_consent(rule: Rule, following: Sequence[Clause]) -> Rule:
     """Take in "ask before X", "X needs my approval" and "never X unless I say so"."""
-    consents = [each for each in rule.parts if each.whole().roles & {"ask", "asked"}]
+    consents = [each for each in rule.parts if _is_consent(each)]
     rest = rule.besides(*consents)
     tells = rule.main.roles <= {"say", "filler", "always", "first", "want"} and rule.says("tell")
     is_asking = "ask" in rule.main.roles or any(each.head == "for" for each in consents)
@@ -167,6 +169,11 @@ def _with_consent(rule: Rule, following: Sequence[Clause]) -> Rule:
     return attrs.evolve(rule, asks=asks and rule.mood == "ban")
 
 
+def _is_consent(part: Part) -> bool:
+    roles = part.whole().roles
+    return bool(roles & {"ask", "asked"}) or (part.head == "unless" and "self" in roles)
+
+
 def _turned_round(rule: Rule) -> Rule:
     """ "Only in X" bans it everywhere else."""
     if rule.mood != "want" or not any(each.role == "only" for each in rule.clause.items):
@@ -181,10 +188,10 @@ def _turned_round(rule: Rule) -> Rule:
 
 def _in_sequence(rule: Rule, earlier: Sequence[Clause]) -> Rule:
     """ "Edit X, then update Y" has a condition, and "run X, then push" a moment."""
-    if rule.mood != "want" or rule.clause.lead.role != "then" or not earlier:
+    if rule.mood != "want" or not earlier:
         return rule
     last = earlier[-1]
-    if last.main.roles & BANS:
+    if last.main.roles & BANS or not (rule.clause.lead.role == "then" or last.is_question):
         return rule
     if "edit" in last.main.roles:
         condition = attrs.evolve(last.main, head="when", fronted=True)
@@ -202,7 +209,7 @@ def _with_subject(rule: Rule, earlier: Sequence[Clause]) -> Rule:
     is_passive = "be" in main.roles and [each.text[-2:] for each in main.things] == ["ed"]
     places = facet((each for part in rule.headed("in", "to") for each in part.things), "paths")
     has_its_own = (main.things and not is_passive) or main.loose or places
-    is_bare = words <= {"no", "not", "stop"} and not rule.headed("with", "without", "to")
+    is_bare = words <= {"no", "not", "stop"} and not (rule.parts or "banned" in main.roles)
     if rule.mood != "ban" or has_its_own or is_bare or words & {"anything", "everything"}:
         return rule
     things = _subject(earlier)
@@ -256,6 +263,19 @@ def _as_a_choice(rule: Rule, before: Sequence[Clause], after: Sequence[Clause]) 
         return attrs.evolve(rule, mood="remark")
     shared = [each for each in chosen.main.phrases if each.head != "with"] + chosen.subordinates
     return attrs.evolve(_with_the_verb_of(chosen, rule), parts=[*rule.parts, *shared])
+
+
+def _in_its_subject(subject: Clause, rule: Rule) -> Rule:
+    """ "Tests must not use X" bans X in tests."""
+    things = subject.main.things
+    is_place = subject.main.roles <= {"thing", "filler", "joint"} and not rule.clause.lead.text
+    if not (
+        is_place
+        and things
+        and all(each.sense.paths and each not in rule.main.items for each in things)
+    ):
+        return rule
+    return attrs.evolve(rule, parts=[*rule.parts, Part("in", "in", things)])
 
 
 def _with_the_verb_of(clause: Clause, rule: Rule) -> Rule:

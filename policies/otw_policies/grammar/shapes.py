@@ -87,7 +87,8 @@ def of_word(text: str) -> Sense:
     if word.startswith("mcp__"):
         return Sense("tool")
     if _is_path(text):
-        return Sense("path", paths=(_pattern(text),), branches=(text,))
+        method = (text,) if text[0] == "." and is_ordinary(text[1:]) and text != ".env" else ()
+        return Sense("path", paths=(_pattern(text),), branches=(text,), code=method)
     if word in FOLDERS and (word == "vendor" or not is_ordinary(word)):
         return Sense("folder", paths=(f"{word}/",))
     if word in NOT_FILES:

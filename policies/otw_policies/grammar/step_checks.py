@@ -12,6 +12,7 @@ from otw_policies.grammar.items import Item
 from otw_policies.grammar.places import NOT_PROSE, excepting, paths_of, place_of
 from otw_policies.grammar.rules import Rule, facet
 from otw_policies.shell import programs
+from otw_policies.text.words import words
 
 MAX_STRAY_WORDS = 3
 MAX_COMBINATIONS = 40
@@ -32,6 +33,8 @@ class _Moment:
 
 def required_step(rule: Rule) -> Check | None:
     """For "run X before Y", "never Y without X" and "after changing P, run X"."""
+    if not (rule.parts or rule.main.roles & {"want", "always"}):
+        return None
     rule = _step_first(rule)
     steps = _steps(rule) if rule.mood == "want" and not rule.is_hedged else ()
     moment: _Moment | None = None
@@ -69,7 +72,9 @@ def companion_file(rule: Rule) -> Check | None:
     if rule.mood not in ("want", "ban") or rule.is_hedged:
         return None
     things = [each for each in rule.clause.items if each.role == "thing"]
-    starts = facet((each for each in things if _hands_over(each)), "commands")
+    if not any(each.sense.paths for each in things):
+        return None
+    starts = facet(filter(_hands_over, things), "commands")
     sides = _together(rule) or _sides(rule, has_moment=bool(starts))
     if sides is None:
         return None
@@ -97,6 +102,10 @@ def _step_first(rule: Rule) -> Rule:
     subject, predicate = _split_at_need(rule.main)
     if "done" in rule.main.roles and (means := rule.headed("with")):
         return attrs.evolve(rule, main=means[0], parts=[attrs.evolve(rule.main, head="before")])
+    if rule.mood == "want" and "edit" in subject.roles and facet(predicate.things, "commands"):
+        return attrs.evolve(
+            rule, main=predicate, parts=[attrs.evolve(subject, head="after"), *rule.parts]
+        )
     is_moment = any(map(_hands_over, subject.things)) or (
         subject.things and "first" in predicate.roles
     )
@@ -143,10 +152,14 @@ def _essence(command: str) -> str:
 
 def _moment(part: Part) -> _Moment | None:
     whole = part.whole()
-    if whole.roles & {"done", "claim"} or (
-        "say" in whole.roles
-        and not (whole.things or whole.loose or part.phrases)
-        and not _says_anything(part)
+    if (
+        whole.roles & {"done", "claim"}
+        or part.word.startswith("at the end")
+        or (
+            "say" in whole.roles
+            and not (whole.things or whole.loose or part.phrases)
+            and not _says_anything(part)
+        )
     ):
         return _Moment()
     named = [each for each in part.things if each.sense.commands or each.sense.shape == "step"]
@@ -173,13 +186,12 @@ def _changed(part: Part) -> tuple[str, ...] | None:
         return ()
     if "edit" not in whole.roles:
         return None
-    named = Part(
-        items=[
-            each
-            for each in whole.items
-            if not _hands_over(each) and each.text.lower() not in ("make", "making", "made")
-        ]
+    # "The schema in db/schema.sql" is the whole file.
+    idle = {"make", "making", "made", *words(" ".join(facet(whole.things, "paths")))}
+    telling = (
+        each for each in whole.items if each.role != "loose" or each.text.lower() not in idle
     )
+    named = Part(items=[each for each in telling if not _hands_over(each)])
     return place_of(named) or (None if named.things or named.loose else ())
 
 
@@ -208,6 +220,8 @@ def _together(rule: Rule) -> tuple[tuple[str, ...], tuple[str, ...]] | None:
     if rule.says("both", "together") and "edit" not in roles:
         return None
     paths = facet(files, "paths")
+    if rule.main.items[0].role == "together":
+        return paths[:1], paths[1:]
     if rule.headed("with") or (rule.says("mirror", "mirrors") and not rule.says("each other")):
         return paths[1:], paths[:1]
     return paths, paths
@@ -228,12 +242,14 @@ def _sides(rule: Rule, *, has_moment: bool) -> tuple[tuple[str, ...], tuple[str,
         return None
     elif conditions:
         trigger, companion = conditions[0], rest
+    elif has_moment and "be" in rule.main.roles and not any(map(_hands_over, rule.main.things)):
+        trigger, companion = Part(), rest
     else:
         trigger, companion = _split_at_need(Part(items=rule.clause.items))
-    if companion.roles & {"run", "read", "use", "import", "pass"}:
+    if companion.roles & {"run", "read", "use", "import", "pass", "done"}:
         return None
     is_changed = companion.roles & {"edit", "add", "create", "want"} or any(
-        map(_hands_over, companion.things)
+        map(_hands_over, rule.main.things)
     )
     if rule.mood == "want" and not is_changed:
         return None
