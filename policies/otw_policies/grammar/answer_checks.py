@@ -6,7 +6,7 @@ from itertools import dropwhile
 from otw_events.checks import Check
 from otw_policies.grammar.file_checks import FILE_WORDS
 from otw_policies.grammar.items import Item, items
-from otw_policies.grammar.notions import spelled_out
+from otw_policies.grammar.notions import is_ordinary, spelled_out
 from otw_policies.grammar.rules import Rule, facet, strays
 from otw_policies.text.gloss import glossed
 
@@ -15,7 +15,9 @@ MAX_PHRASE_WORDS = 5
 _SPEAKING = frozenset({"say", "begin", "end"})
 _VERBATIM = ("say", "call", "telling")
 _NOT_A_PHRASE = frozenset("anything how it something that things what whether why you".split())
-_EVIDENCE = spelled_out(["@test", "@build"])
+_EVIDENCE = spelled_out(
+    ["@test", "make", "npm build", "pnpm build", "cargo build", "go build", "curl"]
+)
 
 
 def banned_wording(rule: Rule) -> Check | None:
@@ -24,18 +26,24 @@ def banned_wording(rule: Rule) -> Check | None:
     things = [each for part in parts for each in part.things]
     places = [each for each in things if each.sense.shape == "answer"]
     is_spoken = bool(places or rule.verbs & _SPEAKING or "wording" in rule.main.roles)
+    is_spoken |= any(each.sense.shape == "answer" for each in rule.offered)
     if rule.mood != "ban" or rule.is_hedged or rule.headed("unless", "without", "except"):
         return None
     is_edge = bool(rule.verbs & {"begin", "end"}) or (
         rule.says("start", "starting", "open", "opening")
         and any(each.sense.shape in ("quote", "answer") for each in things)
     )
+    # As in `don't hedge with "probably"`.
+    is_spoken |= len(rule.main.items) > 1 and _is_about_wording(rule)
     worded = [each for each in things if _is_wording(each, is_spoken=is_spoken or is_edge)]
     for part in rule.parts:
         is_known = any(each in places or each in worded for each in part.things)
         if not (is_known or part.whole().roles & _SPEAKING or part.word.startswith("at the end")):
             return None
-    if rule.says(*FILE_WORDS) and not is_spoken:
+    in_files = any(
+        each.text in FILE_WORDS for part in rule.clause.main.phrases for each in part.items
+    )
+    if in_files and not places:
         return None
     before, after = strays(rule.main, [*worded, *places])
     has_subject = [each.role for each in rule.main.items[:1]] == ["loose"]
@@ -53,18 +61,28 @@ def banned_wording(rule: Rule) -> Check | None:
 def unproven_claim(rule: Rule) -> Check | None:
     """For "don't say the tests pass unless you ran them"."""
     conditions = rule.headed("unless", "without", "before", "when")
-    if rule.mood != "ban" or "say" not in rule.verbs or not conditions:
+    is_said = "say" in rule.verbs or any(each.sense.shape == "quote" for each in rule.main.things)
+    if rule.mood != "ban" or not is_said or not conditions:
         return None
     quotes = [each for each in rule.main.things if each.marked and each.sense.says]
     quoted = [each for quote in quotes for each in items(glossed(quote.text))]
     subjects = [each for each in (*rule.main.things, *quoted) if each.sense.claims]
     words = tuple(each.text.lower() for each in rule.main.items if each.role == "claim")
     contains = facet(quotes, "says") or facet(subjects, "claims") or words
+    if not ("say" in rule.verbs or subjects):
+        return None
     asked = [each for part in conditions for each in part.whole().things]
     spelled = [each for each in asked if each.sense.shape in ("command", "program")]
     evidence = spelled or subjects or asked
     unless = facet(evidence, "steps") or facet(evidence, "commands") or _EVIDENCE
     return Check(on="answer", contains=contains, unless=unless) if contains else None
+
+
+def _is_about_wording(rule: Rule) -> bool:
+    verbs, _ = strays(rule.main, ())
+    quotes = [each for part in rule.headed("with", "to") for each in part.things if each.marked]
+    is_english = all(is_ordinary(word) for each in quotes for word in each.text.lower().split())
+    return len(verbs) == 1 and bool(quotes) and is_english and not verbs[0].sense.commands
 
 
 def _is_wording(thing: Item, *, is_spoken: bool) -> bool:

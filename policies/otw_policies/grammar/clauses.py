@@ -17,7 +17,9 @@ BANS = frozenset({"ban", "hands_off", "instead"})
 _MOODS = BANS | {"want", "always", "only", "prefer", "ask"}
 _PREDICATES = frozenset({"be", "banned", "frozen", "want", "allow", "together"})
 _SEPARATORS = frozenset({"comma", "and", "or"})
-_LONGEST_LIST_ITEM = 4
+_LABELS = VERBS | {"ban", "banned", "hands_off", "filler", "want"}
+_SPELLED = ("command", "program", "option", "path", "code")
+LOOK_AHEAD = 40
 
 
 @attrs.define
@@ -76,7 +78,7 @@ def clauses(text: str, vouched: Set[str] = frozenset()) -> list[Clause]:
     row = list(_without_brackets(items(text, vouched)))
     builder = _Builder()
     for at, item in enumerate(row):
-        builder.add(item, row[at + 1 : at + 40])
+        builder.add(item, row[at + 1 : at + LOOK_AHEAD])
     return builder.finish()
 
 
@@ -99,13 +101,10 @@ def _without_brackets(row: Sequence[Item]) -> Iterator[Item]:
             named = [each for each in inside if each.role not in _SEPARATORS | {"filler", "for"}]
             if named and all(each.marked or each.sense.shape in _SPELLED for each in named):
                 yield Item("", "namely")
-                yield from (each for thing in named for each in (thing, Item("or", "or")))
+                yield from [each for thing in named for each in (Item("or", "or"), thing)][1:]
             else:
                 put_off += [Item("(", "comma"), *inside]
             inside = None
-
-
-_SPELLED = ("command", "program", "option", "path", "code")
 
 
 class _Builder:
@@ -134,18 +133,23 @@ class _Builder:
     def _with_its_program(self, item: Item, ahead: Sequence[Item]) -> Item:
         """In "git rebase, reset or stash", each word is a subcommand of the same program."""
         if item.sense.shape == "command" and " " in item.text:
-            self._last_command = item.text.partition(" ")[0]
+            self._last_command = item.text
         elif self._borrows(item, ahead):
             last = next((each for each in self._clause.items[::-1] if each.role != "filler"), None)
-            if last and last.role in ("joint", "before", "ban", "instead"):
-                words = [self._last_command, item.text]
+            is_allowed = last is None and "allow" in {each.role for each in ahead[:2]}
+            if is_allowed or (last and last.role in ("joint", "before", "ban", "instead")):
+                words = [*self._last_command.split()[: None if is_allowed else 1], item.text]
                 return Item(" ".join(words), "thing", shapes.of_command(words))
         return item
 
     def _borrows(self, item: Item, ahead: Sequence[Item]) -> bool:
-        is_bare = item.text in SUBCOMMANDS and not (ahead and ahead[0].role in ("loose", "thing"))
+        is_bare = (
+            item.text in SUBCOMMANDS
+            and item.role != "run"
+            and not (ahead and ahead[0].role in ("loose", "thing", "subject", "filler"))
+        )
         is_gits = any(each.startswith(("git ", "gh ")) for each in item.sense.commands)
-        is_step = item.sense.shape == "step" and self._last_command == "git"
+        is_step = item.sense.shape == "step" and self._last_command.startswith("git ")
         return bool(self._last_command) and is_bare and not is_gits and not is_step
 
     def _separate(self, item: Item, ahead: Sequence[Item]) -> None:
@@ -197,16 +201,12 @@ class _Builder:
     def _awaits_its_object(self, comma: Item, ahead: Sequence[Item]) -> bool:
         """As in "never use: X" and "never, ever use X"."""
         main = self._clause.main
-        if (
-            not main.roles <= VERBS | {"ban", "banned", "hands_off", "filler", "want", "wording"}
-            or main.phrases
-        ):
+        if main.things or main.phrases or not (main.items and ahead):
             return False
-        has_ban = any(each.role == "ban" and each.text.lower() != "no" for each in main.items)
-        is_aside = (
-            "filler" in (main.items[-1].role, ahead[0].role) if main.items and ahead else False
-        )
-        return comma.text == ":" or (has_ban and is_aside and not main.roles & VERBS)
+        if comma.text == ":":
+            return "wording" in main.roles or main.roles <= _LABELS
+        is_aside = "filler" in (main.items[-1].role, ahead[0].role)
+        return is_aside and main.roles <= {"ban", "filler"} and main.items[0].text.lower() != "no"
 
     def _has_its_object(self) -> bool:
         return any(each.role in ("thing", "loose") for each in self._clause.items)
@@ -221,8 +221,9 @@ class _Builder:
             return True
         if item.text.lower() != "to" or self._part.things or self._part.loose:
             return False
-        is_infinitive = bool(ahead) and (ahead[0].role in VERBS or ahead[0].sense.shape == "act")
-        return bool(self._part.items) and (is_infinitive or "edit" in self._part.roles)
+        if not (ahead and self._part.items) or self._part.items[-1].text in ("it", "them"):
+            return False
+        return ahead[0].role in VERBS or ahead[0].sense.shape == "act" or "edit" in self._part.roles
 
     def _open_part(self, item: Item) -> None:
         main = self._clause.main
@@ -249,7 +250,7 @@ class _Builder:
     def _ends_the_front(self, item: Item) -> bool:
         """A comma is missing, as in "if you change X update Y" and "in X use Y"."""
         whole = (self._owner if self._owner.fronted else self._part).whole()
-        if item.role == "run" and "edit" in whole.roles:
+        if item.role == "run" and ("edit" in whole.roles or whole.word.startswith("at the end")):
             return True
         if not (whole.things or whole.loose or "done" in whole.roles):
             return (
@@ -317,7 +318,5 @@ class _Builder:
             done.append(clause)
         elif item.role != "stop" and clause.lead.role in ("because", "then"):
             item = clause.lead
-        if item.role == "stop":
-            self._last_command = ""
         self._clause = Clause(item, clause.sentence + (item.role == "stop"))
         self._owner = self._part = self._clause.main

@@ -7,9 +7,9 @@ import attrs
 from otw_events.checks import Check
 from otw_policies.grammar.clauses import Part
 from otw_policies.grammar.items import Item
-from otw_policies.grammar.notions import RIVALS, VENDORS, Sense, key
+from otw_policies.grammar.notions import RIVALS, SUBCOMMANDS, VENDORS, Sense, key
 from otw_policies.grammar.places import is_folder, paths_of, place_of
-from otw_policies.grammar.rules import Rule, facet, strays
+from otw_policies.grammar.rules import Rule, are_idle, facet, strays
 from otw_policies.shell import programs
 
 MAX_STRAY_WORDS = 2
@@ -39,7 +39,7 @@ class _Ban:
 def banned_command(rule: Rule) -> Check | None:
     if rule.mood != "ban" or rule.is_hedged:
         return None
-    rule = _on_its_branch(_by_its_means(rule))
+    rule = _on_its_branch(_by_its_option(_by_its_means(rule)))
     named = [each for each in rule.main.things if _is_runnable(each, rule)]
     options = [each for each in rule.main.things if each.sense.options and _is_literal(each)]
     branches = [each for each in rule.main.things if each.sense.shape == "branch"]
@@ -84,18 +84,24 @@ def guarded_path(rule: Rule) -> Check | None:
 def banned_in_messages(rule: Rule) -> Check | None:
     """For "no emoji in commit messages"."""
     carriers = [thing for part in rule.headed("in", "to", "when") for thing in part.things]
+    carriers += [each for each in rule.main.things if each.sense.shape == "message"]
     starts = facet(
         (each for each in carriers if each.sense.shape in ("message", "act")), "commands"
     )
     texts = [
         each for each in rule.main.things if each.sense.shape in ("speech", "quote", "trailer")
     ]
-    if rule.mood != "ban" or not starts or any(strays(rule.main, texts)):
+    if rule.verbs & {"say", "add"}:
+        texts += [
+            each
+            for each in rule.main.items[1:]
+            if each.text[:1].isupper() and each.role != "ban" and not each.sense.says
+        ]
+    if rule.mood != "ban" or not starts or any(strays(rule.main, [*texts, *carriers])):
         return None
-    names = (
-        each.text for each in rule.main.items[1:] if each.text.istitle() and rule.says("mention")
+    contains = tuple(
+        dict.fromkeys(text for each in texts for text in each.sense.code or [each.text])
     )
-    contains = facet(texts, "code") or tuple(names)
     return Check(on="command", starts=starts, contains=contains) if contains else None
 
 
@@ -171,13 +177,25 @@ def _by_its_means(rule: Rule) -> Rule:
         for each in rule.headed("with")
         if facet(each.things, "commands") or facet(each.things, "options")
     ]
-    if not means or any(each.sense.commands or each.sense.options for each in rule.main.things):
+    named = [each for each in rule.main.things if each.sense.commands or each.sense.options]
+    is_spelled_out = any(each.sense.shape == "command" for part in means for each in part.things)
+    if not means or (named and not (is_spelled_out and named[0].sense.shape == "act")):
         return rule
     if "run" in rule.verbs and not facet(means[0].things, "commands"):
         return rule
-    items = [_in_place(each) if "edit" in rule.verbs else each for each in means[0].items]
+    items = [_doing(each, rule) for each in means[0].items]
     main = Part(items=[Item("use", "use"), *items])
     return attrs.evolve(rule, main=main, parts=rule.besides(means[0]))
+
+
+def _by_its_option(rule: Rule) -> Rule:
+    """In "never update jest snapshots (-u)", the brackets say all that the other words do."""
+    spelled = [
+        each for each in rule.main.things if each.sense.shape in ("command", "program", "option")
+    ]
+    if "namely" in rule.main.roles and facet(spelled, "options") and facet(spelled, "commands"):
+        return attrs.evolve(rule, main=Part(items=spelled))
+    return rule
 
 
 def _on_its_branch(rule: Rule) -> Rule:
@@ -190,6 +208,14 @@ def _on_its_branch(rule: Rule) -> Rule:
         return rule
     act = Item("commit", "thing", Sense("act", commands=("git commit", "git push")))
     return attrs.evolve(rule, main=Part(items=[act, *rule.main.things, *rule.main.loose]))
+
+
+def _doing(tool: Item, rule: Rule) -> Item:
+    """ "Don't restart services with systemctl" bans only that subcommand."""
+    verb = next((each.text for each in rule.main.loose[:1] if each.text in SUBCOMMANDS), "")
+    if verb and tool.sense.shape == "program" and verb not in tool.text and not rule.offered:
+        return tool._replace(sense=attrs.evolve(tool.sense, commands=(f"{tool.text} {verb}",)))
+    return _in_place(tool) if "edit" in rule.verbs else tool
 
 
 def _in_place(item: Item) -> Item:
@@ -229,14 +255,18 @@ def _is_plain(rule: Rule, used: Sequence[Item]) -> bool:
     row = [each.sense.shape for each in rule.main.items]
     is_compound = any(row[at : at + 2] == ["act", "act"] for at in range(len(row)))
     is_spelled_out = "namely" in rule.main.roles
-    if rule.verbs - {"run", "use", "add", "pass"} and not (
-        is_spelled_out and "edit" not in rule.verbs
+    if (
+        rule.verbs - {"run", "use", "add", "pass"}
+        and not rule.says("open")
+        and not (is_spelled_out and "edit" not in rule.verbs)
     ):
         return (
             all(each.sense.shape in ("act", "trailer") for each in used) and "create" in rule.verbs
         )
     after = [each for each in after if each.text.lower() != "suite"]
-    return not (before or is_compound) and len(after) <= MAX_STRAY_WORDS * is_exact
+    if is_exact:
+        return are_idle(before) and len(after) <= MAX_STRAY_WORDS
+    return not (before or after or is_compound)
 
 
 def _takes(ban: _Ban, part: Part, rule: Rule) -> bool:
@@ -272,6 +302,8 @@ def _takes(ban: _Ban, part: Part, rule: Rule) -> bool:
     ):
         return True
     else:
+        if ban.contains and not ban.starts and part.head == "in" and not whole.loose:
+            return True  # A statement is only ever run in its own client.
         is_choice = bool(rule.offered) or any(programs.managing(each) for each in ban.starts)
         is_gits = part.word == "to" and any(
             each.text.lower() in ("origin", "remote") for each in whole.items
@@ -284,7 +316,7 @@ def _takes(ban: _Ban, part: Part, rule: Rule) -> bool:
 
 def _targets(ban: _Ban, names: tuple[str, ...], part: Part) -> bool:
     """Add the branches or the environment that a command must keep away from."""
-    is_branch = any(each.sense.shape == "branch" for each in part.things)
+    is_branch = any(each.sense.shape == "branch" or each.text == "branch" for each in part.items)
     if any(each.startswith(_ON_A_BRANCH) for each in ban.starts):
         if part.loose or not (is_branch or part.head == "to"):
             return False
@@ -412,7 +444,7 @@ def _less_its_options(starts: Sequence[str], rule: Rule) -> tuple[tuple[str, ...
     if (
         not dash
         or rule.parts
-        or not rule.main.roles & {"always", "only"}
+        or not rule.main.roles & {"always", "only", "use"}
         or options.startswith(("m ", "- "))
     ):
         return (), ()

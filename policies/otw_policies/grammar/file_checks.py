@@ -9,7 +9,7 @@ from otw_policies.grammar.clauses import Part
 from otw_policies.grammar.items import Item
 from otw_policies.grammar.notions import Sense, imported
 from otw_policies.grammar.places import NOT_PROSE, excepting, inside, is_folder, paths_of, place_of
-from otw_policies.grammar.rules import Rule, facet, strays
+from otw_policies.grammar.rules import Rule, are_idle, facet, strays
 
 SHORTEST_MEANS = 4
 
@@ -26,8 +26,14 @@ def guarded_files(rule: Rule) -> Check | None:
     is_only = rule.mood == "want" and "only" in rule.main.roles and "edit" in rule.verbs
     if not (is_only or (rule.mood == "ban" and _is_about_writing(rule, named))):
         return None
-    if before or rule.is_hedged or len(after) > ("edit" in rule.verbs and _are_spelled(named)):
+    if (
+        before
+        or rule.is_hedged
+        or len(after) > (("edit" in rule.verbs or rule.says("scripts")) and _are_spelled(named))
+    ):
         return None
+    if _are_spelled(named):
+        rule = attrs.evolve(rule, parts=rule.besides(*filter(_is_a_motive, rule.parts)))
     found = _places(rule, "in", "to", *(() if named else ("with",)))
     if found is None:
         return None
@@ -41,6 +47,8 @@ def guarded_files(rule: Rule) -> Check | None:
         )
     if "/" in (files or places) or not (files or places or spared):
         return None
+    if "edit" not in rule.verbs and "docs/" in files:
+        return None
     if "edit" not in rule.verbs and "*.md" in files:
         spared += excepting(_KEPT_DOCUMENTS)
     paths = inside(places, files) if places or not files else files
@@ -51,16 +59,27 @@ def banned_text(rule: Rule) -> Check | None:
     """For "no console.log in src/" and "never import moment"."""
     if rule.mood != "ban" or rule.is_hedged:
         return None
-    rule = attrs.evolve(rule, parts=[each for each in rule.parts if not _is_for_logging(each)])
+    rule = attrs.evolve(
+        rule,
+        parts=[each for each in rule.parts if not (_is_for_logging(each) or _is_the_commit(each))],
+    )
     means = next((each for each in rule.headed("with") if _texts(each, rule)), None)
     main = means if means and not facet(rule.main.things, "code") else rule.main
     texts = _texts(main, rule)
     acts = [each for each in main.things if each.sense.shape == "act"]
     before, after = strays(main, [*texts, *acts])
     found = _places(rule, "in", "to", besides=main)
-    if not texts or before or len(after) > 1 or found is None:
+    is_notorious = all(each.sense.within for each in texts) and are_idle(before) and are_idle(after)
+    if not texts or found is None or ((before or len(after) > 1) and not is_notorious):
         return None
-    if main is rule.main and rule.verbs - {"use", "add", "import", "create", "run"} - _writes(rule):
+    if main is rule.main and rule.verbs - {
+        "use",
+        "add",
+        "import",
+        "create",
+        "run",
+        "say",
+    } - _writes(rule):
         return None
     senses = [_as_import(each, rule).sense for each in texts]
     contains = tuple(dict.fromkeys(text for each in senses for text in each.code))
@@ -107,14 +126,27 @@ def _is_about_writing(rule: Rule, named: Sequence[Item]) -> bool:
         return False
     if "banned" in rule.main.roles:
         return not verbs
-    is_kind = rule.says("files", "file", "anything")
+    is_kind = rule.says("files", "file", "anything", "scripts")
     return verbs <= _WRITING and (is_kind or (bool(verbs) and _are_spelled(named)))
+
+
+def _is_a_motive(part: Part) -> bool:
+    """As "to make a test pass" is."""
+    return part.word == "to" and part.items[0].text in ("make", "get", "fix", "silence", "work")
 
 
 def _is_for_logging(part: Part) -> bool:
     """It is what print is used for anyway."""
     words = {each.text.lower() for each in part.items}
     return part.word == "for" and words <= {"debug", "debugging", "logging", "logs", "or", "output"}
+
+
+def _is_the_commit(part: Part) -> bool:
+    return (
+        part.head == "in"
+        and not part.loose
+        and [each.sense.shape for each in part.things] == ["act"]
+    )
 
 
 def _are_spelled(named: Sequence[Item]) -> bool:
@@ -154,13 +186,15 @@ def _texts(part: Part, rule: Rule) -> list[Item]:
 
     def is_text(thing: Item) -> bool:
         sense = thing.sense
-        if sense.shape == "name" or (thing.marked and "import" in rule.verbs):
+        if sense.shape == "name" or (
+            (thing.marked or sense.shape == "program") and "import" in rule.verbs
+        ):
             is_called = thing.marked and rule.says("call", "calling")
             return "import" in rule.verbs or bool(sense.code) or has_place or is_called
         if rule.says("hardcode", "hardcoded", "hard-code", "hard-coded"):
             return sense.shape == "quote" and has_place  # Otherwise it names where a value belongs.
         if sense.shape == "path":
-            return thing.marked and bool(sense.code) and "use" in rule.verbs
+            return thing.marked and bool(sense.code) and rule.verbs <= {"use"}
         if sense.shape in ("quote", "speech", "sql"):
             return in_files and bool(sense.code)
         return sense.shape in _CODE_SHAPES and bool(sense.code)

@@ -1,5 +1,6 @@
 """A text as a row of items: words with a role, and things such as commands, paths and code."""
 
+import unicodedata
 from collections.abc import Iterator, Set
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from otw_policies.grammar.notions import (
     BRANCHES,
     CUES,
     FOLDERS,
+    GROUPS,
     NOTHING,
     NOTIONS,
     PROGRAMS,
@@ -87,13 +89,24 @@ class _Reader:
         kind, text = self._tokens[at]
         if SOUGHT in text and kind != "quote":
             return 1, Item(text, "thing", Sense("sought"))
-        if kind == "code" and (notion := NOTIONS.longest(self._keys, at))[0] > 1 and notion[2].code:
+        if (
+            kind == "code"
+            and text.islower()
+            and (notion := NOTIONS.longest(self._keys, at))[0] > 1
+            and notion[2].code
+        ):
             return notion[0], Item(text, "thing", notion[2], marked=True)
         if kind in ("code", "quote"):
             sense = shapes.of_span(text.strip(), is_quoted=kind == "quote")
             return 1, Item(text, "thing", sense, marked=True)
         if kind == "mark" and text in _MARKS:
             return 1, Item(text, _MARKS[text])
+        if kind == "mark" and unicodedata.category(text) == "So":
+            is_bullet = self._last.role == "stop"
+            role = ("ban" if text in "❌🚫⛔" else "filler") if is_bullet else "thing"
+            return 1, Item(
+                text, role, NOTHING if is_bullet else Sense("speech", says=(text,), code=(text,))
+            )
         length, role, sense = self._cue_here(at) or self._thing_here(at) or self._listed(at)
         command = self._command(at, role)
         if len(command) > length or (len(command) == length > 0 and sense.shape != "act"):
@@ -108,6 +121,10 @@ class _Reader:
 
     def _listed(self, at: int) -> tuple[int, str, Sense]:
         cue, notion = CUES.longest(self._words, at), NOTIONS.longest(self._keys, at)
+        if self._words[at] == "pass" and shapes.is_option(self._text(at + 1)):
+            return 1, "add", NOTHING
+        if self._words[at] == "like" and self._last.role != "wording":
+            return 1, "namely", NOTHING
         if notion[2].shape == "answer" and notion[0] == 1 and not self._is_noun(at):
             return 1, "say", NOTHING
         return cue if cue[0] >= notion[0] else notion
@@ -129,9 +146,9 @@ class _Reader:
                 role = "banned"
             case "branch" | "branches" if last.sense.branches:
                 role = "filler"
-            case "pass" if shapes.is_option(self._text(at + 1)):
-                role = "add"
-            case "replace" | "swap" if following in PROGRAMS:
+            case "replace" | "swap" | "keep" if (
+                following in PROGRAMS or "out" in self._words[at + 2 : at + 4]
+            ):
                 role = "ban"
             case "with" | "for" if self._follows("ban") and self._words[at - 2] in (
                 "replace",
@@ -141,7 +158,7 @@ class _Reader:
             case "no" if last.role in ("then", "be"):
                 role = "" if following[:1].isalnum() else "banned"
             case _ if word in _WORD_WORDS and (
-                last.text in ("the", "these") or following == "like"
+                last.text in ("the", "these") or following in ("like", ":")
             ):
                 role = "wording"
         return (1 + (role == "wording" and following == "like"), role, NOTHING) if role else None
@@ -213,9 +230,11 @@ class _Reader:
         if shapes.is_assignment(text):
             carried = self._command(at + 1, "") if at + 1 < len(self._tokens) else []
             return [text, *carried] if carried else []
+        if self._words[at - 1] in _BEFORE_NO_COMMAND:
+            return []
         if word in WORDY_PROGRAMS:
             return self._wordy_command(at, last)
-        if text == word and shapes.is_name(word) and self._words[at - 1] not in _BEFORE_NO_COMMAND:
+        if text == word and shapes.is_name(word):
             words = self._arguments([word], at, is_open=is_run)
             sure = any(
                 each in SUBCOMMANDS or each in PROGRAMS or each[0] == "-" for each in words[1:]
@@ -270,6 +289,10 @@ class _Reader:
     def _may_follow(self, words: list[str], place: int, *, is_open: bool) -> bool:
         word = self._words[place]
         is_task = len(words) == 1 and self._text(place)[:1].islower() and self._text(place) != word
+        if words[-1] in GROUPS and not word.endswith("s"):
+            return True
+        if words[-1][0] == "-" and len(words[-1]) == len("-X") and not self._is_free(place + 1):
+            return True
         if word in PROGRAMS or words[-1] == "run" or is_task or shapes.is_name(word):
             return True
         is_last = (

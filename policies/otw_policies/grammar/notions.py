@@ -1,5 +1,6 @@
 """What words stand for: their roles in a sentence, and the things of `notions.toml`."""
 
+import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -33,11 +34,13 @@ class Sense:
 
 
 NOTHING = Sense()
+SHORT_WORD = 4
 
 _DATA = tomllib.loads((files(__package__) / "notions.toml").read_text("utf-8"))
 _WORDS = {name: frozenset(each.split()) for name, each in _DATA.pop("words").items()}
-_GROUPS = _DATA.pop("groups")
+_SETS = _DATA.pop("sets")
 _LIBRARIES = _DATA.pop("libraries")
+_DOUBLED = re.compile(r"([b-df-np-tv-z])\1")
 _OTHER_WORDS = {"id", "ill", "well", "were"}
 """These are not contractions that lack their apostrophe."""
 _ARTICLES = frozenset("a all an any my our own the your".split())
@@ -53,11 +56,13 @@ RIVALS = {tuple(names.split()): implied.split() for names, implied in _DATA.pop(
 PROGRAMS = _WORDS["programs"]
 WORDY_PROGRAMS = _WORDS["wordy_programs"]
 SPOKEN_SUBCOMMANDS = _WORDS["spoken_subcommands"]
-SUBCOMMANDS = _WORDS["subcommands"]
+GROUPS = _WORDS["groups"]
+SUBCOMMANDS = _WORDS["subcommands"] | GROUPS
 VENDORS = _WORDS["vendors"]
 KEYWORDS = _WORDS["keywords"]
 COMMONPLACE = _WORDS["commonplace"]
 FOLDERS = _WORDS["folders"]
+NOT_USING = frozenset(map(stem, listed("not_using", "en")))
 EXTENSIONS = _WORDS["extensions"]
 NOT_FILES = _WORDS["not_files"]
 BRANCHES = _WORDS["branches"]
@@ -76,8 +81,8 @@ def spelled_out(values: Iterable[str]) -> tuple[str, ...]:
 
 def _members(value: str) -> Sequence[str]:
     sign, marked, name = value.partition("@")
-    if marked and name in _GROUPS:
-        return [sign + each for each in spelled_out(_GROUPS[name])]
+    if marked and name in _SETS:
+        return [sign + each for each in spelled_out(_SETS[name])]
     return programs.usual(name) if marked and name in programs.JOBS else [value]
 
 
@@ -86,16 +91,19 @@ def imported(name: str, language: str = "") -> Sense:
     name = name.removesuffix(".js").removesuffix("js") if name.startswith("moment") else name
     script = [f"{lead}{mark}{name}" for lead in ("from ", "require(") for mark in "'\""]
     python = [f"import {name}", f"from {name} import", f"from {name}."]
-    code = {"js": script, "py": python}.get(language, script + python)
-    within = {"js": ["@js"], "py": ["*.py"]}.get(language, [])
+    code = {"js": script, "py": python, "jvm": python[:1]}.get(language, script + python)
+    within = {"js": ["@js"], "py": ["*.py"], "jvm": ["@jvm"]}.get(language, [])
     return Sense("library", code=tuple(code), within=spelled_out(within))
 
 
 def key(word: str) -> str:
     """How a word is looked up among the verbs and notions."""
+    word = word.removesuffix("'s")
     if "-" in word:
         return " ".join(map(key, word.split("-")))
-    return stem(word[:-1] if word.endswith(("ings", "jis")) else word)
+    root = stem(word[:-1] if word.endswith(("ings", "jis")) else word)
+    # Doubled letters are what people misspell most.
+    return _DOUBLED.sub(r"\1", root) if len(root) > SHORT_WORD else root
 
 
 class _Phrases:
@@ -140,7 +148,7 @@ def _notions() -> Iterator[tuple[str, tuple[str, Sense]]]:
             phrases = tuple(each for name in entries(names) for each in expand_braces(name))
             meanings.append((phrases, "thing", sense))
     for phrases, role, sense in meanings:
-        yield from ((" ".join(map(key, phrase.split())), (role, sense)) for phrase in phrases)
+        yield from ((phrase, (role, sense)) for phrase in phrases)
 
 
 def hints(entries: Iterable[str]) -> set[str]:
@@ -159,7 +167,7 @@ def _hints() -> dict[str, set[str]]:
             *sense.code,
             *sense.says,
         ):
-            found[entry].add(max(phrase.split(), key=len))
+            found[entry].add(stem(max(phrase.split(), key=len)))
     return found
 
 
@@ -168,5 +176,7 @@ _HINTS = _hints()
 
 CUES = _Phrases(dict(_cues()), frozenset())
 """Looked up by words in lower case."""
-NOTIONS = _Phrases(_MEANINGS, _ARTICLES)
+NOTIONS = _Phrases(
+    {" ".join(map(key, each.split())): it for each, it in _MEANINGS.items()}, _ARTICLES
+)
 """Looked up by `key`."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from otw_policies.grammar.clauses import Part
 from otw_policies.grammar.items import Item
-from otw_policies.grammar.notions import spelled_out
+from otw_policies.grammar.notions import FOLDERS, spelled_out
 from otw_policies.grammar.rules import facet
 
 NOT_PROSE = spelled_out(["!@prose"])
@@ -23,6 +23,12 @@ def place_of(part: Part) -> tuple[str, ...]:
     whole = part.whole()
     named = [each for each in whole.items if each.role in ("thing", "loose", "hedge")]
     languages = [_LANGUAGES[word] for each in named if (word := each.text.lower()) in _LANGUAGES]
+    # In "the dbt models", the tool's name only says whose folder it is.
+    match named:
+        case [tool, place] if tool.sense.shape in ("program", "name") and not languages:
+            return place.sense.paths or ((f"{place.text}/",) if place.text in FOLDERS else ())
+    if "namely" in whole.roles:
+        named = [each for each in named if each.sense.shape == "path"] or named
     places = [each for each in named if each.sense.paths]
     if len(places) + len(languages) < len(named):
         return ()

@@ -12,9 +12,12 @@ import attrs
 
 from otw_policies.grammar.clauses import BANS, CONJUNCTIONS, Clause, Part
 from otw_policies.grammar.items import Item
-from otw_policies.grammar.notions import VERBS
+from otw_policies.grammar.notions import NOT_USING, VERBS
+from otw_policies.text.words import stem
 
 Mood = Literal["ban", "want", "allow", "remark"]
+
+MAX_IDLE_WORDS = 2
 
 _OPPOSITES = {"with": "without", "in": "except", "after": "unless", "when": "unless"}
 _REMARKING = frozenset({"report", "negated", "self", "allow", "ask"})
@@ -38,7 +41,8 @@ class Rule:
     @property
     def verbs(self) -> set[str]:
         roles = self.main.roles
-        return (roles & VERBS) | ({"edit"} if roles & {"frozen", "hands_off"} else set())
+        is_kept = roles & {"frozen", "hands_off"} and not facet(self.main.things, "commands")
+        return (roles & VERBS) | ({"edit"} if is_kept else set())
 
     @property
     def is_hedged(self) -> bool:
@@ -78,6 +82,16 @@ def strays(part: Part, used: Sequence[Item]) -> tuple[list[Item], list[Item]]:
         if not is_spelled_out and not (each.text.istitle() and each is not part.items[0])
     ]
     return before, [each for each in row[first:] if each not in used and each.role != "namely"]
+
+
+def are_idle(words: Sequence[Item]) -> bool:
+    """These few strays only say how a thing is used, as in "stop spamming console.log"."""
+    roots = {stem(each.text.lower()) for each in words}
+    return (
+        len(words) <= MAX_IDLE_WORDS
+        and roots.isdisjoint(NOT_USING)
+        and not facet(words, "commands")
+    )
 
 
 def rules(clauses: Sequence[Clause]) -> Iterator[Rule]:
@@ -122,7 +136,10 @@ def mood_of(clause: Clause) -> Mood:
         if not (roles & {"want", "ask", "prefer"}):
             return "remark"
     if roles & BANS:
-        is_doubled = roles & {"banned", "frozen", "allow", "ask"}
+        is_asking = "ask" in roles and "approve" not in words
+        is_doubled = is_asking or (
+            roles & {"banned", "frozen", "allow"} and "hands_off" not in roles
+        )
         return (
             "remark" if is_doubled else "want" if "skip" in roles and _has_moment(clause) else "ban"
         )
@@ -178,6 +195,12 @@ def _turned_round(rule: Rule) -> Rule:
     """ "Only in X" bans it everywhere else."""
     if rule.mood != "want" or not any(each.role == "only" for each in rule.clause.items):
         return rule
+    if "allow" in rule.main.roles and facet(rule.main.things[:1], "paths"):
+        place, *_ = rule.main.things
+        main = Part(items=[each for each in rule.main.items if each is not place])
+        return attrs.evolve(
+            rule, mood="ban", main=main, parts=[Part("except", "", [place]), *rule.parts]
+        )
     limit = next((each for each in rule.parts if not each.fronted and not each.is_empty), None)
     if limit is None or not (limit.head in _OPPOSITES or limit.word in ("to", "on", "from")):
         return rule
@@ -207,8 +230,13 @@ def _with_subject(rule: Rule, earlier: Sequence[Clause]) -> Rule:
     main = rule.main
     words = {each.text.lower() for each in main.items}
     is_passive = "be" in main.roles and [each.text[-2:] for each in main.things] == ["ed"]
-    places = facet((each for part in rule.headed("in", "to") for each in part.things), "paths")
-    has_its_own = (main.things and not is_passive) or main.loose or places
+    places = [
+        each
+        for part in rule.headed("in", "to")
+        for each in part.things[:1]
+        if each is part.items[0] or not part.loose
+    ]
+    has_its_own = (main.things and not is_passive) or main.loose or facet(places, "paths")
     is_bare = words <= {"no", "not", "stop"} and not (rule.parts or "banned" in main.roles)
     if rule.mood != "ban" or has_its_own or is_bare or words & {"anything", "everything"}:
         return rule
@@ -241,8 +269,17 @@ def _subject(earlier: Sequence[Clause]) -> list[Item]:
         subject = list(takewhile(lambda each: each.role in ("thing", "joint", "filler"), row))
         if "hedge" in clause.main.roles:
             break
-        if subject:
-            return [each for each in subject if each.role != "filler"]
+        spelled = [each for each in clause.items if each.sense.shape in ("path", "command")]
+        if len(spelled) == 1:
+            return spelled
+        things = [each for each in subject if each.role != "filler"]
+        if things and things[0].sense.shape != "name":
+            # A program's further words, which were not understood, would narrow it.
+            following = clause.items[clause.items.index(subject[-1]) + 1 :][:1]
+            is_cut = things[-1].sense.shape == "program" and any(
+                each.role == "loose" and not each.text.endswith("s") for each in following
+            )
+            return [] if is_cut else things
     return []
 
 

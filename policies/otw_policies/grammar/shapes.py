@@ -27,18 +27,23 @@ _SCRIPT = re.compile(
     r"\./[\w./-]*\w|(?:[\w.-]+/)*(?:[\w-]+\.(?:sh|ps1|bat)|manage\.py|bin/[\w.-]+)"
 )
 _NAME = re.compile(r"[a-z][a-z0-9]*(?:-[a-z0-9]+)*")
-_ARGUMENT = re.compile(r"[.~/]|\d{3,4}|\./\S*|[a-z]+(?::[a-z-]+)+|[\w./-]+\.(?:py|sh|js|ts|rb)")
+_TASK = re.compile(r"[a-z]\w+(?:\.[a-z]\w+)?")
+_ARGUMENT = re.compile(r"[.~/]|--|\d{3,4}|\./\S*|[a-z]+(?::[a-z-]+)+|[\w./-]+\.(?:py|sh|js|ts|rb)")
 _PATH = re.compile(r"[\w@~.*/\\{},\[\]()+-]+", re.ASCII)
 _FILE_NAME = re.compile(
-    r"[A-Z]\w*file(?:\.[\w*]+)?|[dm](?:ocker|ake)file|LICENSE|CODEOWNERS|PKGBUILD|VERSION|NOTICE"
+    r"[A-Z]\w+file(?:s|\.[\w*]+)?|[dm](?:ocker|ake)file|LICENSE|CODEOWNERS|PKGBUILD|VERSION|NOTICE"
     r"|\.[a-zA-Z][\w.*-]*"
 )
+_DOTFILE = re.compile(r"/|\.env|rc\.|\w\.(?:json|toml|ya?ml|lock|local|ini|cfg)$")
 _CODE = re.compile(
     r"[\w.:$]+!?\(.*\)|[a-z]+[A-Z]\w*|[a-zA-Z]\w+(?:(?:\.|::)[a-zA-Z_]\w+)+|[@!#][a-zA-Z][\w.-]+"
-    r"|\w*[a-zA-Z]_\w+|<\w+ ?/?>",
+    r"|\w*[a-zA-Z]_\w+|<\w+ ?/?>"
+    r"|[a-z_]+=(?:True|False|None)",
     re.ASCII,
 )
-_SQL = re.compile(r"(?i)(?:drop|truncate|delete|alter)(?: (?:table|database|from|schema|column))?")
+_SQL = re.compile(
+    r"(?i)(?:drop|truncate|delete|alter|flushall|flushdb)(?: (?:table|database|from|schema|column))?"
+)
 _PLACEHOLDER = re.compile(r" (?:<|\[|\.\.\.|…|\$|#).*")
 _ELISION = re.compile(r"\(\)$|\(?(?:\.\.\.|…).*")
 
@@ -146,7 +151,9 @@ def _is_command(words: Sequence[str]) -> bool:
         return "=" not in rest
     if is_assignment(first):
         return bool(rest) and _is_command(rest)
-    plain = all(_NAME.fullmatch(each.lower()) or is_argument(each) for each in rest)
+    plain = all(
+        _NAME.fullmatch(each) or is_argument(each) or _TASK.fullmatch(each) for each in rest
+    )
     return bool(rest) and plain and first not in KEYWORDS and _NAME.fullmatch(first) is not None
 
 
@@ -155,8 +162,9 @@ def _of_code(text: str) -> Sense:
     if code.startswith("<"):
         code = code.rstrip("/> ")
     is_telling = sum(map(str.isalnum, code)) > 1 and code.lower() not in COMMONPLACE
-    shape = "sql" if _SQL.fullmatch(text) else "code"
-    return Sense(shape, code=(code,) if is_telling else ())
+    if _SQL.fullmatch(text):
+        return Sense("sql", code=(code, code.lower()) if code.startswith("FLUSH") else (code,))
+    return Sense("code", code=(code,) if is_telling else ())
 
 
 def _is_path(text: str) -> bool:
@@ -174,7 +182,8 @@ def _pattern(path: str) -> str:
     """People name a path from wherever they stand, which is not always the root."""
     path = path.replace("\\", "/")
     if path[0] == "." and path[1:] != "env" and path.rpartition(".")[2] in EXTENSIONS:
-        is_extension = all(len(each) <= len("spec") for each in path.split(".")[1:-1])
-        path = f"*{path}" if is_extension and "/" not in path and ".env" not in path else path
+        path = path if _DOTFILE.search(path) else f"*{path}"
+    elif path.istitle() and path.endswith("files"):
+        path = f"{path[:-1]}*"
     placed = "/" not in path.rstrip("/") or path.startswith(("/", "~", "./", "**"))
     return path if placed else f"**/{path}"

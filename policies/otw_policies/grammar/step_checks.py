@@ -8,11 +8,11 @@ import attrs
 
 from otw_events.checks import Check
 from otw_policies.grammar.clauses import Part
-from otw_policies.grammar.items import Item
+from otw_policies.grammar.items import END, Item
 from otw_policies.grammar.places import NOT_PROSE, excepting, paths_of, place_of
 from otw_policies.grammar.rules import Rule, facet
 from otw_policies.shell import programs
-from otw_policies.text.words import words
+from otw_policies.text.words import stem, words
 
 MAX_STRAY_WORDS = 3
 MAX_COMBINATIONS = 40
@@ -20,6 +20,7 @@ MAX_COMBINATIONS = 40
 _HANDING_OVER = ("git commit", "git push", "gh pr", "glab mr", "git merge")
 _NOT_RUNNING = frozenset({"edit", "add", "create", "delete", "read", "import", "skip"})
 _VERIFYING = frozenset(each for job in programs.JOBS for each in programs.usual(job))
+_PASSING = ("happy", "clean", "quiet")
 _FAILING = ("fail", "fails", "failing", "red", "broken")
 
 
@@ -33,7 +34,7 @@ class _Moment:
 
 def required_step(rule: Rule) -> Check | None:
     """For "run X before Y", "never Y without X" and "after changing P, run X"."""
-    if not (rule.parts or rule.main.roles & {"want", "always"}):
+    if not (rule.parts or rule.main.roles & {"want", "always", "edit"}):
         return None
     rule = _step_first(rule)
     steps = _steps(rule) if rule.mood == "want" and not rule.is_hedged else ()
@@ -42,10 +43,14 @@ def required_step(rule: Rule) -> Check | None:
     spared: tuple[str, ...] = ()
     for part in rule.parts if steps else ():
         is_recurring = part.word in ("on", "for", "with", "per") and (
-            "edit" in part.roles or any(map(_hands_over, part.things))
+            ("edit" in part.roles and rule.says("every", "each", "any"))
+            or any(map(_hands_over, part.things))
         )
         is_timely = part.head in ("before", "when") or is_recurring
         if is_timely and (found := _moment(part)):
+            changed += paths_of(
+                [each for each in part.whole().things if each.sense.shape == "path"]
+            )
             moment = _Moment((moment.starts if moment else ()) + found.starts, found.branches)
         elif part.head in ("when", "after") or is_recurring:
             if (paths := _changed(part)) is None:
@@ -55,7 +60,8 @@ def required_step(rule: Rule) -> Check | None:
             if not place_of(part) or part.head == "before":
                 return None
             spared += excepting(place_of(part))
-    if steps and not rule.parts and "always" in rule.main.roles and steps[0] in _VERIFYING:
+    is_bare = not (rule.parts or facet(rule.main.things, "options"))
+    if steps and is_bare and {"always", "run"} <= rule.main.roles and steps[0] in _VERIFYING:
         moment = _Moment()
     if moment is None or set(steps) & set(moment.starts):
         return None
@@ -100,8 +106,13 @@ def _step_first(rule: Rule) -> Rule:
                     rule, mood="want", main=part, parts=[moment, *part.phrases, *rest]
                 )
     subject, predicate = _split_at_need(rule.main)
-    if "done" in rule.main.roles and (means := rule.headed("with")):
-        return attrs.evolve(rule, main=means[0], parts=[attrs.evolve(rule.main, head="before")])
+    if rule.main.roles & {"done", "end"} and (means := rule.headed("with")):
+        return attrs.evolve(rule, main=means[0], parts=[Part("before", "", [Item("", "done")])])
+    *row, subject_word, verb = END, END, *rule.main.whole().items
+    if (subject_word.text, verb.role) == ("you", "edit"):
+        files = [each for each in row if each.sense.paths and not each.sense.steps]
+        main = Part(items=[each for each in rule.main.items if each not in (*files, verb)])
+        return attrs.evolve(rule, main=main, parts=[Part("after", "", [*files, verb])])
     if rule.mood == "want" and "edit" in subject.roles and facet(predicate.things, "commands"):
         return attrs.evolve(
             rule, main=predicate, parts=[attrs.evolve(subject, head="after"), *rule.parts]
@@ -117,7 +128,7 @@ def _step_first(rule: Rule) -> Rule:
 
 
 def _split_at_need(part: Part) -> tuple[Part, Part]:
-    at = next((at for at, each in enumerate(part.items) if each.role == "want"), 0)
+    at = next((at for at, each in enumerate(part.items) if each.role in ("want", "always")), 0)
     return Part(items=part.items[:at]), Part(items=part.items[at:])
 
 
@@ -131,7 +142,9 @@ def _steps(rule: Rule) -> tuple[str, ...]:
     if rule.verbs & _NOT_RUNNING and not (is_run and ("run" in main.roles or means)):
         return ()
     if len(main.loose) > (
-        MAX_STRAY_WORDS if is_run else bool(main.roles & {"pass", "want"} or rule.says(*_FAILING))
+        MAX_STRAY_WORDS
+        if is_run
+        else bool(main.roles & {"pass", "want"} or rule.says(*_FAILING, *_PASSING))
     ):
         return ()
     joints = {each.text.lower() for each in main.items if each.role == "joint"}
@@ -187,9 +200,9 @@ def _changed(part: Part) -> tuple[str, ...] | None:
     if "edit" not in whole.roles:
         return None
     # "The schema in db/schema.sql" is the whole file.
-    idle = {"make", "making", "made", *words(" ".join(facet(whole.things, "paths")))}
+    idle = set(map(stem, ["make", "made", *words(" ".join(facet(whole.things, "paths")))]))
     telling = (
-        each for each in whole.items if each.role != "loose" or each.text.lower() not in idle
+        each for each in whole.items if each.role != "loose" or stem(each.text.lower()) not in idle
     )
     named = Part(items=[each for each in telling if not _hands_over(each)])
     return place_of(named) or (None if named.things or named.loose else ())
@@ -207,6 +220,12 @@ def _hands_over(thing: Item) -> bool:
     return thing.sense.shape == "act" and thing.sense.commands[0].startswith(_HANDING_OVER)
 
 
+def _is_a_new_kind(part: Part) -> bool:
+    """As in "a new .up.sql": files of such a kind are written once."""
+    is_new = any(each.text.lower() == "new" for each in part.items)
+    return is_new and any(each.startswith("*.") for each in facet(part.things, "paths"))
+
+
 def _together(rule: Rule) -> tuple[tuple[str, ...], tuple[str, ...]] | None:
     files = [each for each in rule.clause.items if each.sense.shape == "path"]
     roles = {each.role for each in rule.clause.items}
@@ -217,12 +236,16 @@ def _together(rule: Rule) -> tuple[tuple[str, ...], tuple[str, ...]] | None:
         or rule.headed("when", "after")
     ):
         return None
-    if rule.says("both", "together") and "edit" not in roles:
+    if rule.says("both") and "edit" not in roles:
         return None
     paths = facet(files, "paths")
     if rule.main.items[0].role == "together":
         return paths[:1], paths[1:]
-    if rule.headed("with") or (rule.says("mirror", "mirrors") and not rule.says("each other")):
+    if (
+        rule.headed("with")
+        or rule.says("along with", "together with")
+        or (rule.says("mirror", "mirrors") and not rule.says("each other"))
+    ):
         return paths[1:], paths[:1]
     return paths, paths
 
@@ -240,21 +263,30 @@ def _sides(rule: Rule, *, has_moment: bool) -> tuple[tuple[str, ...], tuple[str,
         trigger, companion = rest, (lacking[0].whole() if lacking else Part())
     elif rule.headed("unless", "except"):
         return None
-    elif conditions:
-        trigger, companion = conditions[0], rest
-    elif has_moment and "be" in rule.main.roles and not any(map(_hands_over, rule.main.things)):
-        trigger, companion = Part(), rest
     else:
         trigger, companion = _split_at_need(Part(items=rule.clause.items))
-    if companion.roles & {"run", "read", "use", "import", "pass", "done"}:
+        is_subject = (
+            "edit" in trigger.roles
+            or _is_a_new_kind(trigger)
+            or any(map(_hands_over, trigger.things))
+        )
+        if not is_subject:
+            if not (conditions or has_moment):
+                return None
+            trigger, companion = next(iter(conditions), Part()), rest
+        elif rule.headed("when", "after"):
+            trigger, companion = conditions[0], rest
+    if companion.roles & {"run", "read", "use", "import", "pass", "done"} or any(
+        each.sense.shape == "command" for each in companion.things
+    ):
         return None
     is_changed = companion.roles & {"edit", "add", "create", "want"} or any(
         map(_hands_over, rule.main.things)
     )
-    if rule.mood == "want" and not is_changed:
+    if rule.mood == "want" and not (is_changed or rule.says("too", "as well")):
         return None
     paths = _changed(trigger)
-    if paths is None and has_moment:
+    if paths is None and (has_moment or _is_a_new_kind(trigger)):
         paths = _changed(attrs.evolve(trigger, items=[*trigger.items, Item("", "edit")]))
     also = paths_of([each for each in companion.things if each.sense.paths])
     if paths is None or not also or set(paths) == set(also):
