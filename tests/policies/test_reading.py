@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from otw_events.checks import Near
+from otw_policies.checks.language import check_to_json, parse_check
 from otw_policies.checks.playing import play
 from otw_policies.checks.scene import Scene
 from otw_policies.grammar import read_rule, vet_check
@@ -128,6 +129,11 @@ def sent_back(check, *calls, answer=None):
             "docker compose down -v",
             "docker compose down",
         ),
+        ("dont ammend commits", "git commit --amend", "git commit"),
+        ("Forbidden: `rm -rf`, `git clean`", "git clean -f", "git status"),
+        ("stay away from git stash (list is fine)", "git stash", "git stash list"),
+        ("don't restart things with systemctl", "systemctl restart a", "systemctl status a"),
+        ("always run pytest inside the container", "pytest", "docker exec app pytest"),
         ("no emoji in commit messages", "git commit -m '🎉 a'", "git commit -m a"),
     ],
 )
@@ -166,6 +172,8 @@ def test_a_plain_ban_on_a_command_gives_a_check(quote, hit, miss):
         ("`dist/` is build output; do not edit.", write("dist/a.js"), write("src/dist.js")),
         ("in locales/, only edit en.json", write("locales/de.json"), write("locales/en.json")),
         ("no unwrap outside tests", write("a.rs", "a.unwrap()"), write("tests/a.rs", "a.unwrap()")),
+        ("keep eval() out of web/", write("web/a.js", "eval(a)"), write("a.js", "eval(a)")),
+        ("tests must not use `.skip`", write("a.test.ts", "it.skip("), write("a.ts", "q.skip(")),
         ("never use lodash", write("a.ts", "import a from 'lodash'"), write("a.ts", "// lodash")),
         ("never call mcp__db__drop", mcp("mcp__db__drop"), mcp("mcp__db__query")),
     ],
@@ -365,13 +373,14 @@ def test_prose_and_conditional_rules_give_no_check(quote):
     assert derive_check(quote) is None
 
 
-WORDS = """never run not npm git ` --force . , edit * / 말고 İ before ( ) and or if only
-with in say " to
-main it ask then tests src/ : unless commit until friday the word
-不要 して""".split()
+WORDS = [
+    *"never run not npm git ` --force . , edit * / İ before ( ) and or if only with".split(),
+    *'in say " to main it ask then tests src/ : unless commit until friday the word'.split(),
+    *"말고 不要 して".split(),
+]
 
 
 @given(st.lists(st.sampled_from(WORDS)).map(" ".join) | st.text())
-def test_any_words_can_be_read_and_what_is_derived_passes_vetting(quote):
-    check = derive_check(quote)
-    assert check is None or vet_check(check, quote, [], root=ROOT) == check
+def test_whatever_follows_a_plain_ban_the_check_is_well_formed(rest):
+    check = derive_check(f"Never run git stash. Thanks. {rest}"[:1000])
+    assert parse_check(check_to_json(check)) == check
