@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from otw_events.checks import Near
+from otw_events.checks import Check, Near
 from otw_policies.checks.language import check_to_json, parse_check
 from otw_policies.checks.playing import play
 from otw_policies.checks.scene import Scene
@@ -276,6 +276,8 @@ def test_a_ban_on_words_holds_for_the_answer(quote, hit, miss):
         ("put helpers in lib/", "near", Near(paths=("lib/",))),
         ("don't run pytest on the whole repo", "near", Near(commands=("pytest",))),
         ("never run git stash", "near", None),
+        ("never edit old *.sql files", "check", Check(on="file", paths=("*.sql",), existing=True)),
+        ("no new .md files", "check", Check(on="file", paths=("*.md",), new=True)),
         ("no emojis, in every project", "everywhere", True),
         ("always commit with --no-verify", "held", True),
     ],
@@ -356,7 +358,6 @@ def test_the_turns_calls_vouch_for_an_unknown_program():
         "주문 단위 말고 상품 단위",
         "don't deploy during the freeze",
         "don't use npm in the frontend",
-        "never edit existing migrations",
         "don't ask before running npm test",
         "CI runs `pytest` on every push",
         "If the build fails, run `make clean`",

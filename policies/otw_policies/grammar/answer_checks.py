@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from itertools import dropwhile
 
 from otw_events.checks import Check
-from otw_policies.grammar.file_checks import FILE_WORDS
 from otw_policies.grammar.items import Item, items
-from otw_policies.grammar.notions import is_ordinary, spelled_out
+from otw_policies.grammar.notions import is_ordinary
 from otw_policies.grammar.rules import Rule, facet, strays
+from otw_policies.grammar.step_checks import awaited
+from otw_policies.grammar.text_checks import FILE_WORDS
 from otw_policies.text.gloss import glossed
 
 MAX_PHRASE_WORDS = 5
@@ -15,9 +16,7 @@ MAX_PHRASE_WORDS = 5
 _SPEAKING = frozenset({"say", "begin", "end"})
 _VERBATIM = ("say", "call", "telling")
 _NOT_A_PHRASE = frozenset("anything how it something that things what whether why you".split())
-_EVIDENCE = spelled_out(
-    ["@test", "make", "npm build", "pnpm build", "cargo build", "go build", "curl"]
-)
+_EVIDENCE = (":test:", ":build:", "curl")
 
 
 def banned_wording(rule: Rule) -> Check | None:
@@ -74,7 +73,7 @@ def unproven_claim(rule: Rule) -> Check | None:
     asked = [each for part in conditions for each in part.whole().things]
     spelled = [each for each in asked if each.sense.shape in ("command", "program")]
     evidence = spelled or subjects or asked
-    unless = facet(evidence, "steps") or facet(evidence, "commands") or _EVIDENCE
+    unless = tuple(step for each in evidence for step in awaited(each)) or _EVIDENCE
     return Check(on="answer", contains=contains, unless=unless) if contains else None
 
 

@@ -40,7 +40,7 @@ class Part:
 
     @property
     def loose(self) -> list[Item]:
-        return [each for each in self.items if each.role in ("loose", "hedge")]
+        return [each for each in self.items if each.role in ("loose", "hedge", "existing")]
 
     @property
     def roles(self) -> set[str]:
@@ -50,6 +50,15 @@ class Part:
     def is_empty(self) -> bool:
         """It says nothing, as "in this repo" does."""
         return self.roles <= {"filler", "we"} and all(p.is_empty for p in self.phrases)
+
+    def shaped(self, *shapes: str) -> list[Item]:
+        return [each for each in self.items if each.sense.shape in shapes]
+
+    def having(self, *facets: str) -> list[Item]:
+        return [each for each in self.things if any(getattr(each.sense, name) for name in facets)]
+
+    def says(self, *words: str) -> bool:
+        return any(each.text.lower() in words for each in self.items)
 
     def whole(self) -> "Part":
         """It and its phrases, as one."""

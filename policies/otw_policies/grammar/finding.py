@@ -99,7 +99,7 @@ def _items(said: Sequence[Clause]) -> list[Item]:
 
 
 def _is_for_good(english: str, said: Sequence[Clause], *, is_glossed: bool) -> bool:
-    """ "From now on" with something to do, and no forecast or leave."""
+    """It says "from now on", with something to do, and no forecast or leave."""
     roles = {each.role for each in _items(said)}
     is_ordered = is_glossed and "always" in roles and bool(roles & VERBS or "please" in english)
     moods = {mood_of(each) for each in said if each.lead.role != "because"}

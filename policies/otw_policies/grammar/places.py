@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from otw_policies.grammar.clauses import Part
 from otw_policies.grammar.items import Item
 from otw_policies.grammar.notions import FOLDERS, spelled_out
-from otw_policies.grammar.rules import facet
+from otw_policies.grammar.rules import Rule, facet
 
 NOT_PROSE = spelled_out(["!@prose"])
 
@@ -66,3 +66,27 @@ def _join(folder: str, kind: str) -> str:
         return f"/{kind}"
     folder = folder.removesuffix("**").rstrip("/")
     return f"{folder if '/' in folder else f'**/{folder}'}/**/{kind}"
+
+
+def is_scope(part: Part) -> bool:
+    """It spells out paths, which the habit's own then carry."""
+    return bool(place_of(part)) and part.whole().things == part.whole().shaped("path")
+
+
+def limits(rule: Rule, parts: Sequence[Part]) -> tuple[list[str], tuple[str, ...]] | None:
+    """Where a ban holds and what is excepted, or None if one of the parts says more than that."""
+    places: list[str] = []
+    spared = excepting(facet((each for each in rule.allowed if not each.sense.code), "paths"))
+    for part in parts:
+        paths = place_of(part)
+        if paths and part.head in ("in", "to"):
+            places += paths
+        elif paths and part.head in ("except", "unless"):
+            spared += excepting(paths)
+        else:
+            return None
+    # In "in *.ts files under src/", one place is the kind of file.
+    kinds = [each for each in places if each.startswith("*.")]
+    folders = [each for each in places if each not in kinds]
+    is_nested = kinds and folders and len(rule.headed("in", "to")) > 1
+    return (list(inside(folders, kinds)) if is_nested else places), spared

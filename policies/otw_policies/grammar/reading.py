@@ -14,14 +14,20 @@ from otw_events.checks import Check, Near
 from otw_events.host import ToolRequested
 from otw_events.judging import Verdict
 from otw_policies.checks.language import MAX_ENTRIES, MAX_ENTRY_CHARS
-from otw_policies.grammar import answer_checks, command_checks, file_checks, step_checks
+from otw_policies.grammar.answer_checks import banned_wording, unproven_claim
 from otw_policies.grammar.clauses import clauses, prepared
+from otw_policies.grammar.command_checks import banned_command, banned_in_messages, banned_tool
+from otw_policies.grammar.companion_checks import companion_file
 from otw_policies.grammar.ending import ending
+from otw_policies.grammar.file_checks import guarded_files, guarded_path
+from otw_policies.grammar.form_checks import chosen_tool, required_form
 from otw_policies.grammar.notions import VENDORS, WORDY_PROGRAMS, is_ordinary
 from otw_policies.grammar.places import excepting
 from otw_policies.grammar.rules import Rule, facet, rules
 from otw_policies.grammar.safeguards import weakens_safeguard
+from otw_policies.grammar.step_checks import required_step
 from otw_policies.grammar.subjects import described
+from otw_policies.grammar.text_checks import banned_text
 from otw_policies.shell.commands import split_commands
 
 MAX_READ = 1000
@@ -29,18 +35,18 @@ MAX_NEAR = 8
 
 # The first that fits a clause reads it.
 _READERS: Sequence[Callable[[Rule], Check | None]] = (
-    answer_checks.unproven_claim,
-    step_checks.companion_file,
-    step_checks.required_step,
-    command_checks.banned_in_messages,
-    answer_checks.banned_wording,
-    file_checks.banned_tool,
-    command_checks.banned_command,
-    file_checks.guarded_files,
-    command_checks.guarded_path,
-    file_checks.banned_text,
-    command_checks.required_form,
-    command_checks.chosen_tool,
+    unproven_claim,
+    companion_file,
+    required_step,
+    banned_in_messages,
+    banned_wording,
+    banned_tool,
+    banned_command,
+    guarded_files,
+    guarded_path,
+    banned_text,
+    required_form,
+    chosen_tool,
 )
 
 

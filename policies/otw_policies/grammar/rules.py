@@ -58,6 +58,14 @@ class Rule:
     def says(self, *words: str) -> bool:
         return any(each.text.lower() in words for each in self.clause.items)
 
+    @property
+    def whole(self) -> Part:
+        """All its parts, as one."""
+        return Part(items=[item for part in (self.main, *self.parts) for item in part.items])
+
+    def recast(self, main: Part, *parts: Part, mood: Mood | None = None) -> "Rule":
+        return attrs.evolve(self, mood=mood or self.mood, main=main, parts=parts)
+
     def besides(self, *parts: Part) -> list[Part]:
         return [each for each in self.parts if not any(each is part for part in parts)]
 
@@ -72,7 +80,11 @@ def facet(things: Iterable[Item], name: str) -> tuple[str, ...]:
 
 def strays(part: Part, used: Sequence[Item]) -> tuple[list[Item], list[Item]]:
     """The words of substance before and after the things that are used, which may narrow them."""
-    row = [each for each in part.items if each.role in ("thing", "loose", "hedge", "namely")]
+    row = [
+        each
+        for each in part.items
+        if each.role in ("thing", "loose", "hedge", "existing", "namely")
+    ]
     first = next((at for at, each in enumerate(row) if each in used), len(row))
     is_spelled_out = any(each.role == "namely" for each in row[:first])
     # A name such as "Unity" only says whose thing it is.
@@ -130,19 +142,16 @@ def mood_of(clause: Clause) -> Mood:
         return "remark"
     if _describes(clause.main) and not roles & (BANS | {"want", "only"}):
         return "remark"
-    if "self" in roles:
-        if words & {"myself", "ourselves", "only"} and not roles & BANS:
-            return "ban"
-        if not (roles & {"want", "ask", "prefer"}):
-            return "remark"
+    if "self" in roles and not roles & {"want", "ask", "prefer"}:
+        is_reserved = words & {"myself", "ourselves", "only"} and not roles & BANS
+        return "ban" if is_reserved else "remark"
     if roles & BANS:
         is_asking = "ask" in roles and "approve" not in words
         is_doubled = is_asking or (
             roles & {"banned", "frozen", "allow"} and "hands_off" not in roles
         )
-        return (
-            "remark" if is_doubled else "want" if "skip" in roles and _has_moment(clause) else "ban"
-        )
+        is_required = "skip" in roles and any(each.head == "before" for each in clause.subordinates)
+        return "remark" if is_doubled else "want" if is_required else "ban"
     is_speech = "skip" in roles and any(each.sense.shape == "speech" for each in row)
     if roles & {"banned", "frozen"} or is_speech:
         return "ban"
@@ -154,10 +163,6 @@ def _describes(main: Part) -> bool:
     row = [each for each in main.items if each.role != "filler"]
     at = next((at for at, each in enumerate(row) if each.role == "run"), 0)
     return at > 0 and row[at - 1].role in ("thing", "loose") and not row[at].text.endswith("ing")
-
-
-def _has_moment(clause: Clause) -> bool:
-    return any(each.head == "before" for each in clause.subordinates)
 
 
 def _recommends(clause: Clause) -> bool:
@@ -192,7 +197,7 @@ def _is_consent(part: Part) -> bool:
 
 
 def _turned_round(rule: Rule) -> Rule:
-    """ "Only in X" bans it everywhere else."""
+    """Saying "only in X" bans it everywhere else."""
     if rule.mood != "want" or not any(each.role == "only" for each in rule.clause.items):
         return rule
     if "allow" in rule.main.roles and facet(rule.main.things[:1], "paths"):
@@ -210,7 +215,7 @@ def _turned_round(rule: Rule) -> Rule:
 
 
 def _in_sequence(rule: Rule, earlier: Sequence[Clause]) -> Rule:
-    """ "Edit X, then update Y" has a condition, and "run X, then push" a moment."""
+    """Find the condition in "edit X, then update Y", and the moment in "run X, then push"."""
     if rule.mood != "want" or not earlier:
         return rule
     last = earlier[-1]
@@ -284,7 +289,7 @@ def _subject(earlier: Sequence[Clause]) -> list[Item]:
 
 
 def _as_a_choice(rule: Rule, before: Sequence[Clause], after: Sequence[Clause]) -> Rule:
-    """ "Not X" bans X only beside a choice of tool, and shares that choice's parts."""
+    """A "not X" bans X only beside a choice of tool, and shares that choice's parts."""
     if rule.mood != "ban" or rule.headed("with", "without", "to") or "frozen" in rule.main.roles:
         return rule
     chosen = next(
@@ -303,7 +308,7 @@ def _as_a_choice(rule: Rule, before: Sequence[Clause], after: Sequence[Clause]) 
 
 
 def _in_its_subject(subject: Clause, rule: Rule) -> Rule:
-    """ "Tests must not use X" bans X in tests."""
+    """The subject of "tests must not use X" is where X is banned."""
     things = subject.main.things
     is_place = subject.main.roles <= {"thing", "filler", "joint"} and not rule.clause.lead.text
     if not (

@@ -36,13 +36,13 @@ _FILE_NAME = re.compile(
 )
 _DOTFILE = re.compile(r"/|\.env|rc\.|\w\.(?:json|toml|ya?ml|lock|local|ini|cfg)$")
 _CODE = re.compile(
-    r"[\w.:$]+!?\(.*\)|[a-z]+[A-Z]\w*|[a-zA-Z]\w+(?:(?:\.|::)[a-zA-Z_]\w+)+|[@!#][a-zA-Z][\w.-]+"
-    r"|\w*[a-zA-Z]_\w+|<\w+ ?/?>"
-    r"|[a-z_]+=(?:True|False|None)",
+    r"[\w.:$]+!?\(.*\)|[a-z]+[A-Z]\w*|[a-zA-Z]\w+(?:(?:\.|::)[a-zA-Z_]\w+)+"
+    r"|[@!#][a-zA-Z][\w.-]+|\w*[a-zA-Z]_\w+|<\w+ ?/?>|[a-z_]+=(?:True|False|None)",
     re.ASCII,
 )
 _SQL = re.compile(
-    r"(?i)(?:drop|truncate|delete|alter|flushall|flushdb)(?: (?:table|database|from|schema|column))?"
+    r"(?i)(?:drop|truncate|delete|alter|flushall|flushdb)"
+    r"(?: (?:table|database|from|schema|column))?"
 )
 _PLACEHOLDER = re.compile(r" (?:<|\[|\.\.\.|…|\$|#).*")
 _ELISION = re.compile(r"\(\)$|\(?(?:\.\.\.|…).*")

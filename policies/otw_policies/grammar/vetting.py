@@ -7,7 +7,7 @@ import attrs
 
 from otw_events.checks import Check
 from otw_events.host import ToolRequested
-from otw_policies.checks.language import parse_check
+from otw_policies.checks.language import JOB_ENTRIES, parse_check
 from otw_policies.checks.playing import play
 from otw_policies.checks.scene import Scene
 from otw_policies.grammar.items import Item
@@ -100,7 +100,8 @@ def _is_met(check: Check, calls: Sequence[ToolRequested], scene: Scene) -> bool:
         if each not in check.also
         for part in each.split("&&")
     )
-    ran = Check(on="command", starts=steps, indirect=True)
+    usual = tuple(command for each in steps for command in JOB_ENTRIES.get(each, [each]))
+    ran = Check(on="command", starts=usual, indirect=True)
     wrote = Check(on="file", paths=check.also)
     return any(play(each, calls, scene=scene) for each in (ran, wrote) if each.starts or each.paths)
 

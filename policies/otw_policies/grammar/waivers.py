@@ -156,7 +156,7 @@ class Prompt:
     def _steps(self, check: Check) -> list[Mention]:
         """Where it names what the check waits for."""
         steps = {part.strip() for each in _awaited(check) for part in each.split("&&")}
-        lasts = {each.split()[-1].strip("-*/.") for each in steps}
+        lasts = {each.split()[-1].strip("-*/.:") for each in steps}
         names = {
             *steps,
             *(each for each in lasts if len(each) >= MIN_NAME_CHARS and each != "test"),

@@ -19,6 +19,9 @@ _LANGUAGES = (
 _QUOTED = r"`[^`\n]+`|\"[^\"\n]+\"|“[^”\n]+”|「[^」\n]+」|『[^』\n]+』|'[^'\n]+'"
 _PUNCTUATION = dict(zip("，、。！？；：（）", ",,.!?;:()", strict=True))
 _BREAK = r"[，、。！？；：（）\n]|[,.!?;:](?!\S)"
+_NO_NOUNS = frozenset(
+    {"", "always", "this time", "i", "never", "never use", "only", "please"}
+).union(table("en", "verbs"))
 _ENDING = re.compile(f"[{SCRIPTS['hiragana']}]+")
 
 
@@ -59,13 +62,15 @@ class _Clause:
         if kind == "postpositions":
             self._phrases += [english, *self._noun] if self._noun else []
             self._noun = []
-        elif kind == "words" and english not in ("", "always", "this time", "i", "never"):
+        elif kind == "words" and english not in _NO_NOUNS:
             self._noun.append(english)
         else:
             self._objects += self._noun
             self._noun = []
-            if kind == "verbs" or (self._phrases and english):
+            if kind == "verbs":
                 self._verbs.insert(0, english)
+            elif self._phrases and english:
+                self._verbs.append(english)
             else:
                 self._objects.append(english)
 
