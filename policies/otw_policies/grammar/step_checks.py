@@ -63,7 +63,9 @@ def awaited(thing: Item) -> tuple[str, ...]:
     commands = thing.sense.steps or thing.sense.commands
     if commands in _JOBS:
         return (_JOBS[commands],)
-    return tuple(each.removesuffix("...").removesuffix(" ./").removesuffix(" .") for each in commands)
+    return tuple(
+        each.removesuffix("...").removesuffix(" ./").removesuffix(" .") for each in commands
+    )
 
 
 def hands_over(thing: Item) -> bool:

@@ -1,1 +1,0 @@
-"""Checks: reading commands, matching and waiving a check, and deriving or vetting one."""
