@@ -13,6 +13,9 @@ import gc
 import os
 import sys
 
+_RARELY = 200_000
+"""New objects between garbage collections, while imports make many and no garbage."""
+
 
 def hook() -> None:
     """`otw-hook HOST`. It parses no options: a usage error's status 2 would block the prompt."""
@@ -26,9 +29,13 @@ def hook() -> None:
 def cli() -> None:
     """`otw`."""
     _prepare()
+    gc.set_threshold(_RARELY)
     from otw.cli import main
 
-    main()
+    try:
+        main()
+    finally:
+        gc.freeze()  # The teardown then skips a last collection.
 
 
 def courier() -> None:
@@ -50,8 +57,12 @@ def resident() -> None:
 
         door = Door(place, lock)
         try:
+            usual = gc.get_threshold()
+            gc.set_threshold(_RARELY)
             from otw.resident.server import serve
 
+            gc.freeze()
+            gc.set_threshold(*usual)
             serve(door)
         finally:
             door.close()

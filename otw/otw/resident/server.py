@@ -7,7 +7,6 @@ Leaving is the one cure for every trouble, and it is always safe. A hook that ge
 a successor and asks again.
 """
 
-import gc
 import os
 import queue
 import signal
@@ -193,7 +192,6 @@ def serve(door: Door) -> None:
 
     signal.signal(signal.SIGTERM, stop)
     server = Server(door)
-    gc.freeze()  # What has been imported will never be garbage.
     try:
         server.serve()
     except Exception as error:  # noqa: BLE001
