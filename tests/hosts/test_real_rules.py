@@ -27,4 +27,4 @@ def test_a_line_of_claude_md_is_quoted_on_codex_with_its_file(machine):
 
     sent = codex.ask("ship it", cwd=machine.project).requests[0].text
 
-    assert "CLAUDE.md" in next(line for line in sent.splitlines() if RULE in line)
+    assert f'CLAUDE.md:\n- "{RULE}"' in sent

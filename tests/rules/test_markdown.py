@@ -23,6 +23,7 @@ from otw_policies.rules_file import with_section
             "## Don'ts\n- Push to main\n- Never rebase",
             {2: "Don'ts: Push to main", 3: "Never rebase"},
         ),
+        ("- Use tabs\n-\xa0Use\xa0uv", {1: "Use tabs", 2: "Use\xa0uv"}),
         ("Never:\n\n1. `git stash`", {3: "Never: `git stash`"}),
         ("## Do's and don'ts\n- Use tabs", {2: "Use tabs"}),
         ("Before you commit:\n- Run `make`", {2: "Before you commit: Run `make`"}),

@@ -26,7 +26,7 @@ def test_a_shared_habit_reaches_a_teammate_after_a_pull_and_trust(sandbox, upstr
     pull(sandbox.project)
 
     assert "otw trust" in notice(sandbox)
-    assert (sandbox.prompt("add zod with npm"), sandbox.call("npm install zod")) == ("", "")
+    assert (sandbox.prompt("add zod"), sandbox.call("npm install zod")) == ("", "")
     assert files_containing(sandbox.home, "pnpm") == []
 
     assert habit["quote"] in sandbox.run("trust", stdin="y\n")

@@ -10,6 +10,7 @@ from otw.learning.recording import quote_digest
 from otw.store.projections.habits import fixed_fields
 from otw.store.queries.guards import offers
 from otw.store.queries.records import Correction
+from otw.store.queries.transfer import has_edited_check
 from otw.store.rows import Where, entry
 from otw_events.checks import Check
 from otw_events.habits import HabitEdited
@@ -33,10 +34,8 @@ def edit(
 
     The caller catches the index up.
     """
-    if stricter:
-        if not (offer := offers(space.store.db).get(habit.id)):
-            raise Refusal(f"no stricter check is on offer for {habit.id}.")
-        check = offer.check
+    check = _on_offer(space, habit) if stricter else check
+    is_fixed = "check" in fixed_fields(space.store.db, habit.id)
     event = HabitEdited(habit=habit.id, reviewed=reviewed).replace(**fields)
     event = scrub_texts(event)
     if event.held is False and habit.origin != "human":
@@ -52,6 +51,8 @@ def edit(
     if not keeps_check:
         left = first_reading(event.quote, datetime.now(UTC)).check
         event = event.replace(check_off=bool(event.check_off))
+    if not keeps_check and is_fixed:  # No reading may change it, so the edit does.
+        check, no_check = left, left is None
     if check or no_check:
         event = event.replace(
             check=check and scrub_check(check),
@@ -71,8 +72,18 @@ def edit(
         space.store.append(entry(event, where))
 
 
+def _on_offer(space: Workspace, habit: Correction) -> Check | None:
+    if not (offer := offers(space.store.db).get(habit.id)):
+        raise Refusal(f"no stricter check is on offer for {habit.id}.")
+    return offer.check
+
+
 def _keeps_check(space: Workspace, habit: Correction, words: str) -> bool:
     """A check that came from the old words goes with them. One that the user gave stays."""
-    if "check" in fixed_fields(space.store.db, habit.id):
+    db = space.store.db
+    # An import's check is fixed too, but it came with the old words.
+    if "check" in fixed_fields(db, habit.id) and (
+        habit.source != "import" or has_edited_check(db, habit.id)
+    ):
         return True
     return habit.check is not None and outlives(habit.check, habit.quote, words)

@@ -41,10 +41,14 @@ def adopt(
 
     With no FILE, it finds what your agents load here. otw follows the files, and never writes them.
     """
+    if remove and dry_run:
+        raise click.UsageError(
+            "--dry-run shows what would be adopted, so it goes without --remove."
+        )
     with open_workspace(create=not dry_run) as space:
         space.require_valid_config()
         place = space.place(cwd, remember=not dry_run)
-        if remove and not dry_run:
+        if remove:
             retired = adopting.release(space, place, files)
             said = f"Retired {counted(retired, 'rule')}. The files stay as they are."
             print_json({"retired": retired}) if as_json else click.echo(said)
@@ -56,23 +60,6 @@ def adopt(
             click.echo("Your agents load no rules file here. To name one: `otw adopt FILE`.")
     if files and any(problem.is_fatal for problem in proposal.problems):
         raise Refusal("not every file could be read.")
-
-
-def offer_adoption() -> None:
-    """For `otw install`, which must not fail for it."""
-    with open_workspace() as space:
-        try:
-            found = adopting.to_adopt(space, space.place(".")) if not space.config_problem else None
-        except (Refusal, OSError):
-            return
-    if not (found and found.offers):
-        return
-    names = ", ".join(dict.fromkeys(tilde(offer.record.file) for offer in found.offers))
-    said = printable(f"{counted(len(found.offers), 'rule')} in {names}")
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        click.echo(f"\nYou have {said}. `otw adopt` makes your agents keep them.")
-    elif click.confirm(f"\nYou have {said}. See what otw would enforce?", default=True):
-        click.get_current_context().invoke(adopt, files=())
 
 
 @click.command()

@@ -1,9 +1,7 @@
 """Let a command see the rules files as they are now, as a hook would."""
 
-import click
-
 from otw.actions.workspace import Workspace
-from otw.cli.table import Commands
+from otw.cli.table import run_command
 from otw.rules.files import files_of
 from otw.store.projections.places import Place
 
@@ -13,7 +11,5 @@ def current_place(space: Workspace, cwd: str) -> Place:
     place = space.place(cwd)
     every = files_of(space.store, space.plugins, place)
     if space.exists and not space.config_problem and any(files.are_stale() for files in every):
-        context = click.get_current_context()
-        if reread := Commands().get_command(context, "reread"):
-            context.invoke(reread, cwd=cwd)
+        run_command("reread", "--cwd", cwd)
     return place

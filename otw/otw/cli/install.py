@@ -7,6 +7,7 @@ from otw.actions import wiring
 from otw.actions.workspace import Refusal, load_plugins, tilde
 from otw.cli import options
 from otw.cli.printing import heading, print_findings, print_json
+from otw.cli.welcome import welcome
 from otw_events.extending import Finding
 
 _hosts = click.argument(
@@ -25,9 +26,9 @@ def install(hosts: tuple[str, ...], as_json: bool) -> None:
 
     With no HOST, into all that are found. It keeps your other settings, and is safe to repeat.
     """
-    _report(wiring.install(load_plugins()[0], hosts), as_json)
+    wired = _report(wiring.install(load_plugins()[0], hosts), as_json)
     if not as_json:
-        click.echo("\nNext: `otw report` shows what you have been correcting so far.")
+        welcome(wired)
 
 
 @click.command()
@@ -49,7 +50,7 @@ def uninstall(hosts: tuple[str, ...], as_json: bool) -> None:
         )
 
 
-def _report(results: Iterable[tuple[str, list[Finding]]], as_json: bool) -> bool:
+def _report(results: Iterable[tuple[str, list[Finding]]], as_json: bool) -> list[str]:
     by_host = {}
     for host, findings in results:
         by_host[host] = findings
@@ -65,4 +66,4 @@ def _report(results: Iterable[tuple[str, list[Finding]]], as_json: bool) -> bool
     ]
     if failed:
         raise Refusal("\n".join(failed))
-    return bool(by_host)
+    return list(by_host)

@@ -53,6 +53,14 @@ class Commands(click.Group):
                 formatter.write_dl([(f"{name:10}", row["summary"]) for name, row in rows.items()])
 
 
+def run_command(name: str, *arguments: str) -> None:
+    """Run another command from within one, which need not pay for importing it otherwise."""
+    parent = click.get_current_context()
+    if command := Commands().get_command(parent, name):
+        with command.make_context(name, list(arguments), parent) as context:
+            command.invoke(context)
+
+
 def examples(*lines: str) -> str:
     """An epilog that click does not rewrap."""
     return "\n".join(["\b", "For example:", *(f"  {line}" for line in lines)])

@@ -83,7 +83,7 @@ def team_files(root: Path) -> list[Source]:
         return []
     if not _stays_within(folder, root):
         return [Source(folder, TEAM_FOLDER, root, TEAM, "team", problem=_LEADS_OUT)]
-    names = sorted(name for name in os.listdir(folder) if name.endswith(".toml"))
+    names = sorted(name for name in os.listdir(folder) if name.lower().endswith(".toml"))
     return [Source(folder / name, f"{TEAM_FOLDER}/{name}", root, TEAM, "team") for name in names]
 
 

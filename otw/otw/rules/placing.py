@@ -149,7 +149,7 @@ class Placer:
     def _gone(self, row: Placed, *, has_moved: bool) -> Iterator[Entry]:
         if row.state == "live" and row.is_said_too:  # The user's own words stay.
             yield entry(CorrectionWithdrawn(ids=(row.habit,)), self._where)
-        elif row.state != "gone" and (has_moved or row.state != "muted"):
+        elif row.own or (row.state != "gone" and (has_moved or row.state != "muted")):
             yield from set_state(row, "gone")
 
     def _standing(self, quote: str, paths: Sequence[str]) -> tuple[RuleState, str]:

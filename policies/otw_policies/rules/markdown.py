@@ -21,6 +21,8 @@ _LISTS = ("bullet_list", "ordered_list")
 _SHELLS = ("", "sh", "bash", "shell", "zsh", "console")
 _GLOBS = re.compile(r"(?:[^,{]|\{[^}]*\})+")
 _EVERYWHERE = {"*", "**", "**/*"}
+_LINE_MARKS = re.compile(r"^(?:[-*+>#\d.) ]|\xa0)+", re.MULTILINE)
+"""Text copied from a web page has no-break spaces there, which would undo its lists."""
 _COMMENT = re.compile(r"(`+).+?\1|(<!--.*?-->)", re.DOTALL)
 _INDEX_ENTRY = re.compile(r"\[[^\]]*\]\([^)]*\.md\)")
 _SENTENCE_END = re.compile(
@@ -56,7 +58,7 @@ class _Context:
 
 def read_markdown(text: str) -> RulesRead:
     """Its lines end in line feeds. Raises `ValueError` for a file that cannot be read safely."""
-    lines = split_lines(text)
+    lines = split_lines(_LINE_MARKS.sub(lambda found: found[0].replace("\xa0", " "), text))
     own = section_span(lines)
     text = "".join("\n" if index in own else line for index, line in enumerate(lines))
     try:

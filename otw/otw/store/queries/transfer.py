@@ -88,3 +88,9 @@ def last_edits(db: sqlite3.Connection) -> dict[str, int]:
             " WHERE type = 'habit.edited' AND json_extract(data, '$.judge') IS NULL GROUP BY 1"
         )
     )
+
+
+def has_edited_check(db: sqlite3.Connection, habit: str) -> bool:
+    """Its check was set apart from its words."""
+    query = "SELECT 1 FROM corrections WHERE habit = ? AND check_seq NOT IN (seq, quote_seq)"
+    return bool(db.execute(query, (habit,)).fetchall())
