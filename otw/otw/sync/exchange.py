@@ -40,8 +40,10 @@ class Outcome:
 
 def sync_if_on(store: Store) -> str:
     """Returns what went wrong, if anything, which `otw status` shows too."""
+    if not (schedule.is_on(store.home) and store.is_in_place()):
+        return ""
     try:
-        return " ".join(sync(store).state.problems) if schedule.is_on(store.home) else ""
+        return " ".join(sync(store).state.problems)
     except SyncFailed as error:
         return str(error)
 
