@@ -20,11 +20,12 @@ def is_edited_copy(earlier: str, later: str) -> bool:
 
 
 def _mends(typo: str, word: str) -> bool:
-    """The word was cut short, or had letters swapped, left out or put in."""
+    """The word had letters swapped, left out or put in."""
     if script(typo[0]):  # An unspaced run is many words.
         return word.startswith(typo)
-    if not typo.isalpha() or len(typo) < SHORTEST_MISSPELLING:
+    if not typo.isalpha():
         return False
     shorter, longer = sorted((typo, word), key=len)
     one_off = any(longer[:at] + longer[at + 1 :] == shorter for at in range(len(longer)))
-    return sorted(typo) == sorted(word) or (one_off and typo[0] == word[0])
+    slipped = one_off and typo[0] == word[0] and len(typo) >= SHORTEST_MISSPELLING
+    return slipped or sorted(typo) == sorted(word)
