@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.troubles import QUOTE, converse, doctor, quotes, run_worker, status
+from support.troubles import QUOTE, converse, doctor, logged, quotes, run_worker, status
 from support.waiting import eventually
 
 pytestmark = pytest.mark.usefixtures("within_one_day")
@@ -20,7 +20,7 @@ FAILURES = {
 
 
 @pytest.mark.parametrize("name", FAILURES)
-def test_a_failed_call_keeps_the_turn_backs_off_and_is_told_once(sandbox, cli, name):
+def test_a_failed_call_is_stood_in_for_backs_off_and_is_told_once(sandbox, cli, name):
     behaviour, reason = FAILURES[name]
     sandbox.configure(plugins={"claude": {"timeout": 10 if name == "hangs" else 60}})
     cli.does(behaviour)
@@ -31,7 +31,7 @@ def test_a_failed_call_keeps_the_turn_backs_off_and_is_told_once(sandbox, cli, n
     run_worker(sandbox)
 
     found = status(sandbox)
-    assert (found["queued"], found["habits"]) == (2, 0)
+    assert (found["queued"], found["habits"]) == (0, 2)
     assert len(cli.calls) == found["judge"]["calls"] == 1
     assert found["judge"]["failing"]["claude"]["reason"] == reason
     assert notices["notice"].count(f"judge failed ({reason})") == 1
@@ -78,5 +78,6 @@ def test_a_turn_that_always_fails_does_not_hold_up_the_rest(sandbox, cli):
     converse(sandbox, QUOTE, session="next")
     for _ in range(5):
         sandbox.attempt("work")
-    assert quotes(sandbox) == [QUOTE]
-    assert status(sandbox)["queued"] == 1
+    judged = [event["judge"] for event in logged(sandbox, "turn.judged")]
+    assert (judged.count("local"), judged.count("claude")) == (2, 1)
+    assert QUOTE in quotes(sandbox)

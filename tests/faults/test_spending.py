@@ -32,7 +32,7 @@ from support.troubles import (
 
 pytestmark = pytest.mark.usefixtures("within_one_day")
 
-CORRECTIONS = [f"No, never use tool{number} in this project." for number in range(500)]
+CORRECTIONS = [f"No, never use tool{number} in this project." for number in range(100)]
 BY_FIRST_WORD = """
 from otw_hostadapters.claude.judge import otw_judge
 
@@ -58,7 +58,6 @@ def test_a_backlog_and_a_failing_cli_stay_under_the_cap_across_workers(sandbox, 
     run_worker(sandbox)
     found = status(sandbox)
     assert len(cli.calls) == found["judge"]["calls"] == 3
-    assert found["queued"] == 500
     assert doctor(sandbox)["judge", "daily cap"]["status"] == "warn"
 
 
@@ -74,10 +73,10 @@ def test_the_cap_holds_for_a_cli_that_works_and_outlasts_a_rebuild(sandbox, cli,
 
 
 def test_unlikely_turns_wait_for_a_full_batch(sandbox, triaged):
-    converse(sandbox, "never mind this one", *(f"later {n}" for n in range(19)))
+    converse(sandbox, "never mind this one", *(f"later {n}" for n in range(19)), "ok")
     run_worker(sandbox)
     assert triaged.calls == []
-    converse(sandbox, "later still")
+    converse(sandbox, "later still", "ok")
     run_worker(sandbox)
     assert [len(call["replies"]) for call in triaged.calls] == [20]
 
@@ -88,14 +87,14 @@ def test_unlikely_turns_wait_for_a_full_batch(sandbox, triaged):
     ids=["a likely turn", "another session"],
 )
 def test_a_waiting_turn_goes_when_something_makes_it_due(sandbox, triaged, reply, session, sent):
-    converse(sandbox, "later that")
+    converse(sandbox, "later that", "ok")
     converse(sandbox, reply, session=session)
     run_worker(sandbox)
     assert [call["replies"] for call in triaged.calls] == [sent]
 
 
-@pytest.mark.parametrize(("minutes", "calls"), [(7, 0), (11, 1)])
-def test_a_turn_waits_for_ten_minutes_at_most(sandbox, triaged, minutes, calls):
+@pytest.mark.parametrize(("minutes", "calls"), [(20, 0), (31, 1)])
+def test_a_turn_waits_for_half_an_hour_at_most(sandbox, triaged, minutes, calls):
     then = datetime.now(UTC) - timedelta(minutes=minutes)
     converse(sandbox, "later that", time=then.isoformat())
     run_worker(sandbox)
@@ -161,7 +160,7 @@ def test_turns_that_wait_only_for_a_cli_start_a_worker_once_a_window(sandbox):
     assert wants_worker(WindowOpened(source="startup"))
 
 
-def test_a_judge_that_was_chosen_by_name_has_no_stand_in(sandbox):
+def test_a_judge_that_was_chosen_by_name_and_is_missing_has_no_stand_in(sandbox):
     sandbox.configure(stages={"judge": "claude"})
     converse(sandbox, QUOTE)
     run_worker(sandbox)

@@ -15,7 +15,7 @@ from pathlib import Path
 from otw.store import backups, indexes, reading, spool
 from otw.store.db import fault_code
 from otw.store.files import BACKUPS, DAMAGED
-from otw.store.forgotten import Erased, with_openings
+from otw.store.forgotten import with_openings
 from otw.store.locks import POLL_SECONDS, lock
 from otw.store.log import Store
 from otw.store.projections import activity, spared
@@ -80,10 +80,6 @@ def finish(store: Store, patience: float = PATIENCE_SECONDS) -> bool:
         store.append(entry(TextScrubbed(through=through)))
         backups.take(store)
     return True
-
-
-def was_erased(store: Store) -> set[str]:
-    return Erased(store).digests
 
 
 def empty_wal(db: sqlite3.Connection, patience: float) -> bool:

@@ -9,7 +9,7 @@ from otw.learning.judges import Judge, ask, book_call, failure, is_resting, requ
 from otw.plugin_host.context import Unavailable
 from otw.plugin_host.registry import Plugins
 from otw.store.log import Store
-from otw.store.projections import places
+from otw.store.projections import places, queue
 from otw.store.rows import entry
 from otw_events.judging import JudgeAnswered, Turn, Verdict
 
@@ -39,6 +39,11 @@ class Caller:
     def is_down(self, judge: Judge) -> bool:
         resting = not self.everything and is_resting(self.store, judge)
         return resting or judge.name in self.outcome.failures
+
+    def is_awaited(self, judge: Judge) -> bool:
+        """The user named it, and has yet to install it. Nothing stands in for such a judge."""
+        reason = queue.resting(self.store.db).get(judge.name, (0, ""))[1]
+        return judge.seen_by is None and reason == "not-installed"
 
     def call(
         self, judge: Judge, turns: Sequence[Turn], *, bulk: bool = False

@@ -81,7 +81,9 @@ def _next(
     # So that the last calls of the day go to what the user is waiting for.
     for group in sorted(groups.values(), key=lambda each: all(i.state != "now" for i in each)):
         judge = judges(group[0].host, group[0].provider)
-        if caller.is_down(judge) and caller.is_down(judge := stand_in(plugins)):
+        if caller.is_down(judge) and (
+            caller.is_awaited(judge) or caller.is_down(judge := stand_in(plugins))
+        ):
             continue
         items = {
             item.turn: item

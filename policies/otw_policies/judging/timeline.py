@@ -8,7 +8,6 @@ from otw_events.encode import plain
 from otw_events.host import ToolRequested
 from otw_events.judging import Candidate, Turn
 from otw_events.values import Habit
-from otw_policies.judging.turns import is_step
 
 REPLY_CHARS = 4000
 REQUEST_CHARS = 160
@@ -67,6 +66,11 @@ def describe_turns(turns: Sequence[Turn]) -> str:
     }
     habits = {label: _describe_habit(habit, first) for label, habit in labels.habits.items()}
     return _dump({"habits": habits, **_filled(background), "turns": list(_timeline(labels))})
+
+
+def is_step(call: ToolRequested) -> bool:
+    """The call does something, where most only look."""
+    return call.action in {"command", "write", "mcp"}
 
 
 def _timeline(labels: Labels) -> Iterator[dict[str, object]]:

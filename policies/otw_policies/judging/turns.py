@@ -9,6 +9,7 @@ from otw_events.host import FileChange, PromptSubmitted, ToolRequested, TurnEnde
 from otw_events.judging import Turn
 from otw_policies.chat import without_command
 from otw_policies.judging.resending import is_edited_copy
+from otw_policies.judging.timeline import is_step
 from otw_policies.privacy.redact import redact
 from otw_policies.privacy.scrubbing import ANSWER_CHARS, MAX_CHANGES, scrub_call
 
@@ -101,11 +102,6 @@ class TurnBuilder:
         if via == "queued" and earlier.via != "queued":  # The agent is at work on that one.
             return False
         return is_edited_copy(earlier.reply, words)
-
-
-def is_step(call: ToolRequested) -> bool:
-    """The call does something, where most only look."""
-    return call.action in {"command", "write", "mcp"}
 
 
 def in_brief(call: ToolRequested) -> ToolRequested:

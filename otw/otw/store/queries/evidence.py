@@ -17,6 +17,11 @@ _AMONG = "IN (SELECT value FROM json_each(?))"
 _HAS_WORDS = "EXISTS (SELECT 1 FROM texts WHERE seq = candidates.seq AND field = 'quote')"
 _IS_HABIT = f"EXISTS (SELECT 1 FROM corrections WHERE turn = candidates.turn AND {USABLE})"
 _UNSURE = "basis IN ('doubt', 'evidence')"
+_EDITED_BY_HAND = """
+SELECT json_extract(data, '$.habit') FROM events
+WHERE type = 'habit.edited' AND json_extract(data, '$.judge') IS NULL
+"""
+_HELD_BY_HAND = f"{_EDITED_BY_HAND} AND json_extract(data, '$.held')"
 
 
 def candidates(
@@ -129,7 +134,9 @@ def project_of(db: sqlite3.Connection, habit: str) -> str:
 def is_doubted(db: sqlite3.Connection, habit: str) -> bool:
     """It is held only because a judge was unsure of it."""
     query = f"SELECT min(held AND ({_UNSURE} OR basis = 'guess')) FROM corrections WHERE habit = ?"
-    return bool(db.execute(query, (habit,)).fetchone()[0])
+    if not db.execute(query, (habit,)).fetchone()[0]:
+        return False
+    return not db.execute(f"SELECT ? INTERSECT {_HELD_BY_HAND}", (habit,)).fetchall()
 
 
 def suggestions(db: sqlite3.Connection) -> list[Suggestion]:
@@ -139,10 +146,12 @@ def suggestions(db: sqlite3.Connection) -> list[Suggestion]:
         " max(time), count(*), max(said) FROM corrections c JOIN events USING (seq)"
         " WHERE habit IN (SELECT habit FROM corrections WHERE held AND basis = 'doubt')"
         f" GROUP BY habit HAVING min(held AND {_UNSURE})"
-    )
+    ).fetchall()
+    decided = {habit for (habit,) in db.execute(_HELD_BY_HAND)} if found else set()
     return [
         Suggestion(habit, project, from_ms(offered), messages, from_ms(said))
         for habit, project, offered, messages, said in found
+        if habit not in decided
     ]
 
 
@@ -163,12 +172,6 @@ def guesses(db: sqlite3.Connection) -> list[str]:
         f" EXCEPT {_EDITED_BY_HAND}"
     )
     return [habit for (habit,) in found]
-
-
-_EDITED_BY_HAND = """
-SELECT json_extract(data, '$.habit') FROM events
-WHERE type = 'habit.edited' AND json_extract(data, '$.judge') IS NULL
-"""
 
 
 def was_edited(db: sqlite3.Connection, turn: str, since: int) -> bool:
