@@ -1,17 +1,8 @@
 """A routine, on the real Claude Code with a scripted model."""
 
-import pytest
-
-from support.machine import Machine
 from support.verdicts import answer, briefed, verdict
 
 NUDGES = ("does this need a changeset?", "now add the changeset")
-
-
-@pytest.fixture
-def machine(tmp_path):
-    with Machine(tmp_path) as machine:
-        yield machine
 
 
 def finds_the_nudge(request):
