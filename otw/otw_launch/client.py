@@ -111,7 +111,7 @@ class Client:
     def _send_courier(self) -> bool:
         from otw_launch.detach import Detached, entry
 
-        if not starts_workers() or is_set("OTW_OFF"):
+        if not starts_workers() or is_set("OTW_OFF") or is_set("OTW_PROBE"):
             return False
         try:
             Detached(entry("courier"), self.request.env, marshal.dumps(vars(self.request)))
