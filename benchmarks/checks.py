@@ -48,7 +48,7 @@ def match(book: Rulebook, request: ToolRequested) -> None:
 
 def stop(book: Rulebook) -> None:
     answer = Answer("The cart is fixed, and `pytest` passes.\n" * 20)
-    for guard in book.at_stops:
+    for guard in book.at_answers:
         guard.rule.on_stop(answer, frozenset(), SCENE)
 
 

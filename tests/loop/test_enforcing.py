@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from support.stories import NPM, git, given, repository
+from support.stories import NPM, correct, git, given, repository
 
 PNPM = {"id": "pnpm", "quote": "pnpm here, not npm", "check": NPM}
 CHANGELOG = {
@@ -203,3 +203,26 @@ def test_try_lists_the_past_calls_that_a_rule_would_have_stopped(sandbox):
     found = sandbox.json("try", "never run git stash")
 
     assert [stop["call"] for stop in found["calls"]] == ["git stash -u"]
+
+
+def test_a_learned_check_that_turns_out_noisy_is_weakened_until_the_user_accepts_it(sandbox):
+    def quiet_turns(session):
+        sandbox.configure(checks=False)
+        for turn in range(6):
+            sandbox.turn(f"task {turn}", "git stash", session=session)
+        sandbox.configure(checks=True)
+        sandbox.run("work")
+
+    correct(sandbox, "never run git stash", command="git stash")
+    assert sandbox.call("git stash", session="before")
+
+    quiet_turns("monday")
+    told = request(sandbox, "git stash", session="after")
+    assert (told.send_back, "otw review" in told.notice) == ("", True)
+    (offer,) = sandbox.json("review")["stricter"]
+    assert offer["offer"]["stopped"] == 5
+
+    sandbox.run("edit", offer["id"], "--stricter")
+    quiet_turns("tuesday")
+    assert sandbox.call("git stash", session="accepted")
+    assert sandbox.json("review")["stricter"] == []

@@ -48,6 +48,8 @@ COMMANDS = [
     (ban("restic forget"), "restic -r ./backup forget", "restic -r ./backup list forget"),
     (ban("pulumi destroy"), "pulumi -s dev destroy", "pulumi -s dev preview destroy"),
     (ban("pytest"), "uv run --with httpx pytest", "uv run --with pytest ruff check"),
+    (ban("jest"), "pnpm -w jest", "pnpm -w add jest"),
+    (ban("deploy.sh"), "poetry run ./deploy.sh", "grep run deploy.sh"),
     (ban("python", unless="uv run"), "poetry run python a.py", "uv run python a.py"),
     (ban("rm -rf"), "rm --recursive --force a", "rm --force a"),
     (ban("rm -rf"), "ssh -p 22 box 'cd /srv && rm -rf cache'", "ssh box ls"),
@@ -183,7 +185,7 @@ def test_a_claim_needs_a_success_since_the_last_change():
     check, claim = answer_check("tests pass", unless="pytest"), "No regressions, and tests pass."
 
     assert stopped(check, "pytest", write("a.py"), answer=claim)
-    assert not stopped(check, write("a.py"), "pytest", answer=claim)
+    assert not stopped(check, write("a.py"), "pytest | tee test.log", answer=claim)
     assert not stopped(check, write("a.py"), answer="I haven't checked that the tests pass.")
 
 

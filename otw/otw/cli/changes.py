@@ -42,6 +42,8 @@ def add(text: tuple[str, ...], everywhere: bool, cwd: str, as_json: bool, **give
             if changed := changes(given, habit.check, habit.near):
                 edit_habit(space, habit, **changed)
         _show(space, [habit.id], "Saved " if habit.id == recorded.id else "Repeats ", as_json)
+        if recorded.everywhere and not (everywhere or as_json):
+            click.echo(f"  To make it hold in every project: `otw edit {habit.id} --global`.")
         if recorded.replaces and not as_json:
             there = "there " * (recorded.replaces in ceded(space.store.db, space.reach(place)))
             print_habit(habits.find(space, recorded.replaces), f"  {there}replaces ")

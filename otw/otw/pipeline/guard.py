@@ -40,6 +40,7 @@ def _requested(visit: Visit, request: ToolRequested, *, fresh: bool, beside: str
     call, ledger = read_call(request, _scene(visit)), Ledger(visit)
     concerned = book.at_calls.find(keys_of(call)) if visit.config.checks else []
     broken, after = _match(concerned, call, ledger)
+    broken = book.with_twins(broken)
     outcome = send_back.Outcome()
     if broken and visit.accepts("send_back"):
         outcome = send_back.for_call(visit, broken, request, fresh=fresh)
@@ -82,13 +83,14 @@ def _stop(visit: Visit, ended: TurnEnded, *, fresh: bool) -> Reply:
         return Reply()
     # A subagent answers its parent, and not the user.
     answer = Answer("" if visit.observed.agent else ended.answer)
-    ledger, scene = Ledger(visit), _scene(visit)
-    broken = [
+    book, ledger, scene = rulebook(visit), Ledger(visit), _scene(visit)
+    owing = (book.at_finish[id_] for id_ in visit.session.marks if id_ in book.at_finish)
+    broken = book.with_twins(
         guard
-        for guard in rulebook(visit).at_stops
+        for guard in (*owing, *book.at_answers)
         if guard.rule.on_stop(answer, ledger.marks(guard), scene)
         and guard.rule.on_stop(answer, ledger.marks_from_the_start(guard), scene)
-    ]
+    )
     return send_back.for_stop(visit, broken, ended, fresh=fresh) if broken else Reply()
 
 

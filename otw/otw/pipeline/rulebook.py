@@ -1,13 +1,13 @@
 """A project's checks and reminders, compiled and indexed once for all the calls made there."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 
 import attrs
 
 from otw.pipeline.visit import Visit
 from otw.store.queries.guards import Watch, turning_points, watches
-from otw_events.checks import Near
+from otw_events.checks import Check, Near
 from otw_policies.checks.index import Index
 from otw_policies.checks.kinds import Rule, compile_check
 from otw_policies.checks.nearness import Vicinity
@@ -40,35 +40,47 @@ class Cue:
 
 
 class Rulebook:
+    """Of equal checks, only the oldest is indexed, matched and tracked. It stands for its twins."""
+
     def __init__(self, found: Iterable[Watch]) -> None:
         self.guards: list[Guard] = []
         self.at_calls: Index[Guard] = Index()
+        self.at_answers: list[Guard] = []
+        self.at_finish: dict[str, Guard] = {}
+        """By id, since one matters only in a session that has marks for it."""
         self.cues: Index[Cue] = Index()
+        self._oldest: dict[Hashable, Guard] = {}
+        self._twins: dict[Guard, list[Guard]] = {}
         for watch in found:
-            self.guards += guards_of(watch)
+            for seq, check in watch.checks.items():
+                self._add_guard(watch, seq, check)
             if any(not pattern.startswith("!") for pattern in watch.paths):
                 self._add_cue(Cue(watch.habit, Vicinity(Near(paths=watch.paths)), again=False))
             if watch.near:
                 self._add_cue(Cue(watch.habit, Vicinity(watch.near, watch.paths), again=True))
-        for guard in self.guards:
-            self.at_calls.add(guard, guard.rule.keys())
-        self.at_stops = [each for each in self.guards if each.rule.check.on in ("finish", "answer")]
+
+    def with_twins(self, guards: Iterable[Guard]) -> list[Guard]:
+        return [twin for guard in guards for twin in self._twins[guard]]
+
+    def _add_guard(self, watch: Watch, seq: int, check: Check) -> None:
+        likeness = (check, watch.paths, *map(tuple, watch.ceded), watch.local)
+        if oldest := self._oldest.get(likeness):
+            guard = attrs.evolve(oldest, watch=watch)
+        else:
+            rule = compile_check(check, watch.paths, ceded=watch.ceded, local=watch.local)
+            guard = oldest = self._oldest[likeness] = Guard(
+                watch, seq, rule, f"{watch.habit}.{seq}"
+            )
+            self.at_calls.add(guard, rule.keys())
+            if check.on == "answer":
+                self.at_answers.append(guard)
+            elif check.on == "finish":
+                self.at_finish[guard.id] = guard
+        self._twins.setdefault(oldest, []).append(guard)
+        self.guards.append(guard)
 
     def _add_cue(self, cue: Cue) -> None:
         self.cues.add(cue, cue.vicinity.keys())
-
-
-def guards_of(watch: Watch) -> list[Guard]:
-    oldest = {check: seq for seq, check in reversed(watch.checks.items())}
-    return [
-        Guard(
-            watch,
-            seq,
-            compile_check(check, watch.paths, ceded=watch.ceded, local=watch.local),
-            f"{watch.habit}.{seq}",
-        )
-        for check, seq in oldest.items()
-    ]
 
 
 def rulebook(visit: Visit) -> Rulebook:

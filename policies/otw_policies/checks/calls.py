@@ -42,6 +42,12 @@ class Step:
     def directory(self) -> str:
         return join_path(self.start, self.command.directory if self.command else "")
 
+    @property
+    def saves_output(self) -> bool:
+        """As in `pytest | tee log`, where the log is no change that the tests have missed."""
+        is_tee = self.command is not None and self.command.program == "tee"
+        return is_tee and not any(write.added for write in self.writes)
+
     @cached_property
     def keys(self) -> frozenset[str]:
         return frozenset(phrases.keys(self.command) if self.command else ())
@@ -54,10 +60,10 @@ class Step:
     def named(self) -> dict[str, Spot]:
         """A command's operands, each as the path that it may be."""
         command = self.command
-        if not command or command.known.prints or command.carries or command.through == "remote":
+        if not command or command.known.prints or "remote" in (command.carries, command.through):
             return {}
         words = [word for word in command.arguments.operands if word and "\n" not in word]
-        return {word: locate(join_path(self.directory, word), self.scene.root) for word in words}
+        return {word: place(join_path(self.directory, word), self.scene) for word in words}
 
     @cached_property
     def touched(self) -> tuple[Spot, ...]:

@@ -156,7 +156,8 @@ class _Waiting(Rule):
     def _advance(self, step: Step, marks: Marks) -> Marks:
         for spot in (write.spot for write in step.writes if write.spot.inside):
             if self.watches_files and self._covers(spot):
-                marks = frozenset(m for m in marks if not m.startswith(RAN)) | {self.changed}
+                outdated = () if step.saves_output else [m for m in marks if m.startswith(RAN)]
+                marks = marks.difference(outdated) | {self.changed}
             marks |= {f"also{n}" for n, globs in enumerate(self._companions) if globs.cover(spot)}
         if command := step.command:
             marks |= {
@@ -263,7 +264,9 @@ class CommandRule(_Waiting):
         if not self.area.throughout:
             return any(map(self.area.cover, step.touched))
         # An exception holds for a command that works there, or names only paths there.
-        named = [spot.as_folder() for word, spot in step.named.items() if "/" in word]
+        named = [
+            spot.as_folder() for word, spot in step.named.items() if "/" in word and spot.inside
+        ]
         return any(not spot.inside or self.area.cover(spot) for spot in named or [step.folder])
 
     def _branches(self, step: Step) -> list[str]:

@@ -45,10 +45,9 @@ class Command:
 
     @cached_property
     def carries(self) -> Carrier:
-        known, following = self.known, self.words[self.rest : self.rest + 1]
-        return known.carries or (
-            "runner" if not known.prints and not programs.RUNNING.isdisjoint(following) else ""
-        )
+        if self.known is programs.UNKNOWN and not programs.RUNNING.isdisjoint(self.words[1:2]):
+            return "runner"
+        return self.known.carries
 
     @cached_property
     def directory(self) -> str:
@@ -94,7 +93,7 @@ def _identify(program: str, words: Sequence[str]) -> tuple[programs.Program, tup
     while known.subcommands or known.default:
         at = _past_options(words, rest, known.valued)
         if at >= len(words):
-            plain += known.default.split()
+            plain += known.default.split() if "-v" not in words else []
             break
         if words[at] not in known.subcommands:
             break
@@ -204,6 +203,8 @@ def _carried(command: Command) -> Sequence[str | Sequence[str]]:
 
 
 def _may_take_value(word: str, known: programs.Program) -> bool:
+    if known.scripts or known.own_options:
+        return False
     return word[:1] == "-" and "=" not in word and word not in programs.SWITCHES | known.valued
 
 

@@ -46,6 +46,9 @@ def _written_by_program(command: Command) -> tuple[list[str], str, str]:
             return operands, _received(command.statement), ""
         case "first":
             text = [*(operands if named else operands[1:]), _received(command.statement)]
+            source = command.statement.piped_from
+            if source and len(source.words) == 1:  # In PowerShell a lone string prints itself.
+                text += source.words
             return named or operands[:1], "\n".join(text), ""
         case "last" if len(operands) > 1:
             *sources, target = operands
@@ -71,10 +74,7 @@ def _received(statement: Statement) -> str:
     source = statement.piped_from
     if statement.stdin or source is None:
         return statement.stdin
-    if len(source.words) == 1:
-        # In PowerShell a lone string prints itself.
-        return source.stdin or source.words[0]
-    return _printed(source)
+    return source.stdin if len(source.words) == 1 else _printed(source)
 
 
 def _substitution(script: str) -> tuple[str, str]:
