@@ -281,6 +281,16 @@ CASES = [
         ],
     ),
     (
+        command_check("npm install *", "pip install", unless="-r"),
+        ["npm install zod"],
+        ["add a date picker"],
+    ),
+    (
+        file_check("migrations/", existing=True),
+        ["edit the migration, it never ran"],
+        ["add a migration"],
+    ),
+    (
         command_check("git rebase"),
         ["this time do an actual rebase", "rebase it onto main"],
         ["merge main instead of a rebase", "the rebase broke it"],

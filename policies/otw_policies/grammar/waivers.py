@@ -94,7 +94,8 @@ class Prompt:
         if not mention.is_open or is_undone:
             return False
         if check.on == "file" and not check.contains:
-            return _is_edited(mention)
+            is_new = mention.previous.role in ("add", "create")
+            return _is_edited(mention) and not (check.existing and is_new)
         if check.on == "answer":
             return mention.is_ordered and any(
                 each.role in ("use", "add", "say") for each in mention.before
@@ -183,7 +184,7 @@ def _requires_an_option(check: Check) -> bool:
     """An option in `unless` is required, unless it is a harmless form of a banned one."""
     return (
         check.on == "command"
-        and not _options(check)
+        and not (_options(check) or any(each.endswith("*") for each in check.starts))
         and any(each[0] == "-" or each.isupper() for each in check.unless)
     )
 
