@@ -1,5 +1,6 @@
 """Three machines with wrong clocks, behind a sync tool that is late, partial and forgetful."""
 
+import os
 import random
 import secrets
 import shutil
@@ -160,6 +161,7 @@ def habits_of(store):
 @pytest.mark.parametrize("seed", range(8))
 def test_three_machines_end_with_the_same_habits_and_no_forgotten_word(tmp_path, monkeypatch, seed):
     ids = random.Random(seed)
+    monkeypatch.setattr(os, "urandom", ids.randbytes)
     monkeypatch.setattr(secrets, "token_hex", lambda size: ids.randbytes(size).hex())
     with ExitStack() as stack:
         world = World(tmp_path, seed, stack)

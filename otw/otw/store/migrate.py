@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Callable, Mapping
 from contextlib import closing
 
-from otw.store import clock, erase, pausing, schema, stamps
+from otw.store import clock, pausing, schema, stamps
 from otw.store.db import StoreOutdated, format_of, open_database, transaction
 from otw.store.hashing import digest
 from otw.store.log import PATIENT_SECONDS, Store
@@ -51,6 +51,9 @@ def open_store(home: str, *, create: bool = False, wait: float = PATIENT_SECONDS
         return Store.open(home, create=create, wait=wait)
     except StoreOutdated:
         upgrade(home, wait)
+    # Needed once in a store's life, and every command would wait for it.
+    from otw.store import erase  # noqa: PLC0415
+
     with Store.open(home, wait=wait) as store:
         rebuild(store)
         erase.finish(store)

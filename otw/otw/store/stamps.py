@@ -4,7 +4,7 @@ A stamp is higher than every stamp that its machine has seen, so an effect follo
 whatever the clocks say. The clock only decides between events that knew nothing of each other.
 """
 
-import secrets
+import os
 import sqlite3
 
 from otw.store import clock
@@ -39,7 +39,7 @@ def stamped(db: sqlite3.Connection, row: Row) -> Row:
 
 
 def put(db: sqlite3.Connection, seq: int, stamp: int, uid: str = "") -> None:
-    db.execute("INSERT INTO stamps VALUES (?, ?, ?)", (seq, uid or secrets.token_hex(12), stamp))
+    db.execute("INSERT INTO stamps VALUES (?, ?, ?)", (seq, uid or os.urandom(12).hex(), stamp))
 
 
 def last_seq(db: sqlite3.Connection) -> int:
