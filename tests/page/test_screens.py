@@ -109,7 +109,7 @@ def test_habits_are_found_changed_together_and_forgotten(page, sandbox):
     assert files_containing(sandbox.home, b"wombats want") == []
 
     open_habit(page, "never </q>")
-    expect(page.get_by_label("Words", exact=True)).to_have_value(MARKUP)
+    expect(page.get_by_role("textbox", name="Words")).to_have_value(MARKUP)
     assert page.locator("img, main script").count() == 0
 
 
@@ -136,7 +136,7 @@ def test_a_check_is_previewed_as_it_is_typed_saved_and_undone(page, sandbox):
 def test_undoing_new_words_brings_back_the_old_check(page, sandbox):
     before = sandbox.json("add", "never run quokkapm")
     open_habit(page, "quokkapm")
-    page.get_by_label("Words", exact=True).fill("never run wombatpm")
+    page.get_by_role("textbox", name="Words").fill("never run wombatpm")
     click(page, "Save")
     assert sandbox.call("wombatpm install")
 
@@ -146,7 +146,7 @@ def test_undoing_new_words_brings_back_the_old_check(page, sandbox):
 
 def test_an_edit_made_meanwhile_in_the_cli_is_not_overwritten(page, sandbox):
     id_ = sandbox.json("add", "short answers")["id"]
-    words = page.get_by_label("Words", exact=True)
+    words = page.get_by_role("textbox", name="Words")
     open_habit(page, "short answers")
 
     sandbox.run("edit", id_, "--pin")
@@ -182,6 +182,12 @@ def test_a_habit_is_shared_and_a_teams_rule_is_accepted(page, sandbox):
     expect(page.locator(".item")).to_be_focused()
     press(page, "k")
     assert "never run wombatpm" in sandbox.call("wombatpm install")
+
+    open_habit(page, "wombatpm")
+    click(page, "Stop using")
+    assert not sandbox.call("wombatpm install", session="muted")
+    press(page, "u")
+    assert sandbox.call("wombatpm install", session="again")
 
 
 def test_suggestions_are_settled_with_one_key_each(example):

@@ -1,23 +1,16 @@
 """The HTML report, in a real browser."""
 
 import os
-import shutil
 import sys
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from otw.testing import Sandbox
-from support.hosts import require
+from support.browser import chromium
 from support.reports import PaidJudge, past
 
-QUIET = (
-    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
-    *("--disable-background-networking", "--disable-component-update"),
-)
 MARKUP = "never </q></details><script>document.title='x'</script><img src=x> {{ 7*7 }} **b**"
-
-expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")
@@ -35,9 +28,8 @@ def report(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def browser():
-    require("chromium", "apt-get install chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+    with chromium() as browser:
+        yield browser
 
 
 @pytest.fixture

@@ -17,7 +17,7 @@ from otw_events.extending import Record
 from otw_events.host import ToolRequested, TurnEnded
 from otw_policies.judging.turns import describe_call
 
-PAGE = 25
+PAGE = 12
 
 
 @attrs.frozen(kw_only=True)
@@ -51,20 +51,28 @@ class Story:
     page: int
     pages: int
     counts: Counter[str]
+    beginning: Scene | None
+    """The first time that it was said, while that is on a later page."""
 
 
-def story(space: Workspace, habit: str, page: int = 1) -> Story:
+def story(space: Workspace, habit: str, page: int = 1, only: str = "") -> Story:
+    """With `only`, it has that kind of scene alone, and each showing is one."""
     db = space.store.db
     said = {record.seq: record for record in records.records_of(db, habit)}
     spoken = (Mention(seq, "said", to_ms(record.time)) for seq, record in said.items())
     mentions = sorted([*spoken, *usage.mentions(db, habit)], key=lambda m: (-m.time, -m.seq))
-    runs = [list(run) for _, run in groupby(mentions, lambda m: m.what == "shown" or m)]
+    if only:
+        runs = [[mention] for mention in mentions if mention.what == only]
+    else:
+        runs = [list(run) for _, run in groupby(mentions, lambda m: m.what == "shown" or m)]
     pages = max(1, -(-len(runs) // PAGE))
     page = min(max(page, 1), pages)
     scenes = [
         _scene(space, run, said.get(run[0].seq)) for run in runs[(page - 1) * PAGE : page * PAGE]
     ]
-    return Story(scenes, page, pages, Counter(mention.what for mention in mentions))
+    first = [mention for mention in mentions if mention.what == "said"][-1:]
+    beginning = _scene(space, first, said[first[0].seq]) if page < pages and not only else None
+    return Story(scenes, page, pages, Counter(mention.what for mention in mentions), beginning)
 
 
 def in_context(space: Workspace, record: Correction) -> Said:

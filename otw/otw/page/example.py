@@ -21,6 +21,7 @@ from otw.learning.given import with_reading
 from otw.rules.finding import TEAM_FOLDER
 from otw.store.log import quote_digest
 from otw.store.rows import GLOBAL, Entry, Where, entry
+from otw_events.admin import SuggestionDeclined
 from otw_events.base import Event
 from otw_events.checks import CallPutToUser, CallSentBack, CheckOverridden
 from otw_events.delivery import BlockDelivered, PromptClassified
@@ -30,9 +31,10 @@ from otw_events.judging import JudgeAnswered, JudgeCalled
 
 DAYS = 84
 TURNS_A_SESSION = 6
-HABIT_SHARE = 0.3
+AFTERTHOUGHT_SHARE = 0.1
+HABIT_SHARE = 0.45
 """Of requests, those that bear on a habit."""
-SLIP_SHARE = 0.4
+SLIP_SHARE = 0.25
 ONE_OFF_SHARES = (0.04, 0.15)
 """Of turns, those that draw a passing correction: today, and on the first day."""
 
@@ -93,6 +95,7 @@ class _Story:
         """By quote, the record that began each habit."""
         self._now = self._time = datetime.now(UTC)
         self._where = Where()
+        self._typed: set[str] = set()
 
     def told(self) -> Iterator[Entry]:
         for day in reversed(range(DAYS)):
@@ -103,6 +106,9 @@ class _Story:
                 host = self._chance.choice(project["hosts"])
                 self._where = Where(host, f"{name}-{day}", "", self._ids[name])
                 yield from self._session(day, name, project)
+        # A script repeats itself, as a person would not. Review is to offer only the afterthought.
+        for text in sorted(self._typed - {self._script["afterthought"]}):
+            yield entry(SuggestionDeclined(digest=quote_digest(self._store, text)))
 
     def _session(self, day: int, name: str, project: dict[str, Any]) -> Iterator[Entry]:
         chance, home = self._chance, next(iter(self._ids))
@@ -111,13 +117,16 @@ class _Story:
         standing = tuple(self._first[habit.quote].id for habit in known)
         yield self._at(BlockDelivered(standing=standing, brief=True, chars=90 * len(standing)))
         low, high = ONE_OFF_SHARES
+        untested = chance.sample(known, len(known))
         for _ in range(TURNS_A_SESSION):
-            if known and chance.random() < HABIT_SHARE:
-                yield from self._tested(chance.choice(known))
+            if untested and chance.random() < HABIT_SHARE:
+                yield from self._tested(untested.pop())
                 continue
             part = chance.choice(project["parts"])
             request, answer = (text.format(part) for text in chance.choice(self._script["chores"]))
             yield from self._turn(request, project["test"], answer)
+            if name == home and chance.random() < AFTERTHOUGHT_SHARE:
+                yield from self._turn(self._script["afterthought"], "git diff", "Here it is.")
             if chance.random() < low + (high - low) * (day / DAYS) ** 2:
                 yield from self._corrected(chance.choice(self._script["one_offs"]), request)
         for habit in here:
@@ -172,6 +181,7 @@ class _Story:
         return [*self._prompt(request), self._call(command), self._at(TurnEnded(answer=answer))]
 
     def _prompt(self, text: str) -> list[Entry]:
+        self._typed.add(text)
         turn = f"{self._chance.getrandbits(64):016x}"
         return [self._at(PromptSubmitted(text=text), turn), self._at(PromptClassified(turn=turn))]
 

@@ -5,13 +5,12 @@ from typing import Any
 
 from markupsafe import Markup
 
-from otw.actions.wording import ago, counted
+from otw.actions.wording import ago, counted, describe_offer
 from otw.actions.workspace import tilde
 from otw.store.queries.records import Correction
 from otw.store.rows import GLOBAL
-from otw_events.checks import Check
 from otw_events.habits import CorrectionRecorded
-from otw_policies.checks.describing import describe, describe_enforcement
+from otw_policies.checks.describing import describe_enforcement
 from otw_policies.recall.quoting import printable, shorten
 
 
@@ -31,10 +30,6 @@ def sentence(text: str) -> Markup:
     """A message that is worded to follow "otw: " on a terminal."""
     first = text.partition(" ")[0]
     return prose(text[0].upper() + text[1:] if first.isalpha() and first != "otw" else text)
-
-
-def stops(check: Check) -> Markup:
-    return prose(describe(check))
 
 
 def effect(habit: Correction | CorrectionRecorded) -> Markup:
@@ -76,7 +71,7 @@ FILTERS: dict[str, Any] = {
             prose,
             sentence,
             shorten,
-            stops,
+            describe_offer,
             tilde,
             when,
             with_everywhere,

@@ -81,18 +81,12 @@ def unshare(id_: str) -> ResponseReturnValue:
 
 def _share(space: Workspace, id_: str) -> None:
     habit = habits.find(space, id_)
-    sharing.share(space, habit, _checkout(habit.project))
+    sharing.share(space, habit, visit.checkout(habit.project))
 
 
 def _unshare(space: Workspace, id_: str) -> None:
     habit = habits.find(space, id_)
-    sharing.unshare(space, habit, _checkout(habit.project))
-
-
-def _checkout(project: str) -> Place:
-    """Where a habit's team is. A global habit's is where `otw ui` started."""
-    id_ = visit.site().here.id if project == GLOBAL else visit.projects().id_of(project)
-    return visit.place(id_)
+    sharing.unshare(space, habit, visit.checkout(habit.project))
 
 
 def _show(id_: str, revision: Revision, problem: str = "", overtaken: Sequence[str] = ()) -> str:
@@ -111,7 +105,9 @@ def _show(id_: str, revision: Revision, problem: str = "", overtaken: Sequence[s
         can_share=shared or (team and line.state in browsing.IN_USE),
         replaced_by=habits.successor(space, habit),
         standing=standing,
-        story=story(space, habit.id, request.args.get("page", 1, type=int)),
+        story=story(
+            space, habit.id, request.args.get("page", 1, type=int), request.args.get("only", "")
+        ),
         draft=revision.draft,
         seen=json.dumps(revision.seen),
         problem=problem,

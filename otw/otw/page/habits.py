@@ -1,6 +1,6 @@
 """The list of habits, and what can be done to many at once."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -8,7 +8,7 @@ import flask
 from flask import request
 from flask.typing import ResponseReturnValue
 
-from otw.actions import browsing, forget, habits, reverting
+from otw.actions import adopting, browsing, forget, habits, reverting
 from otw.actions.add import EVERYWHERE, add
 from otw.actions.edit import edit
 from otw.actions.wording import counted
@@ -62,12 +62,22 @@ def create() -> ResponseReturnValue:
 def change() -> ResponseReturnValue:
     space, ids = visit.space(), _chosen()
     move = MOVES.get(request.form["move"]) or flask.abort(400)
-    with reverting.recorded(space, ids) as made:
-        for habit in list(habits.summaries(space, ids)):
+    # A rule that stands in a file is muted, as `otw mute` does, and not made a one-off.
+    muted = move.fields.get("lasting") is False
+    chosen = habits.summaries(space, ids) if "lasting" in move.fields else ()
+    rules = [habit.id for habit in chosen if habit.voice != "user"]
+    others = sorted(set(ids) - set(rules))
+    with reverting.recorded(space, others) as made:
+        for habit in list(habits.summaries(space, others)):
             edit(space, habit, **move.fields)
+    _mute(space, rules, muted=muted)
     space.catch_up()
-    message = move.done.format(counted(len(ids), "habit"))
-    return visit.done(message, partial(reverting.revert, change=made))
+
+    def undo(later: Workspace) -> None:
+        reverting.revert(later, made)
+        _mute(later, rules, muted=not muted)
+
+    return visit.done(move.done.format(counted(len(ids), "habit")), undo)
 
 
 @routes.post("/habits/forget")
@@ -90,6 +100,14 @@ def erase() -> ResponseReturnValue:
     gone = forget.forget(space, forget.Target(habits=tuple(_chosen())))
     forget.refill(space)
     return visit.done(f"Erased {counted(len(gone.habits), 'habit')}.", to=flask.url_for(".index"))
+
+
+def _mute(space: Workspace, ids: Sequence[str], *, muted: bool) -> None:
+    rules = list(habits.summaries(space, ids))
+    for rule in rules:
+        adopting.mute(space, rule, muted=muted)
+    for project in {rule.project for rule in rules if not muted}:
+        adopting.take_up_changes(space, visit.checkout(project))
 
 
 def _take_back(space: Workspace, id_: str) -> str:

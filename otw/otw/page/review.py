@@ -20,12 +20,13 @@ from otw_events.habits import CorrectionRecorded
 routes = flask.Blueprint("review", __name__, url_prefix="/review")
 
 SHOWN = 20
-PRESSING: tuple[Topic, ...] = ("held",)
+PRESSING: tuple[Topic, ...] = ("held", "stricter")
 
 _DONE = {
     "keep": "Kept.",
     "leave": "Left as it is.",
     "global": "It now applies everywhere.",
+    "stricter": "It has the stricter check.",
     "check-on": "Its check is on again.",
 }
 
@@ -92,6 +93,8 @@ def _settle(space: Workspace, item: Item, given: str) -> None:
         review.keep(space, item, request.form.get("words"))
     elif given == "global" and item.habit:
         review.make_global(space, item.habit, item.twins)
+    elif given == "stricter" and item.habit:
+        edit(space, item.habit, stricter=True)
     elif given == "check-on" and item.habit:
         edit(space, item.habit, check_off=False)
     else:
@@ -120,7 +123,7 @@ def _item() -> Item:
 def _mark(item: Item) -> str:
     """Stands for what was shown, so that an answer is never given to something else."""
     habits = [(each.id, each.check) for each in (item.habit, *item.twins) if each]
-    return visit.space().store.digest("item", repr((item.quote, item.project, habits)))
+    return visit.space().store.digest("item", repr((item.quote, item.project, item.offer, habits)))
 
 
 def _rule_mark(rule: CorrectionRecorded) -> str:

@@ -93,6 +93,11 @@ def place(project: str) -> Place:
     return projects().places[project]
 
 
+def checkout(project: str) -> Place:
+    """Where a habit's files are. A global habit's are where `otw ui` started."""
+    return place(site().here.id if project == GLOBAL else projects().id_of(project))
+
+
 def show(template: str, **values: Any) -> str:
     """Fill a screen, with what its frame shows."""
     return flask.render_template(

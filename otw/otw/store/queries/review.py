@@ -4,10 +4,6 @@ import json
 import sqlite3
 from collections.abc import Sequence
 
-_USED = """
-SELECT DISTINCT atom FROM events, json_tree(data)
-WHERE events.type IN ('block.delivered', 'call.sent_back') AND time > ? AND json_tree.type = 'text'
-"""
 _TYPED = """
 SELECT keys.project, c.session,
     iif(json_extract(c.data, '$.trimmed'), coalesce(words.body, ''), whole.body)
@@ -47,8 +43,8 @@ def reviewed_since(db: sqlite3.Connection, time: int) -> set[str]:
 
 
 def used_since(db: sqlite3.Connection, time: int) -> set[str]:
-    """The habits that were shown to an agent, among other names."""
-    return {name for (name,) in db.execute(_USED, (time,))}
+    """The habits that were shown to an agent."""
+    return {habit for (habit,) in db.execute("SELECT habit FROM given WHERE last > ?", (time,))}
 
 
 def typed(db: sqlite3.Connection) -> list[tuple[str, str, str]]:

@@ -75,7 +75,8 @@ def sayings(db: sqlite3.Connection) -> list[Saying]:
         " ) WHERE habit IN repeated GROUP BY habit)"
         " SELECT habit, said, source = 'judge' AND NOT stated AND id != habit"
         " AND coalesce(firsts.time < said, 0), project"
-        " FROM corrections LEFT JOIN firsts USING (habit) WHERE habit IN repeated AND lasting"
+        " FROM corrections LEFT JOIN firsts USING (habit) WHERE habit IN repeated"
+        " AND lasting AND NOT held"
         " ORDER BY said"
     )
     return [Saying(habit, said, bool(after), project) for habit, said, after, project in found]
