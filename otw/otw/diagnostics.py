@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from otw import config
-from otw.store.files import private
+from otw.files import private
 
 MAX_BYTES = 512 * 1024
 MAX_FRAMES = 12

@@ -8,7 +8,7 @@ import os
 from contextlib import suppress
 
 from otw import diagnostics
-from otw.store.files import private
+from otw.files import private
 
 
 def note(home: str, code: str, owner: str = "", error: BaseException | None = None) -> None:

@@ -8,8 +8,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from otw import files
 from otw.actions import status
-from otw.store import files
 from otw.store.locks import lock
 from otw_launch.windows import Detached
 from support.troubles import QUOTE, claude_payload, otw, posix_only

@@ -10,8 +10,8 @@ from typing import Any
 
 from otw import config
 from otw.actions.workspace import Refusal, describe_invalid, invalid_fix
+from otw.files import make_folder
 from otw.plugin_host.discovery import installed
-from otw.store.files import make_folder
 from otw.store.locks import lock
 
 _AUTO_STAGES = ("judge", "renderer")

@@ -9,13 +9,13 @@ from typing import Protocol
 import attrs
 
 from otw import faults
+from otw.files import make_folder
 from otw.pipeline import admit, aside, steps, trouble
 from otw.pipeline.memory import Memory
 from otw.pipeline.visit import Arrival, Visit
 from otw.plugin_host.registry import Plugins
 from otw.processes import spawn
 from otw.store.db import StoreError, fault_code
-from otw.store.files import make_folder
 from otw_events.host import Observed, PromptSubmitted, Reply, WindowOpened
 from otw_launch.request import Request, is_set
 from otw_policies.chat import chat_command

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any
 
-from otw.store.files import connect
+from otw.files import connect
 
 
 class Context:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from otw.store.files import private
+from otw.files import private
 from otw.store.locks import POLL_SECONDS, lock
 from otw_launch import address
 

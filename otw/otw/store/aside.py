@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from otw.store.files import make_folder, private
+from otw.files import make_folder, private
 from otw.store.spool import drop_if_abandoned
 
 FOLDER = "aside"

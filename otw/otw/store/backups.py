@@ -4,9 +4,9 @@ import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
 
+from otw.files import BACKUPS, connect, private
 from otw.store import clock, indexes, projections, reading, stamps
 from otw.store.db import FILE_NAME, database_file, transaction
-from otw.store.files import BACKUPS, connect, private
 from otw.store.locks import lock
 from otw.store.log import Store
 from otw.store.retention import OF_A_HABIT

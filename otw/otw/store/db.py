@@ -5,8 +5,8 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 
+from otw.files import connect
 from otw.store import projections, schema
-from otw.store.files import connect
 
 FILE_NAME = "otw.db"
 

@@ -12,9 +12,9 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from otw.files import BACKUPS, DAMAGED
 from otw.store import backups, indexes, reading, spool
 from otw.store.db import fault_code
-from otw.store.files import BACKUPS, DAMAGED
 from otw.store.forgotten import with_openings
 from otw.store.locks import POLL_SECONDS, lock
 from otw.store.log import Store

@@ -6,12 +6,12 @@ from collections.abc import Callable, Collection
 from contextlib import closing, suppress
 from pathlib import Path
 
+from otw.files import connect, private
 from otw.plugin_host.discovery import installed
 from otw.plugin_host.registry import Plugin, PluginFault, Plugins
 from otw.plugin_host.results import one
 from otw.store import reading
 from otw.store.db import transaction
-from otw.store.files import connect, private
 from otw.store.locks import lock
 from otw.store.log import Store
 from otw_events.extending import Projection

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from otw.store.files import private
+from otw.files import private
 from otw_launch.locking import release, try_lock
 
 POLL_SECONDS = 0.05

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from otw.store.files import make_folder
+from otw.files import make_folder
 
 FOLDER = "paused"
 _EVERYWHERE = "everywhere"

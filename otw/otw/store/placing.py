@@ -5,8 +5,8 @@ import stat
 import time
 from contextlib import suppress
 
+from otw.files import connect, make_folder, private
 from otw.store.db import database_file, initialize
-from otw.store.files import connect, make_folder, private
 from otw.store.locks import lock
 
 LOCK = "placing"

@@ -8,6 +8,7 @@ from contextlib import closing, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
+from otw.files import DAMAGED, make_folder
 from otw.store import indexes, placing
 from otw.store.db import (
     FILE_NAME,
@@ -16,7 +17,6 @@ from otw.store.db import (
     fault_code,
     open_database,
 )
-from otw.store.files import DAMAGED, make_folder
 from otw.store.locks import lock
 from otw.store.log import PATIENT_SECONDS, Store
 from otw.store.salvage import Recovered, salvage

@@ -13,9 +13,9 @@ from typing import Any
 import attrs
 import msgspec
 
+from otw.files import connect, private
 from otw.store import projections, reading, stamps
 from otw.store.db import transaction
-from otw.store.files import connect, private
 from otw.store.locks import lock
 from otw.store.log import Store
 from otw.store.projections import habits

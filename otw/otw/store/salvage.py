@@ -10,9 +10,9 @@ from typing import Any
 
 import attrs
 
+from otw.files import connect, make_folder, private
 from otw.store import backups, reading, stamps
 from otw.store.db import FILE_NAME, database_file, initialize, transaction
-from otw.store.files import connect, make_folder, private
 from otw.store.hashing import digest
 from otw.store.log import Store, quote_digest
 from otw.store.queries import sharing

@@ -8,7 +8,7 @@ import os
 import time
 from contextlib import suppress
 
-from otw.store.files import make_folder, private
+from otw.files import make_folder, private
 from otw.store.rows import Entry, Row
 
 ABANDONED_AFTER_SECONDS = 60

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from otw.store.files import private
+from otw.files import private
 from otw.sync.parcels import Unreadable
 from otw.sync.schedule import SyncFailed
 

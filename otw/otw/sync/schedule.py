@@ -8,8 +8,8 @@ from typing import TypeVar
 import attrs
 import cattrs
 
+from otw.files import make_folder, private
 from otw.store import clock
-from otw.store.files import make_folder, private
 from otw.store.log import Store
 from otw.store.queries import sharing
 from otw_events.encode import converter

@@ -16,6 +16,7 @@ from otw.actions.doctor.findings import fail, ok, warn
 from otw.actions.status import has_room
 from otw.actions.wording import counted
 from otw.actions.workspace import tilde
+from otw.files import BACKUPS, DAMAGED, connect
 from otw.store import reading, recover
 from otw.store.db import (
     FILE_NAME,
@@ -27,7 +28,6 @@ from otw.store.db import (
     fault_code,
     transaction,
 )
-from otw.store.files import BACKUPS, DAMAGED, connect
 from otw.store.log import Store
 from otw.store.projections import activity, queue
 from otw_events.extending import Finding

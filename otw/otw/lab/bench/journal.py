@@ -12,9 +12,9 @@ import cattrs
 import cattrs.preconf.json
 
 from otw.actions.workspace import Refusal
+from otw.files import make_folder, private
 from otw.lab.bench import suite
 from otw.lab.bench.plan import Arm, Plan, Slot
-from otw.store.files import make_folder, private
 from otw.store.locks import lock
 
 _JSON = cattrs.preconf.json.make_converter()
