@@ -18,9 +18,9 @@ from pathlib import Path
 
 import traffic
 from latency import Command, User, python_start
-from otw.worker.expiry import expire
 
 from otw.actions.wiring import hook_script
+from otw.store.expiry import expire
 from otw.store.log import Store
 from otw.testing import Sandbox
 from store import EVENTS_A_DAY, KEEP_DAYS

@@ -39,7 +39,7 @@ def fill(box: Sandbox, habits: int, days: int) -> str:
         while batch := list(islice(entries, BATCH)):
             store.append(*batch)
         expire(store, KEEP_DAYS)
-        return store.db.execute("SELECT habit FROM given ORDER BY first - last").fetchone()[0]
+        return str(store.db.execute("SELECT habit FROM given ORDER BY first - last").fetchone()[0])
 
 
 def measure(url: str, server: psutil.Process) -> tuple[float, float]:

@@ -12,7 +12,7 @@ import time
 from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
-from statistics import median
+from statistics import fmean, median
 from typing import Any
 
 import attrs
@@ -98,15 +98,15 @@ def microseconds(rule: str) -> float:
 
 
 def report(cases: list[Json], measure: Callable[[Json], list[bool]], *, show: bool) -> None:
-    results = [(case, *measure(case)) for case in cases]
-    for case, caught, nagged in results if show else ():
+    results = [(case, measure(case)) for case in cases]
+    for case, (caught, nagged) in results if show else ():
         if nagged or not caught:
             print("nagged" if nagged else "missed", case["rule"], sep="\t")
     print(f"{'kind':<10} {'rules':>5} {'breaches stopped':>17} {'look-alikes stopped':>20}")
     for kind in (*dict.fromkeys(case["kind"] for case in cases), "all"):
-        rows = [row for row in results if kind in (row[0]["kind"], "all")]
-        caught, nagged = (sum(row[at] for row in rows) / len(rows) for at in (1, 2))
-        print(f"{kind:<10} {len(rows):>5} {caught:>17.1%} {nagged:>20.1%}")
+        rows = [stops for case, stops in results if kind in (case["kind"], "all")]
+        breaches, others = map(fmean, zip(*rows, strict=True))
+        print(f"{kind:<10} {len(rows):>5} {breaches:>17.1%} {others:>20.1%}")
     print(
         f"A reading takes {median(microseconds(case['rule']) for case in cases):.0f} µs (median)."
     )
