@@ -38,8 +38,8 @@ def test_every_value_is_there_with_its_fields():
             assert f"| `{name}` | {', '.join(listed)} |" in PAGE
 
 
-def test_every_kind_and_way_of_arriving_is_there():
-    assert missing([*get_args(api.Kind), *get_args(api.Via)]) == []
+def test_every_kind_voice_and_way_of_arriving_is_there():
+    assert missing([*get_args(api.Kind), *get_args(api.Via), *get_args(api.Voice)]) == []
 
 
 def test_every_member_of_the_sandbox_is_there(sandbox):

@@ -37,6 +37,20 @@ def values_are_frozen_and_checked(verdict: api.Verdict, context: api.Context) ->
     api.Store()  # type: ignore[attr-defined]
 
 
+def a_verdict_says_where_it_applies(turn: api.Turn) -> api.Verdict:
+    assert_type(turn.earlier, tuple[api.Candidate, ...])
+    assert_type(turn.habits[0].voice, api.Voice)
+    api.Near(commands="git push")  # type: ignore[arg-type]
+    return api.Verdict(quote=turn.reply, paths=("web/**",), near=api.Near(commands=("git push",)))
+
+
+@api.hookimpl
+def otw_read_rules(text: str) -> api.RulesRead | api.Remark:
+    if not text:
+        return api.Remark(line=1, text="it is empty")
+    return api.RulesRead(rules=(api.WrittenRule(quote=text, line=1),))
+
+
 def a_record_narrows_to_its_event(record: api.Record) -> api.Projection:
     if isinstance(record.event, api.CorrectionRecorded):
         assert_type(record.event.cues, tuple[str, ...])
