@@ -1,9 +1,9 @@
-"""otw's public surface as lines, one for each promise. Growth only ever adds lines."""
+"""What the manual promises, as lines, one for each promise. Growth only ever adds lines."""
 
 import inspect
 import json
 import re
-from pathlib import Path
+import subprocess
 from types import NoneType, UnionType
 from typing import Literal, Union, get_args, get_origin
 
@@ -14,6 +14,8 @@ from otw import api, config, testing
 from otw.cli import otw
 from otw.plugin_host.discovery import installed
 from otw.plugin_host.specs import SPECS
+from otw_policies.chat import chat_command
+from support.installing import CHECKOUT
 
 HABIT = {
     "id": "c1",
@@ -27,39 +29,68 @@ OTHERS = [
     {"id": "c2", "quote": "sign every commit", "held": True},
     {"id": "c3", "quote": "keep answers short", "always": True},
 ]
-# The runs of each command that takes `--json`. Any other is run with no arguments, after these.
-RUNS = {
-    "import": [["-", "--cwd", "."]],
-    "add": [["never use tabs"]],
-    "edit": [["c3", "--pin"]],
-    "show": [["c1"]],
-    "explain": [["install a package with npm"]],
-    "compare": [["briefChars=0"]],
-    "report": [["--example", "--judge", "local"], ["--dry-run", "--example"]],
-    "forget": [["c1"]],
-    "bench": [["--host", "claude"]],
-    "install": [["claude"]],
-    "doctor": [[]],
-    "uninstall": [["claude"]],
-}
+# In this order. A command that the manual's table of JSON has must be here.
+RUNS = [
+    "import - --cwd .",
+    "add never use tabs",
+    "edit c3 --pin",
+    "show c1",
+    "explain install a package with npm",
+    "try c1 --command npm",
+    "try c1",
+    "compare briefChars=0",
+    "report --example --judge local",
+    "report --dry-run --example",
+    "share c3",
+    "share --check",
+    "trust",
+    "adopt RULES.md",
+    "mute kubectl",
+    "sync ../synced",
+    "bench --host claude",
+    "config get",
+    *("doctor", "export", "list", "log", "plugins", "review", "stats", "status", "why"),
+    "ui --no-open",
+    "forget c1",
+]
 # Their keys are data, such as the names of kinds, and no fields.
 MAPS = {"excluded", "failures", "hosts", "kinds", "projects", "skipped", "tasks"}
 # What they hold hangs on the local judge's verdicts. `list` shows the same fields.
-OPAQUE = {"json report .corrections[].check", "json report .rules[].check"}
+OPAQUE = re.compile(r"json report \.\w+\[\]\.(check|near|paths)")
 BOOKKEEPING = {
     "otw.api.Context": {"close", "projection_file"},
-    "otw.api.CorrectionRecorded": {"alone", "checks_on", "digest", "turn"},
+    "otw.api.CorrectionRecorded": {"alone", "basis", "checks_on", "digest", "fixed", "turn"},
     "otw.api.HabitEdited": {"digest", "reviewed"},
 }
 """Members of public classes that serve only otw itself, and are no promise."""
-LOG_FIELDS = ("seq", "type", "time")
-"""The rest of a line of `otw log` is each event's own, and no promise."""
 
 
 def surface(sandbox):
-    sections = (_names(api), _names(testing), _hooks(), _commands(), _config(), _json(sandbox))
-    sections += (_variables(),)
+    sections = (_names(api), _names(testing), _hooks(), _commands(), _chat(), _config())
+    sections += (_variables(), _json(sandbox))
     return sorted({line for section in sections for line in section})
+
+
+def _page(name):
+    return (CHECKOUT / "docs" / name).read_text("utf-8")
+
+
+def _section(name, anchor):
+    """From a heading to the next that is not below it."""
+    page = re.sub(r"^```.*?^```", "", _page(name), flags=re.DOTALL | re.MULTILINE)
+    for heading in re.finditer(r"^(#+) (.*)", page, re.MULTILINE):
+        if re.sub(r"[^\w -]", "", heading[2].lower()).replace(" ", "-") == anchor:
+            return re.split(rf"\n#{{1,{len(heading[1])}}} ", page[heading.end() :])[0]
+    raise AssertionError(f"docs/{name} has no heading for #{anchor}")
+
+
+def _named_in(text):
+    """The words that a passage of commands.md sets as code, or the sections that it links to."""
+    found = set(re.findall(r"`(\w+)`", text))
+    for page, anchor in re.findall(r"\]\(([\w.-]*)#([\w-]+)\)", text):
+        linked = _section(page or "commands.md", anchor)
+        found |= set(re.findall(r"`(\w+)`", linked)) if page else _named_in(linked)
+    return found
 
 
 def _names(module):
@@ -155,25 +186,38 @@ def _hooks():
         for name, hook in hooks.items():
             yield from _signature(f"group otw.{stage} {name}", hook, hook=True)
     for (stage, name), (_, package) in installed().items():
-        if package == "off-the-wall":
+        if package == "off-the-wall" and stage != "projection":  # Those only serve another.
             yield f"group otw.{stage} has {name}"
 
 
-def _every_command():
-    context = click.Context(otw)
-    return {name: otw.get_command(context, name) for name in otw.list_commands(context)}
+def _every_command(group=otw, name=""):
+    yield name, group
+    if isinstance(group, click.Group):
+        context = click.Context(group)
+        for inner in group.list_commands(context):
+            yield from _every_command(group.get_command(context, inner), f"{name} {inner}".strip())
 
 
 def _commands():
-    for name, command in {"": otw, **_every_command()}.items():
+    for name, command in _every_command():
         path = f"command otw {name}".strip()
         yield f"{path} requires {sum(parameter.required for parameter in command.params)}"
         arguments = [it for it in command.params if isinstance(it, click.Argument)]
         for position, argument in enumerate(arguments, 1):
-            yield f"{path} takes argument {position}{'...' * (argument.nargs < 0)}"
+            yield f"{path} takes argument {position}"
+            if argument.nargs < 0:
+                yield f"{path} takes argument {position}..."
         for option in (it for it in command.params if it not in arguments and not it.hidden):
             for flag in (*option.opts, *option.secondary_opts):
                 yield f"{path} {flag}{'' if option.is_flag else ' VALUE'}"
+
+
+def _chat():
+    """Those that the manual names, as long as the hook still takes them for commands."""
+    rows = re.findall(r"^\| (.*?) \|", _section("commands.md", "in-the-chat"), re.MULTILINE)
+    return (
+        f"chat {typed}" for typed in re.findall(r"`(.*?)`", "".join(rows)) if chat_command(typed)
+    )
 
 
 def _config():
@@ -183,25 +227,24 @@ def _config():
 
 def _variables():
     """Those that the manual names, as long as the source still reads them."""
-    root = Path(__file__).parents[2]
-    source = "".join(path.read_text("utf-8") for path in (root / "otw").rglob("*.py"))
-    named = re.findall(r"`(OTW_[A-Z]+)", (root / "docs" / "settings.md").read_text("utf-8"))
+    source = "".join(path.read_text("utf-8") for path in (CHECKOUT / "otw").rglob("*.py"))
+    named = re.findall(r"`(OTW_[A-Z]+)", _page("settings.md"))
     return (f"variable {name}" for name in named if f'"{name}"' in source)
 
 
 def _json(sandbox):
+    """A field is promised if the command's row in the manual names it and each field around it."""
+    rows = re.findall(r"^\| (`.*?) \| (.*) \|$", _section("commands.md", "json"), re.MULTILINE)
+    named = {name: _named_in(text) for head, text in rows for name in re.findall(r"`(\w+)", head)}
+    assert set(named) == {run.split()[0] for run in RUNS}
     _use_for_a_while(sandbox)
-    for name, command in sorted(_every_command().items(), key=lambda item: _turn_of(item[0])):
-        if name == "export" or any("--json" in it.opts for it in command.params):
-            for arguments in RUNS.get(name, [[]]):
-                path = f"json {name}{' --dry-run' * ('--dry-run' in arguments)} "
-                for document in _documents(sandbox, name, arguments):
-                    kept = {key: document[key] for key in LOG_FIELDS} if name == "log" else document
-                    yield from _shape(path, kept)
-
-
-def _turn_of(name):
-    return list(RUNS).index(name) if name in RUNS else len(RUNS)
+    for run in RUNS:
+        name = run.split()[0]
+        path = f"json {name}{' --dry-run' * ('--dry-run' in run)} "
+        for document in _documents(sandbox, run.split()):
+            for line in _shape(path, document):
+                if set(re.findall(r"\.(\w+)", line)) <= named[name]:
+                    yield line
 
 
 def _use_for_a_while(sandbox):
@@ -213,21 +256,39 @@ def _use_for_a_while(sandbox):
     sandbox.run("work")
     sandbox.hook("plain", b"not json")
     sandbox.turn("install a date package", "npm install dayjs", session="tuesday")
+    (sandbox.project / "CLAUDE.md").write_text("- Never run `kubectl drain`.\n")
+    sandbox.run("adopt", "CLAUDE.md", "--yes")
+    sandbox.call("kubectl drain web", session="tuesday")
+    (sandbox.project / "RULES.md").write_text("- Never run `terraform apply`.\n")
+    (team := sandbox.project / ".otw-team").mkdir()
+    (team / "good.toml").write_text('quote = "never run helm uninstall"\n')
+    (team / "bad.toml").write_text("quote =\n")
+    (sandbox.folder / "synced").mkdir()
 
 
-def _documents(sandbox, name, arguments):
-    done = sandbox.attempt(name, *arguments, "--json", stdin='{"quote": "be kind"}\nnot json')
-    lines = done.stdout.splitlines() if name in {"log", "export"} else [done.stdout]
-    try:
-        return [json.loads(line) for line in lines]
-    except ValueError:
-        raise AssertionError(
-            f"`otw {name}` printed no JSON. Give it arguments in RUNS.\n{done.stderr}"
-        ) from None
+def _documents(sandbox, arguments):
+    if arguments[0] == "ui":
+        return [json.loads(_first_line(sandbox, *arguments, "--json"))]
+    done = sandbox.attempt(*arguments, "--json", stdin='{"quote": "be kind"}\nnot json')
+    assert done.stdout, f"otw {' '.join(arguments)} printed nothing:\n{done.stderr}"
+    lines = done.stdout.splitlines() if arguments[0] in {"log", "export"} else [done.stdout]
+    return [json.loads(line) for line in lines]
+
+
+def _first_line(sandbox, *arguments):
+    """Of a command that runs until it is stopped."""
+    command = [*sandbox.command("otw"), *arguments]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, cwd=sandbox.project, env=sandbox.env
+    ) as process:
+        try:
+            return process.stdout.readline()
+        finally:
+            process.terminate()
 
 
 def _shape(path, value):
-    if path in OPAQUE:
+    if OPAQUE.fullmatch(path):
         yield path
         return
     kind = "number" if type(value) in {int, float} else _spell(type(value))
