@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from support.stores import files_containing
 from support.stories import correct, git, quotes, repository
 
 PNPM = "pnpm here, not npm"
@@ -112,3 +113,39 @@ def test_a_deleted_worktree_that_otw_has_seen_is_still_its_repositorys(sandbox, 
     sandbox.run("add", PNPM, "--cwd", fix)
 
     assert quotes(sandbox, cwd=shop) == [PNPM]
+
+
+@pytest.mark.parametrize("by_id", [True, False])
+def test_forgetting_after_git_init_reaches_the_plain_folders_record(sandbox, by_id):
+    sandbox.run("add", "never mention the pangolin")
+    git(sandbox.project, "init")
+    [copy] = sandbox.json("list")
+
+    sandbox.run("forget", copy["id"] if by_id else "--project", "--yes")
+
+    assert files_containing(sandbox.home, "pangolin") == []
+
+
+def test_a_habit_that_is_forgotten_after_a_rename_is_undone_stays_gone(sandbox, clone):
+    sandbox.run("add", PNPM, cwd=(mine := clone("mine")))
+    for url in (SHOP, STARTER):
+        git(mine, "remote", "set-url", "origin", url)
+        [habit] = sandbox.json("list", cwd=mine)
+
+    sandbox.run("forget", habit["id"], "--yes")
+
+    assert quotes(sandbox, cwd=mine) == []
+
+
+@pytest.mark.parametrize("step", [("init",), ("remote", "set-url", "origin", SHOP)])
+def test_a_pause_follows_the_checkout_until_it_is_lifted(sandbox, clone, step):
+    folder = sandbox.project if step == ("init",) else clone("mine")
+    sandbox.run("pause", "--project", cwd=folder)
+    git(folder, *step)
+
+    sandbox.prompt("about the pangolin", cwd=folder)
+    assert files_containing(sandbox.home, "pangolin") == []
+
+    assert sandbox.run("resume", "--project", cwd=folder) == "otw is running.\n"
+    sandbox.prompt("about the pangolin", cwd=folder)
+    assert files_containing(sandbox.home, "pangolin")

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from fnmatch import fnmatch
 
@@ -11,6 +12,8 @@ from otw.actions.naming import named
 from otw.actions.undo import urgency
 from otw.actions.workspace import Refusal, Workspace
 from otw.learning.queued import Queued, rebuild_turn
+from otw.pipeline import carrying, scoping
+from otw.plugin_host.registry import PluginFault
 from otw.processes import spawn
 from otw.processes.stopping import stop_residents
 from otw.store import erase, reading
@@ -155,13 +158,23 @@ def _surveyed(space: Workspace, target: Target) -> tuple[Survey, list[str], Plan
 def _erasure(space: Workspace, target: Target, echoes: Sequence[str] = ()) -> TextErased:
     store, db = space.store, space.store.db
     if target.habits:
-        return erase.describe(store, erasing.record_ids(db, "habit", target.habits), echoes)
+        ids = _with_originals(space, erasing.record_ids(db, "habit", target.habits))
+        return erase.describe(store, ids, echoes)
     if target.projects:
-        ids = erasing.record_ids(db, "project", target.projects)
+        ids = _with_originals(space, erasing.record_ids(db, "project", target.projects))
         turns = {*erasing.queued_turns(db, target.projects), *echoes}
         return erase.describe(store, ids, turns).replace(projects=target.projects)
     every = erase.describe(store, erasing.all_record_ids(db), erasing.queued_turns(db))
     return every.replace(everything=True)
+
+
+def _with_originals(space: Workspace, ids: Sequence[str]) -> set[str]:
+    found = set(ids)
+    for folder in erasing.folders_of(space.store.db, ids):
+        with suppress(PluginFault):
+            checkout = scoping.checkout_at(space.store, space.plugins, folder)
+            found |= carrying.originals(space.store, checkout, found)
+    return found
 
 
 def _summaries(space: Workspace, habits: set[str]) -> list[Correction]:

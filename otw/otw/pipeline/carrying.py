@@ -4,19 +4,22 @@ A renamed repository and a new one made from a template look alike, so the two p
 joined. Each record is copied once at most, and a copy that the user forgets stays forgotten.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from datetime import UTC, datetime
+from functools import partial
 from typing import NamedTuple
 
+from otw.store import pausing
 from otw.store.log import Store
 from otw.store.projections import places
 from otw.store.projections.habits import fixed_fields
 from otw.store.projections.places import Place
-from otw.store.queries import file_rules, records, transfer
+from otw.store.queries import erasing, file_rules, records, transfer
 from otw.store.queries.live import Reach
 from otw.store.queries.records import Correction
 from otw.store.rows import GLOBAL, Entry, Where, entry, to_ms
 from otw_events.habits import HabitEdited
+from otw_events.places import PlaceResolved
 from otw_events.rules import FilesAdopted, RulePlaced
 
 
@@ -68,6 +71,33 @@ def copies(store: Store, checkout: Checkout, look_at: Callable[[str], Checkout])
     return made
 
 
+def keep_pause(store: Store, checkout: Checkout) -> None:
+    """A paused checkout is still paused when it is first seen as another project."""
+    place = checkout.place
+    if not store.pauses() or not pausing.marked(store.home).keys().isdisjoint(place.ids):
+        return
+    seen_in = places.former_projects(store.db, (*checkout.marks, *checkout.former_marks), ())
+    if seen_in.isdisjoint(place.ids) and not store.pauses().isdisjoint(seen_in):
+        pausing.mark(store.home, place.id, paused=True)
+
+
+def originals(store: Store, checkout: Checkout, ids: Collection[str]) -> set[str]:
+    """What these records were copied from, where that was the folder before its `git init`.
+
+    No other checkout is in that project, so nothing else would ever reach them.
+    """
+    folders = places.former_projects(store.db, checkout.former_marks, ()) - {*checkout.place.ids}
+    return {
+        id_
+        for id_ in erasing.record_ids(store.db, "project", folders)
+        if any(_copy_id(store, id_, project) in ids for project in checkout.place.ids)
+    }
+
+
+def _copy_id(store: Store, id_: str, project: str) -> str:
+    return "c" + store.digest("copy", id_, project)[:8]
+
+
 def _key(store: Store, id_: str) -> str:
     return store.digest("carried", id_)
 
@@ -75,13 +105,13 @@ def _key(store: Store, id_: str) -> str:
 def _copy(
     store: Store, said: Sequence[Correction], ids: set[str], place: Place, now: datetime
 ) -> Iterator[Entry]:
-    def renamed(id_: str) -> str:
-        return "c" + store.digest("copy", id_, place.id)[:8]
-
+    renamed = partial(_copy_id, store, project=place.id)
     whole, where = records.summary(said, now), Where(project=place.id)
     habit = renamed(whole.id)
     twin = transfer.habit_with_words(store.db, place.ids, [record.digest for record in said])
-    if twin not in {None, habit}:
+    if twin not in {None, habit}:  # Noted as copied, or it would come once its twin is forgotten.
+        seen = PlaceResolved(keys=(place.id,))
+        yield from (entry(seen, where, key=_key(store, id_)) for id_ in ids)
         return
     for record in (record for record in said if record.id in ids):
         replaces = record.replaces

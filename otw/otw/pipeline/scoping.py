@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from otw.pipeline import carrying
@@ -41,9 +42,8 @@ def resolve(
         folder=folder,
         marks=checkout.marks,
     )
-    brought = carrying.copies(
-        store, checkout, lambda other: _checkout(store, plugins, describe(plugins, other))
-    )
+    carrying.keep_pause(store, checkout)
+    brought = carrying.copies(store, checkout, partial(checkout_at, store, plugins))
     return checkout.place, [_entry(store, event, where, checkout.place), *brought]
 
 
@@ -57,6 +57,10 @@ def with_keys(store: Store, keys: Sequence[str], where: Where) -> tuple[Place, l
 
 def describe(plugins: Plugins, cwd: str, remote: str = "") -> Project | None:
     return plugins.chosen("scope").call("otw_scope", optional(usable), cwd=Path(cwd), remote=remote)
+
+
+def checkout_at(store: Store, plugins: Plugins, folder: str) -> Checkout:
+    return _checkout(store, plugins, describe(plugins, folder))
 
 
 def place_of(store: Store, project: Project) -> Place:

@@ -26,6 +26,12 @@ SELECT id, habit, said, replaces, seq FROM corrections c CROSS JOIN events e USI
 WHERE source IN ('judge', 'add') AND host = :host AND session = :session
 ORDER BY said DESC, seq DESC LIMIT 1
 """
+_LAST_CANDIDATE = """
+SELECT turn, body FROM candidates c CROSS JOIN events e USING (seq)
+JOIN texts ON texts.seq = c.seq AND field = 'quote'
+WHERE c.host = :host AND session = :session AND NOT routine AND NOT dropped AND said > :after
+AND (SELECT seq FROM events WHERE key = turn) > :announced ORDER BY said DESC LIMIT 1
+"""
 _ANNOUNCED = """
 SELECT coalesce(max(e.seq), 0) FROM events e, json_each(e.data, '$.about') told
 WHERE e.seq > ?1 AND e.type = 'notice.shown' AND told.value = ?1
@@ -58,6 +64,11 @@ def all_record_ids(db: sqlite3.Connection) -> list[str]:
 
 def turns_of(db: sqlite3.Connection, ids: Collection[str]) -> list[str]:
     return _column(db, f"SELECT turn FROM corrections WHERE id {_AMONG} AND turn != ''", ids)
+
+
+def folders_of(db: sqlite3.Connection, ids: Collection[str]) -> list[str]:
+    query = "SELECT DISTINCT body FROM corrections JOIN texts USING (seq) WHERE field = 'cwd'"
+    return _column(db, f"{query} AND id {_AMONG}", ids)
 
 
 def digests_of(db: sqlite3.Connection, ids: Collection[str], turns: Collection[str]) -> set[str]:
@@ -96,6 +107,14 @@ def last_saved(db: sqlite3.Connection, where: Where) -> Saved | None:
 def pending(db: sqlite3.Connection, where: Where, after: int) -> list[Any]:
     """The session's rows of the queue since that time, newest first."""
     return db.execute(_PENDING, where._asdict() | {"after": after}).fetchall()
+
+
+def last_candidate(
+    db: sqlite3.Connection, where: Where, after: int, announced: int
+) -> tuple[str, str] | None:
+    """The turn and the words of the session's last objection since that time and that event."""
+    given = where._asdict() | {"after": after, "announced": announced}
+    return next(iter(db.execute(_LAST_CANDIDATE, given).fetchall()), None)
 
 
 def announced_at(db: sqlite3.Connection, saved: Saved) -> int:
