@@ -10,6 +10,7 @@ from otw.store.log import Store
 from otw.store.rows import Where, entry
 from otw_events.habits import CorrectionWithdrawn, HabitEdited
 from otw_events.host import TurnEnded
+from support.reports import past
 from support.stores import (
     correct,
     files_containing,
@@ -308,3 +309,23 @@ def test_erased_words_are_known_by_digest_and_can_be_said_again(box):
 def test_forgetting_creates_no_store(box):
     assert forget(box, "--all")["habits"] == []
     assert not (box.home / "otw.db").exists()
+
+
+@pytest.mark.parametrize(
+    ("quote", "past_prompt"),
+    [
+        ("never mention the pangolin", "Fine. And NEVER mention the pangolin, ok? Go on."),
+        ("No, use pangolin here, not npm.", "I told you: use pangolin here, not npm"),
+        ("Keep it short. Never mention the pangolin.", "Thanks. Never mention the pangolin."),
+    ],
+)
+def test_history_brings_back_no_wording_of_a_forgotten_habit(sandbox, quote, past_prompt):
+    habit = sandbox.json("add", quote)["id"]
+    sandbox.run("edit", habit, "--quote", "never mention animals")
+    sandbox.run("forget", habit, "--yes")
+    past(sandbox, past_prompt, "No, never use lodash here.")
+
+    sandbox.run("report", "--seed")
+
+    assert quotes(sandbox) == ["No, never use lodash here."]
+    assert files_containing(sandbox.home, "pangolin") == []

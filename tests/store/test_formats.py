@@ -11,6 +11,7 @@ from otw.store.recover import problems
 from otw_events.decode import EVENT_TYPES
 from otw_events.encode import plain
 from support.plugins import install_plugin
+from support.reports import files_holding, past
 from support.stores import held_open, query, quotes
 
 STORES = Path(__file__).parents[1] / "stores"
@@ -129,3 +130,11 @@ def test_not_one_byte_of_a_newer_store_changes(sandbox, home, crashed):
     for command in (["add", "x"], ["forget", "--all", "--yes"], ["rebuild"]):
         assert "newer otw" in sandbox.attempt(*command).stderr
     assert contents() == before
+
+
+def test_what_the_first_release_forgot_is_not_seeded_from_a_longer_prompt(sandbox):
+    shutil.copyfile(STORES / "released-1/otw.db", sandbox.home / "otw.db")
+    past(sandbox, "Thanks. Never mention the pangolin. Go on.", "No, never use lodash here.")
+    sandbox.run("report", "--seed")
+    assert "lodash" in sandbox.run("list")
+    assert files_holding(sandbox.home, "pangolin") == []

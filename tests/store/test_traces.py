@@ -21,6 +21,8 @@ QUOTE = "From now on always use quokkapm here, not npm"
         ("never push to main", "push the main page", False, False),
         ("never mention Will in notes", "Will is out.", True, True),
         ("never mention Will in notes", "I will do that.", False, False),
+        ("Will should never review", "I removed Will.", True, True),
+        ("Will you stop that", "Will do.", False, False),
         ("never name project Q", "Q is gone", True, True),
         ("never mention Bo", "the robot is ok", False, False),
         ("민수는 언급하지 마", "민수를 뺐습니다", True, True),
@@ -59,3 +61,17 @@ def test_a_like_rule_about_something_else_is_no_copy():
 def test_the_opening_of_a_prompt_is_an_excerpt_of_it():
     prompt = "thanks for that, it is much better than it was before, but no"
     assert Traces(["no"], [prompt]).touches(prompt[:50])
+
+
+@pytest.mark.parametrize(
+    ("quote", "text", "is_copy"),
+    [
+        ("never run git stash", "Never run git stash drop.", False),
+        ("never run git push", "never run git push --force", False),
+        ("deploy with wrangler", "No, don't deploy with wrangler.", False),
+        ("deploy with wrangler", "No, deploy with wrangler please.", True),
+        ("never run git stash", "Fix the test. Never run git stash again. Commit it.", True),
+    ],
+)
+def test_a_rule_that_narrows_a_quote_or_turns_it_round_is_no_copy(quote, text, is_copy):
+    assert Traces([quote]).is_copied_in(text) == is_copy

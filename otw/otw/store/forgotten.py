@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from otw.store import reading
 from otw.store.log import Store
 from otw_events.admin import TextErased
-from otw_policies.privacy.traces import Run, opening, runs, tokens
+from otw_policies.privacy.traces import Run, openings, runs, tokens
 
 
 class Erased:
@@ -29,7 +29,7 @@ class Erased:
 
 
 def with_openings(store: Store, erasure: TextErased, quotes: Iterable[str]) -> TextErased:
-    found = set(filter(None, map(opening, quotes)))
+    found = {run for quote in quotes for run in openings(quote)}
     return erasure.replace(
         openings=tuple(sorted(_digest(store, run) for run in found)),
         lengths=tuple(sorted(set(map(len, found)))),

@@ -14,6 +14,8 @@ _NAME = re.compile(
     rf"(?:(?<=[^\W_A-Z][ ,])|(?<=[^\W_], )|(?<=[{CJK}]))"
     r"[\"'`]?([A-Z][a-z]*)(?![A-Za-z\d'])"
 )
+_EVERYDAY_NAME = re.compile(r"\b(?:Will|May|Max|Page)(?='s\b| (?:is|has|must|should|does|can)\b)")
+"""At a sentence's start the capital tells nothing, so the verb must."""
 _KOREAN_NOUN = re.compile(
     r"(..)(?:씨|님)?(?:은|는|이|가|을|를|의|도|만|와|과|랑|에게|한테)|(.[^지고해요게면자다줘라야마할한된는은을를에로])"
 )
@@ -26,7 +28,8 @@ def telling_words(quote: str) -> set[str]:
 
 def names_in(quote: str) -> set[str]:
     """Words with a capital in mid-sentence. "Will" and "Q" tell what "will" and "q" do not."""
-    return {name for name in _NAME.findall(quote) if name != "I" and name.lower() not in TOOLS}
+    found = (*_NAME.findall(quote), *_EVERYDAY_NAME.findall(quote))
+    return {name for name in found if name != "I" and name.lower() not in TOOLS}
 
 
 def _telling(word: str) -> Iterator[str]:

@@ -8,9 +8,13 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 from otw_policies.privacy.everyday import TOOLS
 from otw_policies.privacy.telling import names_in, telling_words
+from otw_policies.text.negation import negates
+from otw_policies.text.sentences import sentences
 from otw_policies.text.words import CJK, is_content, script, words
 
 RUN_WORDS = 4
@@ -29,8 +33,36 @@ _PIECE = re.compile(r"[^\s、。，]+")
 _CUT_WORD = re.compile(rf"(?<!\w)(\w{{{SHORTEST_STUMP},}})\.\.\.")
 _ESCAPE = re.compile(r"\\+(?:u([0-9a-fA-F]{4})|[nrt])")
 _SPACED_WORD = re.compile(rf"[^\W_{CJK}]+")
+_CLAUSE_END = re.compile(r"[.,;:!?](?!\w)|\n")
+_ASIDES = re.compile(
+    r"\A(?:\W*(?:(?:no+|nope|nah|ok|okay|hmm+|ugh|wait|stop|again|actually|remember)\s*[,.:;!–—-]"
+    r"|(?:please|and|also|but|from now on|going forward|i (?:said|told you))\b))+"
+    r"|\b(?:please|thanks|ok|from now on|going forward)\W*\Z",
+    re.IGNORECASE,
+)
+"""What stands before and after a rule, and is no part of it. A bare "no" is: it forbids."""
 
 Run = tuple[str, ...]
+
+
+class _Quote(NamedTuple):
+    text: str
+    runs: int
+    meaning: set[str]
+    """The words that carry it."""
+
+    def is_said_in(self, text: str) -> bool:
+        """A clause that narrows it or turns it round is a rule of its own."""
+        if not self.meaning <= set(tokens(text)):
+            return False
+        clauses = [each for each in _CLAUSE_END.split(text) if self.meaning <= set(tokens(each))]
+        return not clauses or not all(map(self._is_changed_by, clauses))
+
+    def _is_changed_by(self, clause: str) -> bool:
+        said, last = tokens(_ASIDES.sub("", clause)), tokens(self.text)[-1]
+        following = (after for word, after in pairwise(said) if word == last)
+        goes_on = any(is_content(word) and word not in self.meaning for word in following)
+        return goes_on or (negates(clause) and not negates(self.text))
 
 
 class Traces:
@@ -42,12 +74,11 @@ class Traces:
         """These are telling only with their capital, as "Will" is."""
         self._runs: dict[Run, list[int]] = {}
         """By run of words, the quotes that have it."""
-        self._quotes: list[tuple[int, set[str]]] = []
-        """Of each, how many runs it has, and the words that carry its meaning."""
+        self._quotes: list[_Quote] = []
         for quote in map(_normal, set(quotes)):
             self._words |= telling_words(quote)
             self._names |= names_in(quote)
-            self._add_runs(tokens(quote))
+            self._add_runs(quote)
         for prompt in prompts:
             if len(first := tokens(prompt)[:PROMPT_OPENING_WORDS]) >= RUN_WORDS:
                 self._runs.setdefault(first, [])
@@ -81,8 +112,11 @@ class Traces:
 
     def is_copied_in(self, text: str) -> bool:
         """Whether it says all that a quote says. A like rule about something else is no copy."""
-        said = map(tokens, self._readings(text))
-        return any(self._quotes[at][1] <= set(each) for each in said for at in self._mostly(each))
+        return any(
+            self._quotes[at].is_said_in(reading)
+            for reading in self._readings(text)
+            for at in self._mostly(tokens(reading))
+        )
 
     def without(self, text: str) -> str:
         """The text with `…` for each rare word, or nothing if it has an excerpt."""
@@ -92,14 +126,15 @@ class Traces:
             return text
         return _PIECE.sub(lambda piece: "…" if self.is_repeated_in(piece[0]) else piece[0], text)
 
-    def _add_runs(self, said: Run) -> None:
+    def _add_runs(self, quote: str) -> None:
+        said = tokens(quote)
         # A letter of an unspaced script is about half a word.
         unspaced = sum(bool(script(token[0])) for token in said) * 2 > len(said)
         found = set(runs(said, min(len(said), RUN_WORDS * (2 if unspaced else 1))))
         for run in filter(None, found):
             self._runs.setdefault(run, []).append(len(self._quotes))
         meaning = {token for token in said if is_content(token) or not token.isalpha()}
-        self._quotes.append((len(found), set(said) if unspaced else meaning))
+        self._quotes.append(_Quote(quote, len(found), set(said) if unspaced else meaning))
 
     def _readings(self, text: str) -> list[str]:
         """As it stands too, since the backslash in a Windows path starts no escape."""
@@ -126,7 +161,7 @@ class Traces:
     def _mostly(self, said: Run) -> list[int]:
         """The quotes that it has most of."""
         shared = Counter(at for run in set(self._excerpts(said)) for at in self._runs[run])
-        return [at for at, count in shared.items() if count >= MOST_OF * self._quotes[at][0]]
+        return [at for at, count in shared.items() if count >= MOST_OF * self._quotes[at].runs]
 
     def _telling_in(self, text: str) -> Iterator[str]:
         folded = text.casefold()
@@ -157,8 +192,15 @@ def tokens(text: str) -> Run:
     return tuple(token for word in said for token in (word if script(word[0]) else (word,)))
 
 
+def openings(quote: str) -> set[Run]:
+    """Enough of a quote to know it by, also where it was said with other words around it."""
+    telling = [each for each in sentences(quote) if telling_words(each) - TOOLS]
+    parts = {quote, *telling}
+    return {opening(each) for part in parts for each in (part, _ASIDES.sub("", part))} - {()}
+
+
 def opening(quote: str) -> Run:
-    """Enough of a quote to know it by inside a longer text. One such as "not that" has none."""
+    """One such as "not that" has none."""
     first = tokens(quote)[:QUOTE_OPENING_WORDS]
     short = len(first) < RUN_WORDS
     return () if short and (len(first) == 1 or not telling_words(quote)) else first

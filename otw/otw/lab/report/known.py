@@ -16,6 +16,8 @@ from otw_events.habits import CorrectionRecorded
 from otw_events.judging import Turn, Verdict
 from otw_events.reporting import HistoryJudged, Mark, Wording
 from otw_policies.grammar import read_rule
+from otw_policies.privacy.traces import opening
+from otw_policies.text.sentences import sentences
 
 SAME_MOMENT_MS = 5000
 """A fork gives a turn another session, but keeps its time."""
@@ -41,7 +43,12 @@ class Forgotten:
     def has_words(self, words: str) -> bool:
         if not (words and self._erased.digests):
             return False
-        digests = (words_digest(self._store, words), quote_digest(self._store, words))
+        # Of what the first release erased, the store has only the whole quote's digest.
+        quotes = (words, *filter(opening, sentences(words)))
+        digests = [
+            words_digest(self._store, words),
+            *(quote_digest(self._store, q) for q in quotes),
+        ]
         return not self._erased.digests.isdisjoint(digests) or self._erased.is_quoted_in(words)
 
 
