@@ -114,3 +114,13 @@ def test_a_rule_that_came_with_that_notice_is_still_undone_first(box):
     assert "otw undo" in box.fire("prompt.submitted", text="never push to main").notice
     assert "never push to main" in chat(box, "otw undo")
     assert quotes(box) == [QUOTE]
+
+
+def test_an_objection_that_is_no_habit_yet_is_undone_and_not_the_habit_before_it(box):
+    box.configure(stages={"judge": "local"})
+    for words in (QUOTE, "now fix the login", "no, not that file"):
+        correct(box, words)
+        box.run("work")
+    assert "not that file" in chat(box, "otw undo")
+    assert (quotes(box), files_containing(box.home, "not that file")) == ([QUOTE], [])
+    assert QUOTE in chat(box, "otw undo")

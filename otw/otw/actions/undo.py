@@ -53,10 +53,10 @@ def scrub_now(store: Store) -> bool:
 
 
 def _pending(space: Workspace, where: Where, last: Saved | None) -> Turn | None:
-    """The newest reply that waits for a verdict, and could be a correction."""
+    """The newest reply that could be a correction, and is not saved as one."""
     db = space.store.db
-    announced = erasing.announced_at(db, last) if last else 0
-    for row in erasing.pending(db, where, last.said if last else 0):
+    after, announced = (last.said, erasing.announced_at(db, last)) if last else (0, 0)
+    for row in erasing.pending(db, where, after):
         item = Queued(*row)
         if not (rebuilt := rebuild_turn(space.store, item)):
             continue
@@ -66,7 +66,8 @@ def _pending(space: Workspace, where: Where, last: Saved | None) -> Turn | None:
         offered = item.seq < announced
         if soon == "now" or (find_rules(turn.reply, None) if offered else soon != "never"):
             return turn
-    return None
+    candidate = erasing.last_candidate(db, where, after, announced)
+    return candidate and Turn(id=candidate[0], reply=candidate[1])
 
 
 def urgency(space: Workspace, turn: Turn) -> str:
