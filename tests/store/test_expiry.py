@@ -203,3 +203,11 @@ def test_removing_the_last_host_erases_conversations_and_keeps_habits(box):
     box.run("uninstall", "claude")
     assert files_containing(box.home, "pangolin") == []
     assert quotes(box) == ["answer in haiku"]
+
+
+def test_a_correction_that_waits_at_the_uninstall_is_saved_and_sent_to_no_one(box):
+    box.run("install", "claude")
+    correct(box, "No, never use lodash here.")
+    box.run("uninstall")
+    assert quotes(box) == ["No, never use lodash here."]
+    assert not (box.folder / "judge-input").exists()

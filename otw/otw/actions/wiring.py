@@ -4,7 +4,7 @@ import os
 import shutil
 import sys
 import sysconfig
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
 from otw.actions.workspace import Refusal
@@ -14,6 +14,7 @@ from otw.plugin_host.results import many, one, optional
 from otw.processes.stopping import stop_residents, stop_worker
 from otw.store.db import StoreMissing
 from otw.store.expiry import expire_all
+from otw.store.log import Store
 from otw.store.migrate import open_store
 from otw.store.replay import rebuild
 from otw_events.extending import Finding
@@ -84,8 +85,11 @@ def _ask(plugins: Plugins, host: str, hook: str, **arguments: object) -> list[Fi
         ]
 
 
-def wind_down(plugins: Plugins) -> bool:
-    """With no host left, no hook would ever expire conversations. Says whether they were erased."""
+def wind_down(plugins: Plugins, judge_rest: Callable[[Store], object]) -> bool:
+    """With no host left, no hook would ever expire conversations. Says whether they were erased.
+
+    `judge_rest` first saves the corrections among the turns that still wait.
+    """
     stop_residents(plugins.home)  # A host that is still wired starts another.
     if detected_hosts(plugins, "otw_wired"):
         return False
@@ -93,6 +97,7 @@ def wind_down(plugins: Plugins) -> bool:
     with suppress(StoreMissing), open_store(plugins.home) as store:
         if not store.current:
             rebuild(store)
+        judge_rest(store)
         if not expire_all(store):
             raise Refusal(
                 "your conversations are still on disk: another program keeps reading otw.db."

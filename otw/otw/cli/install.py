@@ -1,4 +1,7 @@
 from collections.abc import Iterable
+from contextlib import suppress
+from copy import copy
+from functools import partial
 
 import attrs
 import click
@@ -8,6 +11,12 @@ from otw.actions.workspace import Refusal, load_plugins, tilde
 from otw.cli import options
 from otw.cli.printing import heading, print_findings, print_json
 from otw.cli.welcome import welcome
+from otw.learning.judges import LOCAL
+from otw.pipeline.aside import take_up
+from otw.plugin_host.registry import PluginFault, Plugins
+from otw.store.locks import lock
+from otw.store.log import Store
+from otw.worker.judging import Outcome, judge_queue
 from otw_events.extending import Finding
 
 _hosts = click.argument(
@@ -41,13 +50,24 @@ def uninstall(hosts: tuple[str, ...], as_json: bool) -> None:
     """
     plugins = load_plugins()[0]
     changed = _report(wiring.uninstall(plugins, hosts), as_json)
-    erased = wiring.wind_down(plugins)
+    erased = wiring.wind_down(plugins, partial(_judge_rest, plugins))
     if not as_json:
         done = "" if changed else "otw was not wired into any coding agent. "
         done += "The conversation text that it kept is erased. " if erased else ""
         click.echo(
             f"{done}Your habits stay in {tilde(plugins.home)}; `otw forget --all` erases them."
         )
+
+
+def _judge_rest(plugins: Plugins, store: Store) -> None:
+    """With `local`: whoever removes otw expects it to send nothing more."""
+    if plugins.config.capture:
+        local = Plugins(plugins.home, copy(plugins.config), plugins.limit)
+        local.config.stages = plugins.config.stages | {"judge": LOCAL}
+        with lock(store.home, "worker"), suppress(PluginFault):
+            store.drain()
+            take_up(store, local)
+            judge_queue(store, local, Outcome(seen=0), everything=True, progress=lambda _: None)
 
 
 def _report(results: Iterable[tuple[str, list[Finding]]], as_json: bool) -> list[str]:
