@@ -182,6 +182,13 @@ def test_another_senders_message_is_cut_out_of_what_the_user_typed():
     assert origin(text) == Origin(author="human", words="look at this")
 
 
+@pytest.mark.parametrize("name", ["message", "peer-message"])
+def test_any_tag_that_names_a_sender_holds_somebody_elses_words(name):
+    message = f'<{name} from="bot">{RULE}</{name}>'
+    assert origin(message).author == "machine"
+    assert origin(f"{message}\nwhat does it want?").words == "what does it want?"
+
+
 PIECES = st.sampled_from(
     [*PASTES, "\n", "\n\n", " ", "<", ">", "```", "# ", "---", "<skill>", "</skill>", "docs say:"]
 )

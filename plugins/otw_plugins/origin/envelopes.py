@@ -79,6 +79,8 @@ SENDER_OPENINGS = (
 )
 SENDER_TAG = re.compile(rf"<({'|'.join([CHANNEL, *sorted(SENDERS)])})\s+[\w-]+=")
 """With an attribute it is the host's, however long it is, and whether or not it is closed."""
+NAMES_SENDER = re.compile(r"""\s(?:from|sender)=["'].*[^/]>\Z""")
+"""Whatever such a tag is called, what it holds is somebody else's."""
 ARRIVAL = re.compile(r"(A message|Messages) arrived (from|in) .{1,200}:\s*(\n|<)")
 HOST_SENTENCES = frozenset({
     "Continue from where you left off.", "Implement the plan.", "System: Please continue.",
@@ -177,6 +179,7 @@ def _is_envelope(name: str, tag: str) -> bool:
         or name in ("pasted_content", ANSWERS)
         or tag.startswith(("<context ref=", "<image name="))
         or name.endswith(("-notification", "_notification"))
+        or NAMES_SENDER.search(tag) is not None
     )
 
 
