@@ -1,5 +1,7 @@
 import io
 import json
+import subprocess
+import sys
 from datetime import UTC, datetime
 
 import pytest
@@ -12,6 +14,11 @@ from otw_policies.importing import read_corrections
 from otw_policies.json_stream import json_values
 from otw_policies.rules_file import read_section, with_section
 from support.stories import NPM, days_ago, git, given, quotes, repository
+
+PRINT_PEAK = (
+    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True);"
+    " print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+)
 
 STORE = [
     {"id": "a", "quote": "pnpm here, not npm", "time": days_ago(9), "check": NPM, "firm": True},
@@ -427,3 +434,29 @@ def test_the_worker_reads_what_a_large_import_put_off(sandbox):
     sandbox.run("work")
 
     assert sandbox.call("terraform apply")
+
+
+def test_a_section_in_this_project_is_imported_into_it_and_one_elsewhere_is_not(sandbox, tmp_path):
+    section = with_section("", "abc", [{"quote": "pnpm here, not npm"}])
+    for folder, listed in ((tmp_path, []), (sandbox.project, ["pnpm here, not npm"])):
+        (folder / "AGENTS.md").write_text(section, encoding="utf-8")
+        sandbox.run("import", folder / "AGENTS.md")
+        assert [habit["quote"] for habit in sandbox.json("list")] == listed
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only there is the peak counted in kilobytes.")
+def test_an_imports_memory_does_not_grow_with_the_file(tmp_path):
+    def peak_megabytes(records):
+        with Sandbox(tmp_path / str(records)) as box:
+            with (file := box.folder / "large.jsonl").open("w", encoding="ascii") as lines:
+                for number in range(records):
+                    record = {"quote": f"keep rule {number}", "request": "word " * 200_000}
+                    print(json.dumps(record), file=lines)
+            command = [*box.command("otw"), "import", file, "--cwd", box.project]
+            measured = [sys.executable, "-c", PRINT_PEAK, *command]
+            said = subprocess.check_output(measured, env=box.env, text=True)
+            file.unlink()
+        assert f"Imported {records} corrections" in said
+        return int(said.split()[-1]) / 1000
+
+    assert peak_megabytes(100) - peak_megabytes(10) < 20

@@ -10,7 +10,7 @@ from otw.store.projections.places import Place
 from otw.store.queries import records, transfer
 from otw.store.queries.eligible import Eligible
 from otw.store.rows import GLOBAL, from_ms
-from otw_policies.rules_file import MAX_FILE_BYTES, read_section, with_section
+from otw_policies.rules_file import MAX_FILE_BYTES, has_section, read_section, with_section
 
 
 def update_rules_file(space: Workspace, place: Place, file: str) -> int:
@@ -37,6 +37,17 @@ def update_rules_file(space: Workspace, place: Place, file: str) -> int:
     if after != before:
         write_whole(path, [after], private=False)
     return len(list(read_section(text)))
+
+
+def own_folder(space: Workspace, file: str) -> str | None:
+    """That of a file with a section, if it lies in the current project. Its lines name none."""
+    path = Path(file).absolute()
+    if not path.is_file() or path.stat().st_size > MAX_FILE_BYTES:
+        return None
+    data = path.read_bytes()
+    is_rules = has_section(data.decode(detect_encoding(data), "replace"))
+    folder = str(path.parent)
+    return folder if is_rules and space.place(folder).id == space.place(".").id else None
 
 
 def _shown(space: Workspace, place: Place) -> list[dict[str, object]]:

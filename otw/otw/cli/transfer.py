@@ -11,7 +11,7 @@ from otw.actions.exporting import exported, is_export
 from otw.actions.importing import import_corrections
 from otw.actions.importing.outcome import Outcome, Stray
 from otw.actions.output import require_own, write_whole
-from otw.actions.rules_section import update_rules_file
+from otw.actions.rules_section import own_folder, update_rules_file
 from otw.actions.wording import counted
 from otw.actions.workspace import Refusal, open_workspace
 from otw.cli import options
@@ -71,8 +71,10 @@ def import_(
     """
     if origin and not cwd:
         raise click.UsageError("--from needs --cwd DIR, to say where that project is now.")
+    name = str(getattr(file, "name", ""))
     with open_workspace(create=True) as space:
         space.require_valid_config()
+        cwd = cwd or own_folder(space, name)
         with progress("Importing") as show:
             choose = partial(_choose, origin, may_ask=sys.stdin.isatty() and not as_json)
             outcome = import_corrections(
@@ -89,7 +91,7 @@ def import_(
         print_json({name: getattr(outcome, name) for name in names} | {"errors": errors})
     else:
         _print_outcome(outcome)
-    _conclude(outcome, str(getattr(file, "name", "")))
+    _conclude(outcome, name)
 
 
 def _choose(origin: str | None, strays: Sequence[Stray], *, may_ask: bool) -> Stray | None:
