@@ -85,6 +85,7 @@ class Verdict(Value):
     """Short phrases for future requests and actions where it applies. Searched, never shown."""
     repeats: str | None = None
     replaces: str | None = None
+    """A habit, or an earlier turn of this call."""
     check: Check | None = None
     held: bool = False
     """It would switch off a safeguard, or may not be theirs. The user must accept it first."""
@@ -106,6 +107,10 @@ class Verdict(Value):
     """It says that it holds in every project."""
     lifts: str | None = None
     """The habit that the reply ends, with nothing in its place."""
+    compared: bool = attrs.field(default=False, eq=False)
+    """The judge has weighed it against the habits and earlier turns, so otw guesses less."""
+    clearer: bool | None = None
+    """It says the wish better than the words that it repeats. `None` leaves that to otw."""
 
 
 @attrs.frozen(kw_only=True)

@@ -31,6 +31,8 @@ class Mark(Value):
     ask: bool = False
     until: datetime | None = None
     everywhere: bool = False
+    compared: bool = False
+    clearer: bool | None = None
 
 
 @attrs.frozen(kw_only=True)

@@ -192,7 +192,7 @@ def test_escapes_that_the_model_copied_are_undone_unless_the_user_typed_them():
 def test_the_schema_requires_and_the_instructions_explain_every_field():
     entry = json.loads(SCHEMA)["properties"]["turns"]["items"]
     form = entry["properties"]["verdicts"]["items"]
-    assert set(form["required"]) == attrs.fields_dict(Verdict).keys() - {"candidate"}
+    assert set(form["required"]) == attrs.fields_dict(Verdict).keys() - {"candidate", "compared"}
     assert form["properties"]["check"]["anyOf"][1]["required"] == list(attrs.fields_dict(Check))
     assert set(re.findall(r"^(\w+):", INSTRUCTIONS, re.MULTILINE)) >= set(form["required"])
     for kind in form["properties"]["kind"]["enum"]:

@@ -155,3 +155,48 @@ def test_a_provider_is_sent_no_message_that_it_has_not_seen(sandbox, model):
     assert ("numbat" in second, "quokka" in second, "wombat" in second) == (True, False, False)
     assert "Never run git stash." in quotes(sandbox)
     assert any(event.get("provisional") for event in logged(sandbox, "turn.judged"))
+
+
+def say_all(sandbox, *replies):
+    """One call judges them all."""
+    sandbox.turn("add a cart", "ls")
+    for reply in replies:
+        sandbox.turn(reply, "ls")
+    sandbox.run("work")
+
+
+def test_like_words_neither_join_nor_overturn_what_a_model_kept_apart(sandbox, model):
+    model.does('judge(lambda r: [{"quote": r}] * ("test" in r))')
+    replies = ("don't leave the tests to the end", "make sure it is tested", "add some tests")
+    say_all(sandbox, *replies)
+    assert sorted(quotes(sandbox)) == sorted(replies)
+
+
+def test_a_rule_overturns_an_earlier_turn_of_the_same_call(sandbox, model):
+    model.does('judge(lambda r: [{"quote": r, "replaces": "t2" * ("US" in r)}] * ("sp" in r))')
+    say_all(sandbox, "spell it the British way", "US spelling from here on")
+    assert quotes(sandbox) == ["US spelling from here on"]
+
+
+def test_the_model_picks_the_words_that_a_habit_shows(sandbox, model):
+    model.does(
+        'judge(lambda r: [{"quote": r, "repeats": "h1", "clearer": "always" in r}] * ("euse" in r))'
+    )
+    shown = []
+    for words in ("reuse our helpers", "reuse parse_date in cart.py", "always reuse existing code"):
+        correct(sandbox, words, session=words)
+        shown += quotes(sandbox)
+    assert shown == ["reuse our helpers", "reuse our helpers", "always reuse existing code"]
+
+
+def test_a_remark_beside_a_rule_leads_no_later_one_to_that_rule(sandbox, model):
+    model.does(
+        'judge(lambda r: [{"quote": "file bugs in Orbit"}] * ("Orbit" in r)'
+        ' + [{"quote": "keep it out of this branch", "lasting": False}] * ("Orbit" in r)'
+        ' + [{"quote": r, "again": earlier}] * ("separate" in r))'
+    )
+    correct(sandbox, "keep it out of this branch, and file bugs in Orbit")
+    correct(sandbox, "side fixes get a separate branch", session="next")
+
+    assert model.requests[-1]["earlier"]["e1"]["said"] == "keep it out of this branch"
+    assert sorted(quotes(sandbox)) == ["file bugs in Orbit", "side fixes get a separate branch"]

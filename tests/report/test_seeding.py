@@ -160,3 +160,15 @@ def test_two_reports_at_once_pay_and_seed_once(sandbox):
         list(pool.map(lambda _: sandbox.run("report", "--seed"), range(2)))
     assert len(judge.calls) == 1
     assert habits(sandbox) == {"pnpm here, not npm": 1}
+
+
+def test_a_seeded_check_is_weakened_when_later_history_shows_it_to_be_noisy(sandbox):
+    past(sandbox, "No, never run make docs.", days_ago=9, ran="make docs")
+    sandbox.run("report", "--seed")
+    assert sandbox.call("make docs", session="before")
+
+    past(sandbox, *(f"add page {number}" for number in range(6)), ran="make docs")
+    sandbox.run("report", "--seed")
+
+    assert not sandbox.call("make docs", session="after")
+    assert len(sandbox.json("review")["stricter"]) == 1

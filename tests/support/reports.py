@@ -4,7 +4,7 @@ import json
 import uuid
 from datetime import UTC, datetime, timedelta
 
-from support.history import assistant, user, write
+from support.history import assistant, claude_line, user, write
 from support.plugins import install_plugin
 
 JUDGE = """
@@ -54,7 +54,7 @@ class PaidJudge:
         return [[reply for reply, _ in json.loads(line)] for line in self.seen.splitlines()]
 
 
-def past(sandbox, *prompts, days_ago=1, cwd=None, session=None, opening="chore of the day"):
+def past(sandbox, *prompts, days_ago=1, cwd=None, session=None, opening="chore of the day", ran=""):
     """Write a Claude Code session to its usual place. The agent answers each prompt."""
     session = session or str(uuid.uuid4())
     start = datetime.now(UTC) - timedelta(days=days_ago)
@@ -63,7 +63,9 @@ def past(sandbox, *prompts, days_ago=1, cwd=None, session=None, opening="chore o
         time = (start + timedelta(seconds=number)).isoformat()
         where = {"sessionId": session, "timestamp": time}
         where["cwd"] = str(sandbox.project if cwd is None else cwd)
-        records += [user(prompt, **where), assistant("Done.", **where)]
+        call = {"type": "tool_use", "id": f"t{number}", "name": "Bash", "input": {"command": ran}}
+        calls = [claude_line("assistant", [call], **where)] if ran else []
+        records += [user(prompt, **where), *calls, assistant("Done.", **where)]
     return write(sandbox.folder / "user/.claude/projects/shop" / f"{session}.jsonl", *records)
 
 

@@ -18,7 +18,7 @@ from otw_events.habits import Basis, CorrectionRecorded, CorrectionWithdrawn, Ha
 from otw_events.judging import Candidate, CandidateKept, Turn, Verdict
 from otw_policies.grammar import weakens_safeguard
 from otw_policies.habits.earning import Earned, Past, earn
-from otw_policies.habits.evidence import Standing, as_candidate, clarity, standing
+from otw_policies.habits.evidence import Standing, as_candidate, is_clearest, standing
 from otw_policies.habits.suggestions import lapsed
 
 
@@ -64,13 +64,14 @@ def learn(
         _end_doubt(recorder, verdict.repeats, turn.session)
     verdict = verdict.replace(held=verdict.held or stands == "suggestion")
     basis = _basis(store, verdict, stands, earlier)
-    own = clarity(verdict.quote, routine=verdict.routine)
-    clearest = all(clarity(each.quote, routine=each.routine) <= own for each in earlier)
+    clearest = is_clearest(verdict, earlier)
     recorded = recorder.write(
         turn, verdict, lesson.where, lesson.place, lesson.said, basis, to_show=clearest
     )
     if recorded.habit and not recorded.superseded:
-        _add_evidence(recorder, recorded, earlier, lesson.place)
+        # The earlier words are shown only if these are not, nor those of a habit that they join.
+        to_show = not (recorded.alone or (verdict.repeats and verdict.clearer is not None))
+        _add_evidence(recorder, recorded, earlier, lesson.place, to_show=to_show)
         if earned.offer and "check" not in fixed_fields(store.db, recorded.habit):
             where = Where(project=evidence.project_of(store.db, recorded.habit))
             store.append(entry(earned.offer.replace(habit=recorded.habit), where))
@@ -127,7 +128,12 @@ def _end_doubt(recorder: Recorder, habit: str, session: str) -> None:
 
 
 def _add_evidence(
-    recorder: Recorder, habit: CorrectionRecorded, earlier: Sequence[Candidate], place: Place
+    recorder: Recorder,
+    habit: CorrectionRecorded,
+    earlier: Sequence[Candidate],
+    place: Place,
+    *,
+    to_show: bool,
 ) -> None:
     store = recorder.store
     joined = evidence.habits_of_turns(store.db, [each.id for each in earlier], reach_of(place))
@@ -146,4 +152,4 @@ def _add_evidence(
             until=habit.until,
         )
         turn = Turn(id=each.id, reply=each.quote, request=each.request)
-        recorder.write(turn, verdict, where, place, each.time, "evidence")
+        recorder.write(turn, verdict, where, place, each.time, "evidence", to_show=to_show)

@@ -108,9 +108,7 @@ def kept_past(
 
 def recheck(store: Store) -> None:
     """Weaken the learned checks that have turned out noisy, in projects that have new turns."""
-    by_project = defaultdict(list)
-    for project, habit in kept_turns.learned_checks(store.db):
-        by_project[places.with_keys(store.db, [project]).id].append(habit)
+    by_project = learned_checks(store)
     counts = kept_turns.turn_counts(store.db) if by_project else {}
     for project, habits in by_project.items():
         keys = places.with_keys(store.db, [project]).ids
@@ -119,10 +117,21 @@ def recheck(store: Store) -> None:
         milestone = count - count % step
         key = store.digest(ChecksReplayed.type, project, milestone)
         if milestone and not store.has(key):
-            past = kept_past(store, keys, "")
-            for habit in habits:
-                store.append(*_weakening(store, habit, past))
+            weaken(store, habits, kept_past(store, keys, ""))
             store.append(entry(ChecksReplayed(), Where(project=project), key=key))
+
+
+def learned_checks(store: Store) -> dict[str, list[str]]:
+    """By project, the habits whose checks a replay may weaken."""
+    by_project: dict[str, list[str]] = {}
+    for project, habit in kept_turns.learned_checks(store.db):
+        by_project.setdefault(places.with_keys(store.db, [project]).id, []).append(habit)
+    return by_project
+
+
+def weaken(store: Store, habits: Iterable[str], past: Past) -> None:
+    for habit in habits:
+        store.append(*_weakening(store, habit, past))
 
 
 def _weakening(store: Store, id_: str, past: Past) -> Iterator[Entry]:

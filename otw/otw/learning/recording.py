@@ -14,8 +14,8 @@ from otw.store.rows import GLOBAL, Entry, Where, entry, to_ms
 from otw_events.habits import Basis, CorrectionRecorded, CorrectionWithdrawn, Source
 from otw_events.judging import Turn, Verdict
 from otw_events.values import Habit
-from otw_policies.grammar import relate, stands_alone
-from otw_policies.habits.evidence import REQUEST_CHARS, clarity
+from otw_policies.grammar import stands_alone
+from otw_policies.habits.evidence import REQUEST_CHARS, by_words, clarity, is_clearest
 from otw_policies.judging.turns import describe_call
 from otw_policies.recall.quoting import shorten
 
@@ -50,10 +50,11 @@ class Recorder:
         if not (verdict.lasting and place.id):
             return verdict.replace(repeats=None, replaces=None, lifts=None)
         db, habits = self.store.db, Eligible(self.store.db, reach_of(place))
-        named = (verdict.repeats, verdict.replaces, verdict.lifts)
+        of_turn = evidence.habits_of_turns(db, [verdict.replaces or ""], habits.reach)
+        named = (verdict.repeats, next(iter(of_turn.values()), verdict.replaces), verdict.lifts)
         repeats, replaces, lifts = (habit if habit in habits else None for habit in named)
         if not (repeats or replaces or lifts):
-            relation = relate(verdict.quote, self._unseen(habits))
+            relation = by_words(verdict, self._unseen(habits))
             repeats, replaces = relation.repeats, relation.replaces
             joined = evidence.habits_of_turns(db, verdict.again, habits.reach)
             repeats = repeats or next(iter(joined.values()), None)
@@ -91,15 +92,17 @@ class Recorder:
         # A repeat that is not eligible is of a held habit, which only the user may accept.
         unaccepted = repeats not in habits and self._source != "add" if repeats else self.approve
         held = verdict.lasting and (verdict.held or unaccepted)
-        alone = to_show and self._is_to_show(verdict, habits.get(repeats or ""))
+        known = habits.get(repeats or "")
+        alone = to_show and self._is_to_show(verdict, known)
         action = describe_call(turn.calls[-1]) if turn.calls and turn.via == "feedback" else ""
+        about = verdict.about or (known and known.about) or shorten(action, ABOUT_CHARS)
         event = CorrectionRecorded(
             id=id_,
             habit=(repeats or id_) if verdict.lasting else "",
             said=said,
             quote=verdict.quote,
             request=shorten(turn.request, REQUEST_CHARS),
-            about="" if alone else verdict.about or shorten(action, ABOUT_CHARS),
+            about="" if alone else about,
             cwd=place.root,
             cues=verdict.cues,
             check=verdict.check,
@@ -131,13 +134,11 @@ class Recorder:
 
     def _is_to_show(self, verdict: Verdict, habit: Habit | None) -> bool:
         """A habit shows its newest quote that is `alone`, so a less clear repeat is not."""
-        new = clarity(verdict.quote, routine=verdict.routine)
-        if verdict.about or not new[0]:
+        if verdict.about or not clarity(verdict.quote, routine=verdict.routine)[0]:
             return False
         if habit is None or habit.about or self._source == "add":
             return True
-        shown = clarity(habit.quote, routine=habit.routine)
-        return new > shown if verdict.routine else new >= shown
+        return is_clearest(verdict, [habit])
 
     def _unseen(self, habits: Eligible) -> Sequence[Habit]:
         """What the batch's earlier turns became."""

@@ -178,7 +178,7 @@ def _record(
     made = 0
     for verdict, offer in (each for each in verdicts if each.verdict.quote in turn.reply):
         earlier = evidence.candidates_of(store.db, verdict.again)
-        sources = (turn.request, *(each.quote for each in earlier))
+        sources = (turn.reply, turn.request, *(each.quote for each in earlier))
         about = verdict.about if any(verdict.about in source for source in sources) else ""
         earned = Earned(verdict.replace(about=about), offer)
         made += bool(learn(recorder, lesson, earned, earlier, keep_days))

@@ -5,7 +5,8 @@ from datetime import UTC, datetime
 from typing import Literal
 
 from otw_events.judging import Candidate, Turn, Verdict
-from otw_policies.grammar import stands_alone
+from otw_events.values import Habit
+from otw_policies.grammar import Relation, read_rule, relate, stands_alone
 from otw_policies.judging.turns import last_steps
 from otw_policies.recall.quoting import shorten
 from otw_policies.text.words import terms
@@ -32,6 +33,16 @@ def standing(verdict: Verdict, turn: Turn, evidence: Sequence[Candidate]) -> Sta
     return "suggestion" if verdict.doubtful and sessions < SESSIONS_THAT_END_DOUBT else "habit"
 
 
+def by_words(verdict: Verdict, habits: Sequence[Habit]) -> Relation:
+    """What a verdict's wording alone says of habits that its judge may not have known."""
+    # Against a judge that has looked, the grammar is trusted only with a rule that it fully reads.
+    if verdict.compared and not read_rule(verdict.quote, None).check:
+        return Relation()
+    found = relate(verdict.quote, habits)
+    # What is no habit yet overturns none.
+    return Relation(found.repeats) if verdict.routine or verdict.candidate else found
+
+
 def as_candidate(verdict: Verdict, turn: Turn, host: str = "", provider: str = "") -> Candidate:
     return Candidate(
         id=turn.id,
@@ -45,6 +56,15 @@ def as_candidate(verdict: Verdict, turn: Turn, host: str = "", provider: str = "
         before=last_steps(turn.calls),
         after=turn.after,
     )
+
+
+def is_clearest(verdict: Verdict, others: Sequence[Habit | Candidate]) -> bool:
+    """Of equals, a rule shows its latest words and a routine keeps its first."""
+    if verdict.clearer is not None:
+        return verdict.clearer or not others
+    own = clarity(verdict.quote, routine=verdict.routine)
+    theirs = (clarity(each.quote, routine=each.routine) for each in others)
+    return all(own > each if verdict.routine else own >= each for each in theirs)
 
 
 def clarity(quote: str, *, routine: bool) -> tuple[int, ...]:

@@ -75,10 +75,10 @@ def settle(turn: Turn, verdicts: Sequence[Verdict], before: Sequence[Turn] = ())
 def _lasting(verdict: Verdict, turn: Turn, before: Sequence[Turn]) -> Verdict:
     known = {habit.id for habit in turn.habits}
     said = {each.id: each.quote for each in turn.earlier} | {each.id: each.reply for each in before}
-    replaces = verdict.replaces if verdict.replaces in known else None
+    replaces = verdict.replaces if verdict.replaces in {*known, *(t.id for t in before)} else None
     lifts = verdict.lifts if verdict.lifts in known and not replaces else None
     repeats = verdict.repeats if verdict.repeats in known - {replaces, lifts} else None
-    sources = [turn.request, *reversed(said.values())] if verdict.about.strip() else []
+    sources = [turn.reply, turn.request, *reversed(said.values())] if verdict.about.strip() else []
     about = next(filter(None, (verbatim(verdict.about, source) for source in sources)), "")
     ends = verdict.until and verdict.until.tzinfo and (not turn.time or verdict.until > turn.time)
     verdict = verdict.replace(
@@ -89,7 +89,7 @@ def _lasting(verdict: Verdict, turn: Turn, before: Sequence[Turn]) -> Verdict:
         replaces=replaces,
         lifts=lifts,
         again=tuple(id_ for id_ in dict.fromkeys(verdict.again) if id_ in said),
-        about=about if len(about) <= ABOUT_CHARS else "",
+        about=about if len(about) <= ABOUT_CHARS and about not in verdict.quote else "",
         paths=_named_paths(verdict.paths, turn.reply),
         near=_tidy_near(verdict.near),
         until=verdict.until if ends else None,

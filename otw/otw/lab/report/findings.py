@@ -14,8 +14,8 @@ from otw.learning.remembering import ALL_HABITS_UP_TO, NEAREST_HABITS
 from otw.store.queries.evidence import MAX_CANDIDATES
 from otw_events.judging import Candidate, Verdict
 from otw_events.values import Habit
-from otw_policies.grammar import relate, stands_alone
-from otw_policies.habits.evidence import Standing, as_candidate, clarity, standing
+from otw_policies.grammar import stands_alone
+from otw_policies.habits.evidence import Standing, as_candidate, by_words, clarity, standing
 from otw_policies.habits.gist import gist
 from otw_policies.judging.looking_back import Memory
 from otw_policies.text.words import terms
@@ -121,6 +121,7 @@ class Findings:
         if stands != "habit" and turn not in self.candidates:
             made = as_candidate(verdict, prompt.turn, prompt.host, prompt.provider)
             self.candidates[turn] = made.replace(id=turn, dropped=turn in self._dropped)
+            self._by_turn[turn] = finding
         if finding.lasts:
             for each in here:
                 each.stands = stands
@@ -132,9 +133,11 @@ class Findings:
         self, verdict: Verdict, earlier: Sequence[Finding]
     ) -> tuple[str | None, str | None]:
         repeats, replaces = verdict.repeats, verdict.replaces or verdict.lifts
+        if replaces in self._by_turn:
+            replaces = self._by_turn[replaces].habit
         repeats = repeats or next((each.habit for each in earlier if each.lasts), None)
         if not (repeats or replaces):
-            relation = relate(verdict.quote, self._alike(verdict.quote))
+            relation = by_words(verdict, self._alike(verdict.quote))
             repeats, replaces = relation.repeats, relation.replaces
         if not repeats and stands_alone(verdict.quote):
             repeats = self._by_gist.get(gist(verdict.quote))
@@ -164,7 +167,10 @@ def clearest(findings: Sequence[Finding]) -> Finding:
     """Of equals, the last."""
     return max(
         reversed(findings),
-        key=lambda each: clarity(each.verdict.quote, routine=each.verdict.routine),
+        key=lambda each: (
+            {True: 2, None: 1, False: 0}[each.verdict.clearer],
+            clarity(each.verdict.quote, routine=each.verdict.routine),
+        ),
     )
 
 

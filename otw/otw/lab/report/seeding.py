@@ -12,7 +12,7 @@ from otw.lab.report.known import Forgotten
 from otw.lab.report.planning import Plan
 from otw.lab.report.scanning import Prompt
 from otw.learning.lessons import Lesson, learn, let_lapse, proven
-from otw.learning.rechecking import MAX_TURNS, kept_past
+from otw.learning.rechecking import MAX_TURNS, kept_past, learned_checks, weaken
 from otw.learning.recording import Recorder
 from otw.learning.remembering import nearest_habits
 from otw.store.projections.places import Place
@@ -21,8 +21,8 @@ from otw.store.queries.eligible import Eligible
 from otw.store.rows import Where
 from otw_events.judging import Candidate, Verdict
 from otw_events.values import Habit
-from otw_policies.grammar import relate
 from otw_policies.habits.earning import Earned, Past
+from otw_policies.habits.evidence import by_words
 
 TURNS_PER_TRANSACTION = 50
 """Few enough that no hook waits long for the store."""
@@ -62,6 +62,7 @@ def seed(
     for start in range(0, len(turns), TURNS_PER_TRANSACTION):
         progress(start, len(turns))
         seeder.store_turns(turns[start : start + TURNS_PER_TRANSACTION])
+    seeder.recheck()
     let_lapse(space.store, space.config.keep_days)
     space.catch_up()
     return seeder.count()
@@ -96,6 +97,14 @@ class _Seeder:
                     for finding in found:
                         if not forgotten.has_words(finding.verdict.quote):
                             self._record(finding, earned[finding], nearest[finding], forgotten)
+
+    def recheck(self) -> None:
+        """The history has grown since the checks that an earlier run learned from it."""
+        store = self._space.store
+        learned = learned_checks(store)
+        for project, prompt in {self._projects.of(p).id: p for p in self._prompts}.items():
+            if project in learned:
+                weaken(store, learned[project], self._past(prompt))
 
     def count(self) -> Seeded:
         """Only at the end, since later turns confirm or crowd out a suggestion."""
@@ -167,7 +176,7 @@ class _Seeder:
         repeats, replaces = (self._stored.get((place.id, habit), habit) for habit in ours)
         if verdict.lifts:
             return verdict.replace(repeats=None, replaces=None, lifts=replaces)
-        guessed = relate(verdict.quote, [habit for habit in nearest if habit.id in live])
+        guessed = by_words(verdict, [habit for habit in nearest if habit.id in live])
         return verdict.replace(
             repeats=repeats if repeats in live else guessed.repeats,
             replaces=replaces if replaces in live else guessed.replaces,

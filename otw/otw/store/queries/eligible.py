@@ -52,7 +52,7 @@ def _summed_up(habit: str, wordings: Sequence[_Wording]) -> Habit:
         quote=shown.quote or "",
         time=from_ms(max(each.said for each in wordings)),
         request=shown.request or "",
-        about=shown.about or ("" if shown.alone else shown.request or ""),
+        about=shown.about or ("" if shown.alone or shown.routine else shown.request or ""),
         cues=tuple(dict.fromkeys(cues)),
         kind=shown.kind,
         count=len(wordings),

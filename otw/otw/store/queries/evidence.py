@@ -15,8 +15,12 @@ MAX_CANDIDATES = 400
 
 _AMONG = "IN (SELECT value FROM json_each(?))"
 _HAS_WORDS = "EXISTS (SELECT 1 FROM texts WHERE seq = candidates.seq AND field = 'quote')"
-_IS_HABIT = f"EXISTS (SELECT 1 FROM corrections WHERE turn = candidates.turn AND {USABLE})"
 _UNSURE = "basis IN ('doubt', 'evidence')"
+# A turn may hold a candidate and, beside it, a rule about something else.
+_IS_HABIT = f"""
+EXISTS (SELECT 1 FROM corrections WHERE turn = candidates.turn AND {USABLE} AND {_UNSURE})
+"""
+_STANDS_FOR_ITS_TURN = f"({_UNSURE} OR c.turn NOT IN (SELECT turn FROM candidates))"
 _EDITED_BY_HAND = """
 SELECT json_extract(data, '$.habit') FROM events
 WHERE type = 'habit.edited' AND json_extract(data, '$.judge') IS NULL
@@ -79,7 +83,7 @@ def habits_of_turns(db: sqlite3.Connection, turns: Collection[str], reach: Reach
     found = db.execute(
         "SELECT turn, habit FROM corrections c CROSS JOIN habits h ON h.id = habit"
         " WHERE turn IN (SELECT value FROM json_each(:turns)) AND turn != '' AND lasting"
-        f" AND NOT {reach.replaced} ORDER BY c.said DESC, c.seq DESC",
+        f" AND {_STANDS_FOR_ITS_TURN} AND NOT {reach.replaced} ORDER BY c.said DESC, c.seq DESC",
         reach.parameters | {"turns": json.dumps(list(turns))},
     )
     return dict(found.fetchall())
