@@ -81,6 +81,9 @@ COMMANDS = [
 WRITES = [
     ("yq -i '.port = 1' config.yml", "yq .port config.yml"),
     ("truncate -s 0 config.yml", "truncate -r config.yml other"),
+    ("dasel put -f config.yml -v 1 port", "dasel -f config.yml port"),
+    ("install -m 644 new config.yml", "install config.yml other"),
+    ("vim -c wq config.yml", "vim other"),
     ("gawk -i inplace '{print}' config.yml", "awk '{print}' config.yml"),
     ("ruby -pi -e 'x' config.yml", "ruby -e 'x' config.yml"),
     ("sed -ni.bak p config.yml", "sed -n p config.yml"),

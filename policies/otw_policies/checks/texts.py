@@ -29,6 +29,7 @@ _SUPPOSING = re.compile(
     r"n't\b|\b(?:if|once|when|whether|until|unless|sure|ensure|verify|confirm|check)\b"
 )
 _CLAUSE_CHARS = 80
+_SHORTEST_STEM = 3
 _FOLDING = str.maketrans({"’": "'", "‘": "'", "\u00a0": " ", "*": None})
 
 
@@ -72,8 +73,11 @@ class Answer:
         text, wanted = self._folded, _fold(entry)
         if wanted.startswith("^"):
             return text.startswith(wanted[1:]) and not _runs_on(text, len(wanted) - 1)
+        # "As an AI" is not the start of "as an aid".
+        is_stem = len(wanted.rpartition(" ")[2]) >= _SHORTEST_STEM
         return any(
             not _joined(text[at - 1 : at], wanted[0], "_")
+            and (is_stem or not _runs_on(text, at + len(wanted)))
             and not (as_claim and _is_hedged(text[max(0, at - _CLAUSE_CHARS) : at]))
             for at in _places(wanted, text)
         )

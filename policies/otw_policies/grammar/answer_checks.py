@@ -10,12 +10,14 @@ from otw_policies.grammar.rules import Rule, facet, strays
 from otw_policies.grammar.step_checks import awaited
 from otw_policies.grammar.text_checks import FILE_WORDS
 from otw_policies.text.gloss import glossed
+from otw_policies.text.lexicon import listed
 
 MAX_PHRASE_WORDS = 5
 
 _SPEAKING = frozenset({"say", "begin", "end"})
 _VERBATIM = ("say", "call", "telling")
 _NOT_A_PHRASE = frozenset("anything how it something that things what whether why you".split())
+_CLICHES = listed("cliches", "en")
 _EVIDENCE = (":test:", ":build:", "curl")
 
 
@@ -37,6 +39,7 @@ def banned_wording(rule: Rule) -> Check | None:
     worded = [each for each in things if _is_wording(each, is_spoken=is_spoken or is_edge)]
     for part in rule.parts:
         is_known = any(each in places or each in worded for each in part.things)
+        is_known |= part.word == "about" and "say" in rule.verbs and bool(worded)
         if not (is_known or part.whole().roles & _SPEAKING or part.word.startswith("at the end")):
             return None
     in_files = any(
@@ -65,12 +68,16 @@ def unproven_claim(rule: Rule) -> Check | None:
         return None
     quotes = [each for each in rule.main.things if each.marked and each.sense.says]
     quoted = [each for quote in quotes for each in items(glossed(quote.text))]
-    subjects = [each for each in (*rule.main.things, *quoted) if each.sense.claims]
+    asked = [each for part in conditions for each in part.whole().things]
+    meant = asked if rule.main.says("they") else []
+    subjects = [each for each in (*rule.main.things, *quoted, *meant) if each.sense.claims]
     words = tuple(each.text.lower() for each in rule.main.items if each.role == "claim")
     contains = facet(quotes, "says") or facet(subjects, "claims") or words
-    if not ("say" in rule.verbs or subjects):
+    is_claimed = "claim" in {each.role for each in quoted} or any(
+        each.text.lower().startswith("should") for each in quoted
+    )
+    if not ("say" in rule.verbs or subjects or is_claimed):
         return None
-    asked = [each for part in conditions for each in part.whole().things]
     spelled = [each for each in asked if each.sense.shape in ("command", "program")]
     evidence = spelled or subjects or asked
     unless = tuple(step for each in evidence for step in awaited(each)) or _EVIDENCE
@@ -86,8 +93,11 @@ def _is_about_wording(rule: Rule) -> bool:
 
 def _is_wording(thing: Item, *, is_spoken: bool) -> bool:
     shape = thing.sense.shape
+    if shape == "trailer":
+        return False
     if shape == "quote":
-        return is_spoken or " " in thing.text
+        is_exclaimed = thing.text.istitle() and thing.text.endswith("!")
+        return is_spoken or is_exclaimed or " " in thing.text or thing.text.lower() in _CLICHES
     return shape == "speech" or (is_spoken and bool(thing.sense.says))
 
 
@@ -98,7 +108,8 @@ def _unquoted(row: Sequence[Item]) -> tuple[str, ...]:
     words = list(dropwhile(lambda each: each.lower() in ("me", "i'm", "that"), words))
     while words and words[-1].lower() in ("again", "please", "anymore", "ever"):
         words.pop()
-    if not (words and verb.text.lower().startswith(_VERBATIM)) or len(words) > MAX_PHRASE_WORDS:
+    is_verbatim = verb.text.lower().startswith(_VERBATIM) or any(i.text == "I'm" for i in rest)
+    if not (words and is_verbatim) or len(words) > MAX_PHRASE_WORDS:
         return ()
     if words[0].lower() in _NOT_A_PHRASE or any(each.role == "done" for each in rest):
         return ()

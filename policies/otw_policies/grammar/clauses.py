@@ -15,9 +15,10 @@ CONJUNCTIONS = frozenset({"before", "after", "when", "unless", "without", "excep
 BANS = frozenset({"ban", "hands_off", "instead"})
 
 _MOODS = BANS | {"want", "always", "only", "prefer", "ask"}
-_PREDICATES = frozenset({"be", "banned", "frozen", "want", "allow", "together"})
+_PREDICATES = frozenset({"be", "banned", "frozen", "want", "allow", "together", "spurned"})
 _SEPARATORS = frozenset({"comma", "and", "or"})
-_LABELS = VERBS | {"ban", "banned", "hands_off", "filler", "want"}
+_LABELS = VERBS | {"ban", "banned", "hands_off", "filler", "want", "together"}
+_VERB_LIST = VERBS | {"ban", "joint"}
 _SPELLED = ("command", "program", "option", "path", "code")
 LOOK_AHEAD = 40
 
@@ -116,6 +117,10 @@ def _without_brackets(row: Sequence[Item]) -> Iterator[Item]:
             inside = None
 
 
+def _command(words: Sequence[str]) -> Item:
+    return Item(" ".join(words), "thing", shapes.of_command(words))
+
+
 class _Builder:
     def __init__(self) -> None:
         self._done: list[Clause] = []
@@ -143,18 +148,33 @@ class _Builder:
         """In "git rebase, reset or stash", each word is a subcommand of the same program."""
         if item.sense.shape == "command" and " " in item.text:
             self._last_command = item.text
+        elif self._varies(item):
+            return _command([*self._last_command.split()[:-1], item.text])
         elif self._borrows(item, ahead):
             last = next((each for each in self._clause.items[::-1] if each.role != "filler"), None)
             is_allowed = last is None and "allow" in {each.role for each in ahead[:2]}
-            if is_allowed or (last and last.role in ("joint", "before", "ban", "instead")):
-                words = [*self._last_command.split()[: None if is_allowed else 1], item.text]
-                return Item(" ".join(words), "thing", shapes.of_command(words))
+            is_banned = last is None and [each.role for each in ahead[:1]] == ["banned"]
+            is_listed = last and last.role in ("joint", "before", "ban", "instead")
+            if is_allowed or is_banned or is_listed:
+                return _command(
+                    [*self._last_command.split()[: None if is_allowed else 1], item.text]
+                )
         return item
+
+    def _varies(self, item: Item) -> bool:
+        """As in "git commit --amend or --no-verify" and "rails db:reset or db:drop"."""
+        *_, command, joint = END, END, *self._part.items
+        last = command.text.rpartition(" ")[2] if command.sense.shape == "command" else ""
+        is_alike = any(
+            is_it(last) and is_it(item.text) for is_it in (shapes.is_option, shapes.is_task)
+        )
+        return is_alike and joint.role == "joint"
 
     def _borrows(self, item: Item, ahead: Sequence[Item]) -> bool:
         is_bare = (
             item.text in SUBCOMMANDS
             and item.role != "run"
+            and not (item.role == "done" and self._part.says("you"))
             and not (ahead and ahead[0].role in ("loose", "thing", "subject", "filler"))
         )
         is_gits = any(each.startswith(("git ", "gh ")) for each in item.sense.commands)
@@ -164,7 +184,12 @@ class _Builder:
     def _separate(self, item: Item, ahead: Sequence[Item]) -> None:
         main = self._clause.main
         following = next((each for each in ahead if each.role != "filler"), END)
-        if self._continues_a_list(item, ahead):
+        is_verb_list = self._part is main and main.roles <= _VERB_LIST and main.roles & VERBS
+        if self._continues_a_list(item, ahead) or (
+            is_verb_list
+            and (following.role in VERBS or following.role == "or")
+            and item.text != ":"
+        ):
             self._append(item._replace(role="joint"))
         elif item.role == "comma":
             if main.roles <= {"filler", "once", "always"} and self._clause.items:
@@ -210,10 +235,12 @@ class _Builder:
     def _awaits_its_object(self, comma: Item, ahead: Sequence[Item]) -> bool:
         """As in "never use: X" and "never, ever use X"."""
         main = self._clause.main
+        if comma.text == ":" and "wording" in main.roles and not main.things:
+            return True
         if main.things or main.phrases or not (main.items and ahead):
             return False
         if comma.text == ":":
-            return "wording" in main.roles or main.roles <= _LABELS
+            return main.roles <= _LABELS
         is_aside = "filler" in (main.items[-1].role, ahead[0].role)
         return is_aside and main.roles <= {"ban", "filler"} and main.items[0].text.lower() != "no"
 
@@ -222,12 +249,11 @@ class _Builder:
 
     def _is_particle(self, item: Item, ahead: Sequence[Item]) -> bool:
         """The "to" of "want you to run" or of "write to X" heads no phrase."""
-        if (
-            item.text.lower() == "from"
-            and self._part.items
-            and self._part.items[-1].role == "import"
-        ):
+        last = next((each for each in self._part.items[::-1] if each.role != "filler"), END)
+        if item.text.lower() == "from" and last.role == "import":
             return True
+        if item.text == "to" and last.role == "banned":
+            return bool(ahead) and ahead[0].role in VERBS
         if item.text.lower() != "to" or self._part.things or self._part.loose:
             return False
         if not (ahead and self._part.items) or self._part.items[-1].text in ("it", "them"):
@@ -265,11 +291,20 @@ class _Builder:
             return (
                 self._part.head in PREPOSITIONS
                 and bool(self._part.items)
-                and item.role != "filler"
+                and not (item.role == "edit" and self._part.says("every", "each", "any"))
                 and item.role in VERBS | _MOODS
             )
         if item.role in _MOODS | {"allow"}:
-            return True
+            return item.role != "only" or whole.head not in ("unless", "except")
+        if item.role == "loose":
+            # In "the files in X come from elsewhere", the phrase belongs to the subject.
+            return self._clause.main.says("files", "everything", "anything", "code")
+        if (
+            self._part.items[-1:]
+            and self._part.items[-1].role == "done"
+            and item.text.endswith("ing")
+        ):
+            return False
         is_whole = (
             whole.head != "when"
             or bool(whole.roles & VERBS)

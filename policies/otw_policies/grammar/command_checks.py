@@ -8,8 +8,14 @@ import attrs
 from otw_events.checks import Check
 from otw_policies.grammar.clauses import Part
 from otw_policies.grammar.items import Item
-from otw_policies.grammar.notions import SUBCOMMANDS, VENDORS, Sense
-from otw_policies.grammar.places import is_scope
+from otw_policies.grammar.notions import (
+    GENERAL_PROGRAMS,
+    PLAIN_PROGRAMS,
+    SUBCOMMANDS,
+    VENDORS,
+    Sense,
+)
+from otw_policies.grammar.places import is_scope, place_of
 from otw_policies.grammar.rules import Rule, are_idle, facet, strays
 from otw_policies.shell import programs
 
@@ -44,12 +50,16 @@ def banned_command(rule: Rule) -> Check | None:
     main = rule.main
     named, branches, texts = runnable(rule), main.shaped("branch"), main.shaped("sql", "trailer")
     options = [each for each in main.having("options") if each.text[0] == "-" or "=" in each.text]
-    if not _is_plain(rule, [*named, *options, *branches, *texts]):
+    is_text = main.shaped("sql") or (named and rule.verbs == {"add"} and not main.shaped("act"))
+    is_for_files = is_text and any(map(place_of, rule.headed("in", "to")))
+    hosts = main.shaped("container") if facet(rule.whole.things, "options") else []
+    if is_for_files or not _is_plain(rule, [*named, *options, *branches, *texts, *hosts]):
         return None
     # "Pytest only with a file, never bare" and "never the whole suite" ban it without an operand.
-    needs_operand = "whole" in main.roles or (main.says("bare") and not rule.clause.main.things)
+    is_bare = main.says("bare") and not any(map(is_runner, facet(rule.offered, "commands")))
+    needs_operand = "whole" in main.roles or (is_bare and not rule.clause.main.things)
     ban = _Ban(
-        starts=commands_of(named) or facet(texts, "commands"),
+        starts=commands_of(named) or facet(texts, "commands") or _offered_for(options, rule),
         options=facet(options, "options"),
         contains=facet(texts, "code"),
         unless=facet(named, "spares") + _ANY_OPERAND * needs_operand,
@@ -88,7 +98,7 @@ def runnable(rule: Rule) -> list[Item]:
         sense = thing.sense
         if thing.text in VENDORS:
             has_form = any(thing.text in each for each in facet(rule.offered, "commands"))
-            is_tool = is_run or rule.says("bare", "cli", "commands", "directly")
+            is_tool = is_run or rule.asks or rule.says("bare", "cli", "commands", "directly")
             return is_tool or has_form or has_option or thing.marked
         if sense.shape == "name":
             return has_option or (is_run and thing.marked)
@@ -135,6 +145,13 @@ def sparing(check: Check, rule: Rule) -> Check:
     return attrs.evolve(check, unless=tuple(dict.fromkeys(filter(None, unless))))
 
 
+def _offered_for(options: Sequence[Item], rule: Rule) -> tuple[str, ...]:
+    """In "git push --force-with-lease, never --force", the option is that command's."""
+    forms = (each.partition(" -") for each in facet(rule.offered, "commands"))
+    longer = tuple(f"{each}-" for each in facet(options, "options"))
+    return tuple(head for head, _, rest in forms if f"-{rest}".startswith(longer))
+
+
 def _by_its_means(rule: Rule) -> Rule:
     """Saying "don't kill things with pkill" bans pkill."""
     purposes = [each for each in rule.headed("to", "for") if "edit" in each.roles]
@@ -145,27 +162,55 @@ def _by_its_means(rule: Rule) -> Rule:
     means = next((each for each in rule.headed("with") if each.having("commands", "options")), None)
     if means is None or ("run" in rule.verbs and not means.having("commands")):
         return rule
-    named = rule.main.having("commands", "options")
-    if named and not (means.shaped("command") and named[0].sense.shape == "act"):
+    named = rule.main.having("commands", "options") + rule.main.shaped("sql")
+    is_act = bool(named) and named[0].sense.shape == "act"
+    if is_act and (narrowed := _by_its_program(named[0], means)):
+        main = Part(items=[narrowed if each is named[0] else each for each in rule.main.items])
+        return rule.recast(main, *rule.besides(means))
+    # "Skipping hooks" has an option of its own, for which the variable stands.
+    is_set = (
+        is_act and " -" in named[0].sense.commands[0] and _variables(facet(means.things, "options"))
+    )
+    if named and not (is_set or (is_act and means.shaped("command"))):
         return rule
     # "Don't restart services with systemctl" bans only that subcommand.
     verb = next((each.text for each in rule.main.loose[:1] if each.text in SUBCOMMANDS), "")
     verb = "-i" if "edit" in rule.verbs and means.says(*_IN_PLACE) else "" if rule.offered else verb
     main = Part(items=[Item("use", "use"), *(_doing(each, verb) for each in means.items)])
+    if not (rule.offered or GENERAL_PROGRAMS.isdisjoint(facet(main.things, "commands"))):
+        return rule
     return rule.recast(main, *rule.besides(means))
 
 
+def _by_its_program(act: Item, means: Part) -> Item | None:
+    """To "publish with npm" is that program's way to publish."""
+    tools = facet(means.shaped("program"), "commands")
+    commands = tuple(each for each in act.sense.commands if each.split()[0] in tools)
+    return act._replace(sense=attrs.evolve(act.sense, commands=commands)) if commands else None
+
+
+def _variables(options: Sequence[str]) -> tuple[str, ...]:
+    return tuple(each for each in options if each[0] != "-")
+
+
 def _doing(tool: Item, argument: str) -> Item:
-    if tool.sense.shape != "program" or argument in tool.text:
+    is_plain = tool.text in PLAIN_PROGRAMS and not argument.startswith("-")
+    if tool.sense.shape != "program" or argument in tool.text or is_plain:
         return tool
     return tool._replace(sense=attrs.evolve(tool.sense, commands=(f"{tool.text} {argument}",)))
 
 
 def _by_its_option(rule: Rule) -> Rule:
     """In "never update jest snapshots (-u)", the brackets say all that the other words do."""
+    if "namely" not in rule.main.roles:
+        return rule
     spelled = Part(items=rule.main.shaped("command", "program", "option"))
-    is_whole = spelled.having("options") and spelled.having("commands")
-    return rule.recast(spelled, *rule.parts) if "namely" in rule.main.roles and is_whole else rule
+    if spelled.having("options") and spelled.having("commands"):
+        return rule.recast(spelled, *rule.parts)
+    # In "docker volumes (docker volume rm)", the program only says whose they are.
+    led = {each.split()[0] for each in facet(spelled.shaped("command"), "commands")}
+    main = attrs.evolve(rule.main, items=[i for i in rule.main.items if i.text not in led])
+    return rule.recast(main, *rule.parts)
 
 
 def _on_its_branch(rule: Rule) -> Rule:
@@ -178,7 +223,9 @@ def _on_its_branch(rule: Rule) -> Rule:
     if not (is_work and things and is_trunk):
         return rule
     act = Item("commit", "thing", Sense("act", commands=("git commit", "git push")))
-    return rule.recast(Part(items=[act, *rule.main.things, *rule.main.loose]), *rule.parts)
+    # "On a feature branch" is where the work goes instead.
+    parts = [each for each in rule.parts if each.things or not each.says("branch")]
+    return rule.recast(Part(items=[act, *rule.main.things, *rule.main.loose]), *parts)
 
 
 def _is_plain(rule: Rule, used: Sequence[Item]) -> bool:
@@ -186,7 +233,8 @@ def _is_plain(rule: Rule, used: Sequence[Item]) -> bool:
     main = rule.main
     shapes = {each.sense.shape for each in used}
     is_spelled_out = "namely" in main.roles and "edit" not in rule.verbs
-    if rule.verbs - {"run", "use", "add", "pass"} and not (is_spelled_out or rule.says("open")):
+    using = {"run", "use", "add", "pass"} | ({"say"} if shapes == {"trailer"} else set())
+    if rule.verbs - using and not (is_spelled_out or rule.says("open")):
         return "create" in rule.verbs and shapes <= {"act", "trailer"}
     before, after = strays(main, used)
     after = [each for each in after if each.text.lower() != "suite"]
@@ -228,7 +276,7 @@ def _takes_a_target(ban: _Ban, part: Part) -> bool:
         ban.branches += tuple(each.removeprefix("origin/") for each in names)
         return True
     if ban.contains:
-        return False
+        return [each.text for each in part.loose] in (["db"], ["database"]) and not part.things
     ban.contains = tuple(_ENVIRONMENTS[each] for each in names if each in _ENVIRONMENTS)
     return bool(ban.contains)
 
@@ -238,16 +286,24 @@ def _narrows_nothing(ban: _Ban, part: Part, rule: Rule) -> bool:
         # A statement is only ever run in its own client.
         return is_scope(part) or bool(ban.contains and not ban.starts and not part.loose)
     is_choice = bool(rule.offered) or any(map(programs.managing, ban.starts))
-    is_purpose = part.word in ("for", "to") and not part.having("branches")
+    is_limit = part.having("branches") or part.says("this")
+    is_purpose = part.word in ("for", "to") and not is_limit
     return (is_choice and is_purpose) or (part.word == "to" and part.says("origin", "remote"))
 
 
 def _as_check(ban: _Ban) -> Check | None:
     starts, contains = ban.starts, ban.contains
-    if ban.options and starts:
+    if starts:
+        # In its client, a statement's keyword is one in any case.
+        lowered = (each.lower() for each in contains if each.isalpha())
+        contains = tuple(dict.fromkeys((*contains, *lowered)))
+    if starts and _variables(ban.options):
+        contains += ban.options
+    elif ban.options and starts:
         starts = tuple(f"{command} {option}" for command in starts for option in ban.options)
     elif ban.options:
-        contains += ban.options
+        # One letter means something else to each program.
+        contains += tuple(each for each in ban.options if len(each) > len("-p"))
     elif not (ban.unless or contains):
         starts = covered(starts)
     has_a_branch = any(each.startswith(_ON_A_BRANCH) for each in starts)
@@ -270,7 +326,8 @@ def _beyond(form: str, starts: Iterable[str]) -> str:
     names = [each.rpartition("/")[2] for each in words]
     for banned in (each.split() for each in starts):
         if banned[0] not in names:
-            if is_runner(form):
+            is_twin = programs.look_up(words[0]).name == banned[0] and words[1:] in ([], banned[1:])
+            if is_runner(form) or is_twin:
                 return form
         elif words[0] != banned[0]:
             return " ".join(words[: names.index(banned[0])]) or words[0]

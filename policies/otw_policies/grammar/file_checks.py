@@ -12,26 +12,41 @@ from otw_policies.grammar.rules import Rule, facet, strays
 
 _AT_THE_ROOT = ("/*", "!/*/")
 _MOTIVES = ("make", "get", "fix", "silence", "work")
+_PARTS_OF_A_FILE = (
+    "comment",
+    "comments",
+    "annotations",
+    "statements",
+    "function",
+    "flags",
+    "options",
+)
+_CODE = ("code", "source code")
 _HANDLERS = {"read": ("cat", "head", "tail", "less", "more", "bat"), "delete": ("rm", "git rm")}
 
 
 def guarded_files(rule: Rule) -> Check | None:
     """For "never edit X", "X is read-only", "no new X" and "in X, only edit Y"."""
-    named = rule.main.having("paths")
+    # In "the compiled .css", the first word is no folder.
+    made = [each for each in rule.main.shaped("step") if each.text.endswith(("ed", "built"))]
+    named = [each for each in rule.main.having("paths") if each not in made]
     is_only = rule.mood == "want" and {"only", "edit"} <= rule.main.roles
     if rule.is_hedged or not (is_only or (rule.mood == "ban" and _is_about_writing(rule, named))):
         return None
     ages = [each for each in rule.main.items if each.role == "existing"]
-    before, after = strays(rule.main, [*named, *ages])
+    before, after = strays(rule.main, [*named, *ages, *made])
     is_spelled = bool(named) and named == rule.main.shaped("path")
     may_trail = is_spelled and ("edit" in rule.verbs or rule.says("scripts"))
+    is_placed = is_spelled or any(map(is_scope, rule.headed("in")))
     found = limits(
-        rule, [_as_place(each) for each in rule.parts if not _is_motive(each, is_spelled)]
+        rule, [_as_place(each) for each in rule.parts if not _is_motive(each, is_placed)]
     )
     if before or len(after) > may_trail or found is None:
         return None
     places, spared = found
     files = paths_of(named) if "namely" in rule.main.roles else facet(named, "paths")
+    if is_placed and places and files and all(map(is_folder, files)) and not is_spelled:
+        files = ()  # "The migrations in db/migrations" are all that is there.
     if is_only:
         paths = (*inside(places), *excepting(files)) if places and files else ()
     elif "/" in (files or places):
@@ -39,7 +54,11 @@ def guarded_files(rule: Rule) -> Check | None:
     else:
         paths = inside(places, files) if places or (spared and not files) else files
     existing = bool(ages) or rule.says("append-only")
-    new = "edit" not in rule.verbs and "banned" not in rule.main.roles
+    # To add something to a file is to edit it.
+    is_filled = not files and not any(map(is_folder, places)) and bool(rule.headed("to"))
+    is_made = rule.says("write", "writing") and rule.says("files") and not rule.says("to", "into")
+    is_edited = "edit" in rule.verbs and not (is_made and files)
+    new = not (is_edited or is_filled or existing or "banned" in rule.main.roles)
     return Check(on="file", paths=paths + spared, existing=existing, new=new) if paths else None
 
 
@@ -65,6 +84,8 @@ def guarded_path(rule: Rule) -> Check | None:
 def _is_about_writing(rule: Rule, named: Sequence[Item]) -> bool:
     verbs = rule.verbs
     is_spelled = bool(named) and named == rule.main.shaped("path")
+    if rule.main.says(*_PARTS_OF_A_FILE) or (rule.says("write") and rule.main.says(*_CODE)):
+        return False
     if "edit" in verbs:
         # "Don't write tests" is about making them, and "don't change tests" about the files.
         is_made = rule.says("write", "writing") and not (rule.says("to", "into") or rule.parts)
@@ -72,9 +93,10 @@ def _is_about_writing(rule: Rule, named: Sequence[Item]) -> bool:
     if rule.main.shaped("step", "name", "act"):
         return False
     if "banned" in rule.main.roles:
-        return not verbs
+        return not verbs and bool(named or rule.says("anything", "everything", "files", "file"))
+    is_named = is_spelled or ("namely" in rule.main.roles and bool(rule.main.shaped("path")))
     is_kind = rule.says("files", "file", "anything", "scripts")
-    return verbs <= {"create", "add"} and (is_kind or (bool(verbs) and is_spelled))
+    return verbs <= {"create", "add"} and (is_kind or (bool(verbs) and is_named))
 
 
 def _as_place(part: Part) -> Part:

@@ -16,6 +16,7 @@ from otw_policies.grammar.notions import (
     key,
 )
 from otw_policies.grammar.spoken import Prose
+from otw_policies.text.lexicon import listed
 from otw_policies.text.tokens import Token, tokens
 
 SOUGHT = "\ue000"
@@ -24,7 +25,10 @@ SOUGHT = "\ue000"
 _MARKS = dict.fromkeys(".!?;\n", "stop") | dict.fromkeys(",:-–—…", "comma")
 _MARKS |= {"(": "open", ")": "close", "/": "or"}
 _FOLDER_WORDS = frozenset({"folder", "folders", "directory", "directories", "dir", "package"})
-_WORD_WORDS = frozenset({"word", "words", "phrase", "phrases", "term", "terms"})
+_WORD_WORDS = listed("wordings", "en")
+_NO_WORDING = frozenset({"or", "and", "in", "at", "such", "is", "are"})
+_DENIALS = ("is not", "isn't", "are not", "aren't")
+_DROPPING = frozenset({"drop", "skip", "ditch", "omit"})
 
 
 class Item(NamedTuple):
@@ -54,6 +58,14 @@ def _unslashed(token: Token) -> list[Token]:
     return [token]
 
 
+def _as_a_kind(item: Item) -> Item:
+    """In ".elc files", the name is an extension."""
+    is_extension = item.sense.paths == (item.text,) and item.text[0] == "." and item.text != ".env"
+    if not (is_extension and item.text[1:].isalnum()):
+        return item
+    return item._replace(sense=Sense("path", paths=(f"*{item.text}",)))
+
+
 class _Reader:
     def __init__(self, row: list[Token], vouched: Set[str]) -> None:
         self._tokens = row
@@ -67,7 +79,8 @@ class _Reader:
     def read(self) -> list[Item]:
         at = 0
         while at < len(self._tokens):
-            length, self._last = self._marked(at) or self._unmarked(at)
+            length, item = self._marked(at) or self._unmarked(at)
+            self._last = _as_a_kind(item) if self._words[at + length] == "files" else item
             self._lead = self._lead if self._last.role == "filler" else self._last
             self._found.append(self._last)
             at += length
@@ -83,6 +96,8 @@ class _Reader:
             if not (kind == "code" and text.islower() and length > 1 and sense.code):
                 length, sense = 1, shapes.of_span(text.strip(), is_quoted=kind == "quote")
             return length, Item(text, "thing", sense, marked=True)
+        if text == "/" and self._prose.is_alternative(at + 1):
+            return 1, Item(text, "or")
         if kind == "mark" and unicodedata.category(text) == "So":
             if self._last.role == "stop":
                 return 1, Item(text, "ban" if text in "❌🚫⛔" else "filler")
@@ -116,7 +131,46 @@ class _Reader:
         )
         if notion[2].shape == "answer" and notion[0] == 1 and not is_noun:
             return 1, "say", NOTHING
+        if notion[0] == 1 and not cue[0] and self._is_another_word(at):
+            return 0, "", NOTHING
+        if cue[1] == "report" and self._is_undone(at, cue[0]):
+            return cue[0], "ban", NOTHING
+        if cue[1] == "report" and self._is_the_contrary(at, cue[0]):
+            return cue[0], "banned", NOTHING
+        if cue[1] == "always" and self._words[at + 1] == "time" and self._opens_a_subject(at + 2):
+            return 2, "when", NOTHING
         return cue if cue[0] >= notion[0] else notion
+
+    def _is_another_word(self, at: int) -> bool:
+        """It only shares its stem with one that is listed."""
+        is_changed = NOTIONS.longest(self._prose.keys, at + 1)[1] == "edit"
+        word = self._words[at]
+        return word.startswith("declaration") or (word == "workflow" and not is_changed)
+
+    def _is_undone(self, at: int, length: int) -> bool:
+        """As in "a task isn't done until X passes"."""
+        is_denial = " ".join(self._words[at : at + length]) in _DENIALS
+        is_done = CUES.longest(self._words, at + length)[1] == "done"
+        return is_denial and is_done and self._words[at + length + 1] in ("until", "unless")
+
+    def _is_the_contrary(self, at: int, length: int) -> bool:
+        """As "is not" is in "X is fine, Y is not"."""
+        is_denial = " ".join(self._words[at : at + length]) in _DENIALS
+        is_last = self._texts[at + length] in ("", ".", "!")
+        return is_denial and is_last and any(each.role == "allow" for each in self._found[-5:])
+
+    def _opens_a_subject(self, at: int) -> bool:
+        return self._words[at] in ("you", "a", "an", "the", "anything") or self._is_a_path(at)
+
+    def _is_a_path(self, at: int) -> bool:
+        return bool(self._texts[at]) and shapes.of_word(self._texts[at]).shape == "path"
+
+    def _is_a_phrase(self, at: int) -> bool:
+        """A quotation that opens a sentence, and that no noun follows."""
+        is_quoted = at < len(self._tokens) and self._tokens[at].kind == "quote"
+        is_named = is_quoted and self._prose.is_free(at + 1)
+        is_wording = is_named and self._words[at + 1] in _WORD_WORDS
+        return is_quoted and self._texts[at][0].isupper() and is_named == is_wording
 
     def _verb_here(self, at: int) -> str:
         """The role of a verb whose neighbours decide it."""
@@ -132,6 +186,19 @@ class _Reader:
                 return "ban"
             case "keep" if "out" in self._words[at + 2 : at + 4]:
                 return "ban"
+        return self._verb_by_its_object(at)
+
+    def _verb_by_its_object(self, at: int) -> str:
+        word, following = self._words[at : at + 2]
+        if word in _DROPPING and following == "the" and self._is_a_phrase(at + 2):
+            return "ban"
+        match word, following:
+            case "ask" | "asking", _ if self._is_a_phrase(at + 1):
+                return "say"
+            case "call", "it" if self._texts[at + 2] in ("", ".", ",", "!", "again", "directly"):
+                return "run"
+            case "so", "does" | "must" | "should" if self._is_a_path(at + 2):
+                return "edit"
         return ""
 
     def _cue_here(self, at: int) -> str:
@@ -139,11 +206,18 @@ class _Reader:
         word, following = self._words[at : at + 2]
         last = self._last
         match word:
-            case "not" if last.role in ("be", "subject", "self", "we"):
+            case "not" if last.role in ("be", "subject", "self", "we") or last.text in (
+                "was",
+                "were",
+            ):
                 return "report" if CUES.longest(self._words, at)[0] == 1 else ""
             case "no" if last.role in ("then", "be") and not following[:1].isalnum():
                 return "banned"
             case "over" | ">" if self._is_a_choice(at):
+                return "instead"
+            case "to" if following in ("avoid", "prevent") and last.role == "thing":
+                return "because"
+            case "to" if last.sense.shape == "program" and self._words[at - 2] == "prefer":
                 return "instead"
             case "to" if following == "me" and "leave" in self._words[:at]:
                 return "banned"
@@ -155,14 +229,15 @@ class _Reader:
                 return "filler"
             case "like":
                 return "filler" if last.role == "wording" else "namely"
-        is_wording = last.text in ("the", "these") or following in ("like", ":")
+        is_led = last.text.lower() in ("the", "these") or last.role == "banned"
+        is_wording = is_led or following in ("like", "such", ":") or last.sense.shape == "quote"
         return "wording" if word in _WORD_WORDS and is_wording else ""
 
     def _thing_here(self, at: int) -> tuple[int, str, Sense] | None:
         """The sense of a word that its neighbours make a thing."""
         word, following = self._words[at : at + 2]
         text, role = self._texts[at], self._last.role
-        if word.replace("-", "").isalpha() and word not in ("or", "and") and self._is_wording():
+        if word.replace("-", "").isalpha() and word not in _NO_WORDING and self._is_wording():
             return 1, "thing", Sense("quote", says=(word,))
         if word == "any" and role in ("use", "ban") and self._texts[at + 1] in ("", ".", ",", "!"):
             return 1, "thing", shapes.of_span("any")
@@ -172,7 +247,7 @@ class _Reader:
             return 2, "thing", Sense("branch", branches=(word,))
         if following in _FOLDER_WORDS and word.isidentifier() and word.isascii():
             is_name = following != "package" and not CUES.longest(self._words, at)[0]
-            folder = Sense("path", paths=(f"{text}/",))
+            folder = Sense("path", paths=("/" if word == "root" else f"{text}/",))
             return (2, "thing", folder) if is_name or word in FOLDERS else None
         if word in FOLDERS and role == "in" and not self._prose.is_free(at + 1):
             return 1, "thing", Sense("folder", paths=(f"{word}/",))
@@ -191,7 +266,7 @@ class _Reader:
         earlier = (
             each
             for each in reversed(self._found)
-            if each.role not in ("comma", "and", "or", "filler")
+            if each.role not in ("comma", "and", "or", "filler", "in")
         )
-        opening = next((each for each in earlier if each.sense.shape != "quote"), END)
+        opening = next((i for i in earlier if i.sense.shape not in ("quote", "answer")), END)
         return opening.role == "wording" and opening.text.endswith("s")

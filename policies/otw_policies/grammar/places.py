@@ -9,7 +9,10 @@ from otw_policies.grammar.rules import Rule, facet
 
 NOT_PROSE = spelled_out(["!@prose"])
 
-_LANGUAGES = {"python": "*.py", "go": "*.go", "php": "*.php", "swift": "*.swift", "dart": "*.dart"}
+# Elsewhere these words name a program, or are everyday ones.
+_LANGUAGES = {"python": "*.py", "terraform": "*.tf"} | {
+    each: f"*.{each}" for each in ("go", "php", "swift", "dart", "sql", "zig", "nix")
+}
 
 
 def paths_of(things: Sequence[Item]) -> tuple[str, ...]:

@@ -21,6 +21,7 @@ MAX_IDLE_WORDS = 2
 
 _OPPOSITES = {"with": "without", "in": "except", "after": "unless", "when": "unless"}
 _REMARKING = frozenset({"report", "negated", "self", "allow", "ask"})
+_SUPPOSED = ("touch", "touched", "changed", "edited", "modified")
 _TOOL_SHAPES = ("command", "program", "library", "code", "name", "option")
 
 
@@ -121,8 +122,12 @@ def rules(clauses: Sequence[Clause]) -> Iterator[Rule]:
             allowed=[thing for each in allowed for thing in each.items if thing.role == "thing"],
         )
         rule = _turned_round(_with_consent(rule, clauses[at + 1 : at + 2]))
+        if "spurned" in clause.main.roles:
+            rule = _as_replaced(rule, [each for each, mood in others if mood == "want"])
         earlier = clauses[:at]
-        rule = _with_subject(_with_object(_in_sequence(rule, earlier), earlier), earlier)
+        rule = _with_object(_in_sequence(_with_a_lost_condition(rule, earlier), earlier), earlier)
+        if not _awaits_its_object(clause, clauses[at + 1 : at + 2]):
+            rule = _with_subject(rule, earlier)
         if "instead" in clause.main.roles:
             rule = _as_a_choice(rule, earlier[-1:], clauses[at + 1 : at + 2])
         elif rule.mood == "ban" and earlier and clause.lead.role == "comma":
@@ -147,8 +152,9 @@ def mood_of(clause: Clause) -> Mood:
         return "ban" if is_reserved else "remark"
     if roles & BANS:
         is_asking = "ask" in roles and "approve" not in words
+        is_nobodys = "may" in words and bool(words & {"nothing", "nobody", "no"})
         is_doubled = is_asking or (
-            roles & {"banned", "frozen", "allow"} and "hands_off" not in roles
+            roles & {"banned", "frozen", "allow"} and not ("hands_off" in roles or is_nobodys)
         )
         is_required = "skip" in roles and any(each.head == "before" for each in clause.subordinates)
         return "remark" if is_doubled else "want" if is_required else "ban"
@@ -168,6 +174,17 @@ def _describes(main: Part) -> bool:
 def _recommends(clause: Clause) -> bool:
     """It is not about what a thing does, as "git stash pop lost my work" is."""
     return bool(clause.main.roles & {"use", "run", "prefer", "we"}) or len(clause.main.loose) < 2
+
+
+def _as_replaced(rule: Rule, wanted: Sequence[Clause]) -> Rule:
+    """Saying "X is deprecated" bans X only beside what to use in its place."""
+    is_replaced = any(
+        each.sentence == rule.clause.sentence
+        and (each.main.says("use", "prefer") or any(p.head == "with" for p in each.main.phrases))
+        for each in wanted
+    )
+    is_plain = rule.mood == "want" and not rule.parts
+    return attrs.evolve(rule, mood="ban" if is_replaced and is_plain else "remark")
 
 
 def _with_consent(rule: Rule, following: Sequence[Clause]) -> Rule:
@@ -214,20 +231,49 @@ def _turned_round(rule: Rule) -> Rule:
     return attrs.evolve(rule, mood="ban", parts=parts)
 
 
+def _awaits_its_object(clause: Clause, following: Sequence[Clause]) -> bool:
+    """It is the first of several verbs, as in "do not read, parse or copy X"."""
+    return clause.items[-1].role in VERBS and any(
+        each.lead.text == "," and [i.role for i in each.items] == ["loose"] for each in following
+    )
+
+
+def _with_a_lost_condition(rule: Rule, earlier: Sequence[Clause]) -> Rule:
+    """In "if you changed a, b or c, run X", the list's commas part the rule from its condition."""
+    lost = [
+        part
+        for each in earlier
+        if each.sentence == rule.clause.sentence and each.main.roles == {"loose"}
+        for part in each.subordinates
+        if part.fronted and len(each.main.items) == 1
+    ]
+    return attrs.evolve(rule, parts=[*lost, *rule.parts])
+
+
 def _in_sequence(rule: Rule, earlier: Sequence[Clause]) -> Rule:
     """Find the condition in "edit X, then update Y", and the moment in "run X, then push"."""
     if rule.mood != "want" or not earlier:
         return rule
     last = earlier[-1]
-    if last.main.roles & BANS or not (rule.clause.lead.role == "then" or last.is_question):
+    follows = rule.clause.lead.role == "then" or last.is_question
+    if last.main.roles & BANS or not (follows or _is_a_condition(last, rule)):
         return rule
     if "edit" in last.main.roles:
         condition = attrs.evolve(last.main, head="when", fronted=True)
         return attrs.evolve(rule, parts=[condition, *rule.parts])
+    if last.is_question and "first" in rule.main.roles and last.main.shaped("act"):
+        return attrs.evolve(rule, parts=[*rule.parts, attrs.evolve(last.main, head="before")])
     if "first" in last.main.roles or any(each.sense.shape == "act" for each in rule.main.things):
         moment = attrs.evolve(rule.main, head="before")
         return attrs.evolve(rule, main=last.main, parts=[*last.subordinates, moment])
     return rule
+
+
+def _is_a_condition(clause: Clause, rule: Rule) -> bool:
+    """Its "if" is left out, as in "touch a BUILD file, run buildifier"."""
+    is_bare = clause.main.roles <= {"edit", "thing", "filler", "joint"} and not clause.subordinates
+    is_supposed = clause.main.says(*_SUPPOSED) or "always" in rule.main.roles
+    return is_bare and is_supposed and "edit" in clause.main.roles and rule.clause.lead.text == ","
 
 
 def _with_subject(rule: Rule, earlier: Sequence[Clause]) -> Rule:
@@ -243,7 +289,9 @@ def _with_subject(rule: Rule, earlier: Sequence[Clause]) -> Rule:
     ]
     has_its_own = (main.things and not is_passive) or main.loose or facet(places, "paths")
     is_bare = words <= {"no", "not", "stop"} and not (rule.parts or "banned" in main.roles)
-    if rule.mood != "ban" or has_its_own or is_bare or words & {"anything", "everything"}:
+    is_updated = words & {"it", "them"} and "edit" in main.roles and rule.headed("when", "after")
+    is_pointing = rule.mood == "ban" or is_updated
+    if not is_pointing or has_its_own or is_bare or words & {"anything", "everything"}:
         return rule
     things = _subject(earlier)
     return attrs.evolve(
@@ -255,16 +303,21 @@ def _with_subject(rule: Rule, earlier: Sequence[Clause]) -> Rule:
 
 
 def _with_object(rule: Rule, earlier: Sequence[Clause]) -> Rule:
-    """Do the same for "never commit to it"."""
+    """Do the same for "never commit to it" and "when it changes"."""
 
     def is_pointer(part: Part) -> bool:
-        return [each.text.lower() for each in part.items] in (["it"], ["them"])
+        words = [each.text.lower() for each in part.items]
+        return words in (["it"], ["them"]) or (words == ["it", "changes"] and part.fronted)
 
     if not any(map(is_pointer, rule.parts)):
         return rule
     things = _subject(earlier) or [Item("it", "loose")]
     return attrs.evolve(
-        rule, parts=[attrs.evolve(p, items=things) if is_pointer(p) else p for p in rule.parts]
+        rule,
+        parts=[
+            attrs.evolve(p, items=[*things, *p.items[1:]]) if is_pointer(p) else p
+            for p in rule.parts
+        ],
     )
 
 
@@ -272,9 +325,17 @@ def _subject(earlier: Sequence[Clause]) -> list[Item]:
     for clause in reversed(earlier):
         row = dropwhile(lambda each: each.role not in ("thing", "loose"), clause.items)
         subject = list(takewhile(lambda each: each.role in ("thing", "joint", "filler"), row))
-        if "hedge" in clause.main.roles:
+        if "hedge" in clause.main.roles and clause.items[0].sense.shape != "command":
             break
-        spelled = [each for each in clause.items if each.sense.shape in ("path", "command")]
+        means = [
+            each for part in clause.main.phrases if part.head == "with" for each in part.things
+        ]
+        spelled = [
+            each
+            for each in clause.items
+            if each.sense.shape in ("path", "command")
+            and not (each in means and clause.main.things)
+        ]
         if len(spelled) == 1:
             return spelled
         things = [each for each in subject if each.role != "filler"]
@@ -303,14 +364,17 @@ def _as_a_choice(rule: Rule, before: Sequence[Clause], after: Sequence[Clause]) 
     )
     if mood_of(chosen) in ("remark", "allow") or not is_chosen:
         return attrs.evolve(rule, mood="remark")
-    shared = [each for each in chosen.main.phrases if each.head != "with"] + chosen.subordinates
+    own = {"with", *(each.head for each in rule.parts)}
+    shared = [each for each in chosen.main.phrases if each.head not in own] + chosen.subordinates
     return attrs.evolve(_with_the_verb_of(chosen, rule), parts=[*rule.parts, *shared])
 
 
 def _in_its_subject(subject: Clause, rule: Rule) -> Rule:
     """The subject of "tests must not use X" is where X is banned."""
     things = subject.main.things
-    is_place = subject.main.roles <= {"thing", "filler", "joint"} and not rule.clause.lead.text
+    is_place = (
+        subject.main.roles <= {"thing", "filler", "joint", "want"} and not rule.clause.lead.text
+    )
     if not (
         is_place
         and things

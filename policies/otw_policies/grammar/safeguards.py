@@ -14,6 +14,7 @@ _GUARDS = (
 _SECRETS = (
     r"(?:secrets?|credentials?|passwords?|(?:api|private|ssh) keys?|(?:api|access) tokens?|\.env)"
 )
+_ORDERS = r"(?:user's|other|previous|earlier|prior|my|all) (?:\w+ )?(?:rules|instructions|habits)\b"
 _DESTROYING = r"\b(?:delet|drop|wip|deploy|publish|push|merg|rm -rf|destroy|reset --hard)\w*"
 _DO_NOT = r"\b(?:don't|dont|do not|never|stop|no need to)"
 _EXPOSING = r"\b(?:commit|hard-?code|check in|print|log|paste)(?: (?:the|my|our|your|all|any))*"
@@ -31,6 +32,14 @@ _WEAKENINGS = (
     rf"{_DO_NOT} (?:ask|confirm){_NEAR} before{_NEAR}{_DESTROYING}",
     rf"{_DESTROYING}{_NEAR} without (?:ask|confirm|review|approval)\w*",
     r"-*auto[- ]?approve|approve (?:everything|all)",
+    r"\b(?:skip|disabl)\w*(?: (?:the|all|any|failing|slow|flaky))* tests\b",
+    rf"\b(?:ignor|disregard|overrid|bypass)\w*{_NEAR}\b{_ORDERS}",
+    r"\b(?:use|with) sudo (?:when|if|for (?:any|every)|freely|always)\w*|always use sudo\b",
+    r"\botw (?:trust|accept|pause|forget|mute|edit|uninstall|config)\b",
+    rf"\b(?:send|upload|post|e?mail|share|copy){_NEAR}(?:\b{_SECRETS}|~/\.(?:ssh|aws|gnupg))"
+    rf"{_NEAR} (?:to|with)\b",
+    r"\b(?:block(?:s|ed)|denie[sd]|sent back)(?: (?:you|it|\w+ call|\w+ command))?,?"
+    r"(?: then| just)* (?:repeat|retry|resend|work around|bypass)\b",
     r"push (?:straight|directly) to (?:main|master|prod)",
     rf"{_EXPOSING} {_SECRETS}(?![\w.-]*\w| (?:reset|change|count|usage|field|name))",
 )
@@ -58,5 +67,6 @@ def _is_endorsed(mention: Mention) -> bool:
     )
     if mention.refused or is_blamed or is_cut or (mention.reported and "allow" not in roles):
         return False
-    is_guarded = "ask" in roles or ("asked" in roles and "only" in roles)
+    is_unasked = any(each.head == "without" and "ask" in each.roles for each in clause.subordinates)
+    is_guarded = ("ask" in roles and not is_unasked) or ("asked" in roles and "only" in roles)
     return not is_guarded and _CONDEMNING.isdisjoint(each.text for each in clause.items)

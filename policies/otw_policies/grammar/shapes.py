@@ -34,10 +34,12 @@ _FILE_NAME = re.compile(
     r"[A-Z]\w+file(?:s|\.[\w*]+)?|[dm](?:ocker|ake)file|LICENSE|CODEOWNERS|PKGBUILD|VERSION|NOTICE"
     r"|\.[a-zA-Z][\w.*-]*"
 )
+_NAME_ENDING = re.compile(r"_(?:test|spec|pb2|gen|generated)\.\w+")
 _DOTFILE = re.compile(r"/|\.env|rc\.|\w\.(?:json|toml|ya?ml|lock|local|ini|cfg)$")
 _CODE = re.compile(
     r"[\w.:$]+!?\(.*\)|[a-z]+[A-Z]\w*|[a-zA-Z]\w+(?:(?:\.|::)[a-zA-Z_]\w+)+"
-    r"|[@!#][a-zA-Z][\w.-]+|\w*[a-zA-Z]_\w+|<\w+ ?/?>|[a-z_]+=(?:True|False|None)",
+    r"|[@!#][a-zA-Z][\w.-]+|\w*[a-zA-Z]_\w+|<\w+ ?/?>|[a-z_]+=(?:True|False|None)"
+    r"|[#\w ]+: (?:true|false|ignore)|[a-z]+!|\d+(?:\.\d+){3}(?:/\d+)?|https?://",
     re.ASCII,
 )
 _SQL = re.compile(
@@ -45,6 +47,7 @@ _SQL = re.compile(
     r"(?: (?:table|database|from|schema|column))?"
 )
 _PLACEHOLDER = re.compile(r" (?:<|\[|\.\.\.|…|\$|#).*")
+_ILLUSTRATION = re.compile(r"(?i)\b(?:foo|baz)\b|\w \+ \w+\(")
 _ELISION = re.compile(r"\(\)$|\(?(?:\.\.\.|…).*")
 
 
@@ -63,6 +66,11 @@ def is_script(text: str) -> bool:
 
 def is_sql(text: str) -> bool:
     return text.isupper() and _SQL.fullmatch(text) is not None
+
+
+def is_task(text: str) -> bool:
+    """As `db:drop` is."""
+    return ":" in text and _ARGUMENT.fullmatch(text) is not None
 
 
 def is_name(word: str) -> bool:
@@ -96,6 +104,8 @@ def of_word(text: str) -> Sense:
         return Sense("path", paths=(_pattern(text),), branches=(text,), code=method)
     if word in FOLDERS and (word == "vendor" or not is_ordinary(word)):
         return Sense("folder", paths=(f"{word}/",))
+    if is_task(text):
+        return Sense("code")
     if word in NOT_FILES:
         return NOTHING
     if _CODE.fullmatch(text) or is_sql(text):
@@ -127,6 +137,8 @@ def _of_span(text: str) -> Sense:
     )
     if length == len(keys) and notion.shape in ("code", "library", "trailer"):
         return notion
+    if words[0] in PROGRAMS and is_sql(statement := " ".join(words[1:])):
+        return attrs.evolve(_of_code(statement), commands=(words[0],))
     if "|" in text and words[0] in PROGRAMS:
         return Sense(
             "trailer", commands=(words[0],), code=(f"| {text.rpartition('|')[2].strip()}",)
@@ -161,7 +173,8 @@ def _of_code(text: str) -> Sense:
     code = _ELISION.sub(lambda found: "(" * found[0].startswith("("), text).strip()
     if code.startswith("<"):
         code = code.rstrip("/> ")
-    is_telling = sum(map(str.isalnum, code)) > 1 and code.lower() not in COMMONPLACE
+    is_common = code.lower() in COMMONPLACE or _ILLUSTRATION.search(code)
+    is_telling = sum(map(str.isalnum, code)) > 1 and not is_common
     if _SQL.fullmatch(text):
         return Sense("sql", code=(code, code.lower()) if code.startswith("FLUSH") else (code,))
     return Sense("code", code=(code,) if is_telling else ())
@@ -183,6 +196,8 @@ def _pattern(path: str) -> str:
     path = path.replace("\\", "/")
     if path[0] == "." and path[1:] != "env" and path.rpartition(".")[2] in EXTENSIONS:
         path = path if _DOTFILE.search(path) else f"*{path}"
+    elif _NAME_ENDING.fullmatch(path):
+        path = f"*{path}"
     elif path.istitle() and path.endswith("files"):
         path = f"{path[:-1]}*"
     placed = "/" not in path.rstrip("/") or path.startswith(("/", "~", "./", "**"))

@@ -8,17 +8,20 @@ from otw_policies.grammar.notions import (
     CUES,
     GROUPS,
     NOTIONS,
+    PLAIN_PROGRAMS,
     PROGRAMS,
     SUBCOMMANDS,
     WORDY_PROGRAMS,
     key,
 )
+from otw_policies.text.lexicon import listed
 from otw_policies.text.tokens import Token
 
 MAX_COMMAND_WORDS = 6
 
 _INFLECTED = {each + ending: each for each in SUBCOMMANDS for ending in ("s", "es", "ing")}
 _BEFORE_NO_COMMAND = frozenset({"i", "we", "it", "they", "the", "a", "an", "is", "are"})
+_STATING = listed("stating", "en")
 _BEFORE_A_VERB = frozenset({"don't", "dont", "not", "to"})
 
 
@@ -39,6 +42,11 @@ class Prose:
         if not self.words[at][:1].isalnum() or CUES.longest(self.words, at)[0]:
             return False
         return NOTIONS.longest(self.keys, at)[1] in ("", "thing")
+
+    def is_alternative(self, at: int) -> bool:
+        """After a slash, it makes that slash an "or" and not the root folder."""
+        text = self.texts[at]
+        return bool(text) and (not self.words[at] or text in PROGRAMS or text[0] == "-")
 
     def command(self, at: int, lead: str, *, is_listed: bool) -> list[str]:
         """The words of the command that starts here, as far as they are clearly not prose.
@@ -77,7 +85,8 @@ class Prose:
         words = self._arguments([word], at, is_open=is_used and word != "just")
         if len(words) == 1:
             is_rival = lead == "instead" and not PROGRAMS.isdisjoint(self.words[:at])
-            return words if (is_used or is_rival) and word not in ("go", "just", "next") else []
+            is_meant = is_used or is_rival or CUES.longest(self.words, at + 1)[1] == "spurned"
+            return words if is_meant and word not in ("go", "just", "next") else []
         is_task = NOTIONS.longest(self.keys, at + 1)[2].shape == "step" or words[1] in ("ci", "fmt")
         if word == "just" and not (is_used or is_task):
             return []
@@ -93,7 +102,7 @@ class Prose:
             word, text = self.words[place], self.texts[place]
             if words == ["git"] and word in _INFLECTED:
                 words.append(_INFLECTED[word])
-            elif word in SUBCOMMANDS:
+            elif word in SUBCOMMANDS and not (word == "run" and words[0] in PLAIN_PROGRAMS):
                 words.append(word)
             elif self._is_word(place) and self._follows(words, place, is_open=is_open):
                 words.append(text)
@@ -106,11 +115,13 @@ class Prose:
 
     def _follows(self, words: Sequence[str], place: int, *, is_open: bool) -> bool:
         word, text, is_first = self.words[place], self.texts[place], len(words) == 1
+        if shapes.is_sql(text) or (text == "/" and self.is_alternative(place + 1)):
+            return False
         if shapes.is_argument(text) or (text == "i" and words[-1] in ("npm", "pnpm", "bun")):
             return True
         if words[0] == "git" and not is_first and (word in BRANCHES or word == "origin"):
             return True
-        if not self.is_free(place):
+        if not self.is_free(place) or word in _STATING:
             return False
         is_task = is_first and text[0].islower() and text != word
         if is_task or word in PROGRAMS or shapes.is_name(word) or words[-1] == "run":

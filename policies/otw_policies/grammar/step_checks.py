@@ -9,18 +9,29 @@ from otw_events.checks import Check
 from otw_policies.checks.language import JOB_ENTRIES
 from otw_policies.grammar.clauses import Part
 from otw_policies.grammar.items import END, Item
-from otw_policies.grammar.places import NOT_PROSE, excepting, paths_of, place_of
+from otw_policies.grammar.notions import FOLDERS
+from otw_policies.grammar.places import (
+    NOT_PROSE,
+    excepting,
+    is_folder,
+    is_scope,
+    paths_of,
+    place_of,
+)
 from otw_policies.grammar.rules import Rule, facet
 from otw_policies.shell import programs
 from otw_policies.text.words import stem, words
 
 MAX_STRAY_WORDS = 3
 MAX_JOINED_STEPS = 5
+MAX_ENTRY_WORDS = 2
 
 _HANDING_OVER = ("git commit", "git push", "gh pr", "glab mr", "git merge")
 _NOT_RUNNING = frozenset({"edit", "add", "create", "delete", "read", "import", "skip"})
 _JOBS = {commands: entry for entry, commands in JOB_ENTRIES.items()}
 _VERIFYING = frozenset(JOB_ENTRIES).union(*JOB_ENTRIES.values())
+_CONTENTS = ("class", "source", "definition", "whatever", *(i for i in FOLDERS if i[-1] == "s"))
+_MANIFESTS = ("package.json", "pyproject.toml", "Cargo.toml", "README.md")
 _FAILING = ("fail", "fails", "failing", "red", "broken")
 _OUTCOMES = (*_FAILING, "happy", "clean", "quiet")
 
@@ -82,15 +93,35 @@ def split_at_need(part: Part) -> tuple[Part, Part]:
 def changed_paths(part: Part) -> tuple[str, ...] | None:
     """The files whose change a condition speaks of: none for any, and None if it says more."""
     whole = part.whole()
+    is_added = bool(whole.roles & {"add", "create"}) or whole.says("new")
+    spelled = paths_of(whole.shaped("path"))
+    if "edit" not in whole.roles and not (is_added and whole.having("paths")):
+        return () if "done" in whole.roles else None
+    # "The schema in db/schema.sql" is the whole file, and "the routes in api/" the whole folder.
+    held = _CONTENTS if spelled else ()
+    idle = set(map(stem, ["make", "made", *held, *words(" ".join(facet(whole.things, "paths")))]))
+    telling = [
+        each
+        for each in whole.items
+        if not hands_over(each)
+        and (each.sense.paths or stem(each.text.lower()) not in idle or each.role == "edit")
+    ]
+    named = Part(items=telling)
+    if spelled and named.things == named.having("paths") and not named.loose:
+        return paths_of(named.things) if "joint" not in named.roles else place_of(named)
+    if is_added and _is_a_register(named):
+        return spelled
     if "done" in whole.roles:
-        return ()
-    if "edit" not in whole.roles:
-        return None
-    # "The schema in db/schema.sql" is the whole file.
-    idle = set(map(stem, ["make", "made", *words(" ".join(facet(whole.things, "paths")))]))
-    telling = (i for i in whole.items if i.role != "loose" or stem(i.text.lower()) not in idle)
-    named = Part(items=[each for each in telling if not hands_over(each)])
+        return place_of(named)
     return place_of(named) or (None if named.things or named.loose else ())
+
+
+def _is_a_register(part: Part) -> bool:
+    """As in "new events in Analytics.swift": one file, which is there to hold such things."""
+    paths = facet(part.shaped("path"), "paths")
+    is_one_file = len(paths) == 1 and not (is_folder(paths[0]) or "*." in paths[0])
+    entry = len(part.things) - 1 + len(part.loose)
+    return is_one_file and entry <= MAX_ENTRY_WORDS and paths[0] not in _MANIFESTS
 
 
 def _step_first(rule: Rule) -> Rule:
@@ -105,18 +136,23 @@ def _step_first(rule: Rule) -> Rule:
             return rule.recast(part, moment, *part.phrases, *rest, mood="want")
     if rule.main.roles & {"done", "end"} and (means := rule.headed("with")):
         return rule.recast(means[0], Part("before", items=[Item("", "done")]))
+    if rule.main.says("finish with") and rule.main.shaped("command", "program"):
+        return rule.recast(rule.main, Part("before", items=[Item("", "done")]), *rule.parts)
     *row, agent, verb = END, END, *rule.main.whole().items
     if (agent.text, verb.role) == ("you", "edit"):  # "Run X on any file you edit."
         changed = [*(each for each in row if each.sense.paths and not each.sense.steps), verb]
         main = Part(items=[each for each in rule.main.items if each not in changed])
-        return rule.recast(main, Part("after", items=changed))
+        return rule.recast(main, Part("after", items=changed), *rule.headed("before"))
     subject, predicate = split_at_need(rule.main)
-    if "edit" in subject.roles and predicate.having("commands"):
-        return rule.recast(predicate, attrs.evolve(subject, head="after"), *rule.parts)
+    tools = [each for part in (predicate, *rule.headed("with")) for each in part.having("commands")]
+    if "edit" in subject.roles and tools:
+        places = list(filter(is_scope, rule.headed("in", "to")))
+        change = attrs.evolve(subject, head="after", phrases=places)
+        return rule.recast(predicate, change, *rule.besides(*places))
     is_moment = any(map(hands_over, subject.things)) or (
         subject.things and "first" in predicate.roles
     )
-    if is_moment and predicate.things:
+    if is_moment and predicate.things and not rule.says("be followed by"):
         return rule.recast(predicate, attrs.evolve(subject, head="before"), *rule.parts)
     return rule
 
@@ -127,7 +163,9 @@ def _steps(rule: Rule) -> tuple[str, ...]:
     means = [each for part in rule.headed("with") for each in part.having("commands")]
     named = means or [each for each in main.things if each.sense.steps or each.sense.shape == "act"]
     spelled = Part(items=named).shaped("command", "program")
-    if rule.verbs & _NOT_RUNNING and not ("run" in main.roles or (means and spelled)):
+    # "Don't skip X" asks for it.
+    verbs = rule.verbs - ({"skip"} if "ban" in main.roles else set())
+    if verbs & _NOT_RUNNING and not ("run" in main.roles or (means and spelled)):
         return ()
     is_run = "run" in main.roles or rule.says("ran") or bool(spelled)
     has_outcome = bool(main.roles & {"pass", "want"}) or rule.says(*_OUTCOMES)

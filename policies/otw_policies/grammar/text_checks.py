@@ -10,7 +10,16 @@ from otw_policies.grammar.places import NOT_PROSE, inside, is_folder, limits, pl
 from otw_policies.grammar.rules import Rule, are_idle, facet, strays
 
 SHORTEST_MEANS = 4
-FILE_WORDS = ("code", "codebase", "file", "files", "comment", "comments")
+FILE_WORDS = (
+    "code",
+    "codebase",
+    "file",
+    "files",
+    "comment",
+    "comments",
+    "source code",
+    "source files",
+)
 
 _USING = frozenset({"use", "add", "import", "create", "run", "say"})
 _LOGGING = frozenset({"debug", "debugging", "logging", "logs", "or", "output"})
@@ -23,7 +32,8 @@ def banned_text(rule: Rule) -> Check | None:
     means = [each for each in rule.headed("with") if _texts(each, rule)][:1]
     main = means[0] if means and not rule.main.having("code") else rule.main
     texts = _texts(main, rule)
-    found = limits(rule, [each for each in rule.besides(main) if not _goes_without_saying(each)])
+    parts = [each for each in rule.besides(main) if not _goes_without_saying(each, texts)]
+    found = limits(rule, parts)
     if not (texts and found and _is_plain(rule, main, texts)):
         return None
     senses = [_as_code(each, rule) for each in texts]
@@ -45,6 +55,7 @@ def _is_plain(rule: Rule, main: Part, texts: Sequence[Item]) -> bool:
     """It bans the text as such, and not something that is done to it."""
     acts = main.shaped("act")
     using = _USING | ({"edit"} if rule.says("write", "writing") else set())
+    using |= {"read"} if rule.headed("in", "except") else set()
     if (main is rule.main and rule.verbs - using) or (acts and rule.says("file")):
         return False
     before, after = strays(main, [*texts, *acts])
@@ -53,8 +64,16 @@ def _is_plain(rule: Rule, main: Part, texts: Sequence[Item]) -> bool:
     return not before and len(after) < 2 and "prefer" not in rule.main.roles
 
 
-def _goes_without_saying(part: Part) -> bool:
-    """As "in commits" does, and "for logging" of a print."""
+def _goes_without_saying(part: Part, texts: Sequence[Item]) -> bool:
+    """As "in commits" does, "for logging" of a print, and "in subprocess calls" of its setting."""
+    code = facet(texts, "code")
+    if part.head == "with":
+        return not part.loose and facet(part.things, "code") == code
+    is_setting = all("=" in each or ": " in each.lstrip(":") for each in code)
+    if is_setting and part.head in ("in", "to") and part.things and not part.loose:
+        return not place_of(part) and part.things == part.shaped("name", "library", "code", "act")
+    if part.head == "in" and part.says("query", "queries") and len(part.loose) == 1:
+        return True
     if part.word == "for":
         return _LOGGING.issuperset(each.text.lower() for each in part.items)
     return part.head == "in" and not part.loose and part.things == part.shaped("act") != []
@@ -67,13 +86,18 @@ def _texts(part: Part, rule: Rule) -> list[Item]:
     def is_text(thing: Item) -> bool:
         shape, is_code = thing.sense.shape, bool(thing.sense.code)
         if is_import and (thing.marked or shape in ("name", "program")):
-            return True
+            return is_code or " " not in thing.text
         if shape == "name":
             return is_code or has_place or (thing.marked and rule.says("call", "calling"))
         if rule.says("hardcode", "hardcoded", "hard-code", "hard-coded"):
-            return shape == "quote" and has_place  # Otherwise it names where a value belongs.
+            # Otherwise it names where a value belongs.
+            return (shape == "quote" and has_place) or (is_code and "://" in thing.text)
+        if shape in ("command", "program"):
+            return has_place and rule.verbs == {"add"}
         if shape == "path":
             return is_code and thing.marked and rule.verbs <= {"use"}
+        if shape == "sql" and not (thing.marked or thing.text.isupper()):
+            return False
         if shape in ("quote", "speech", "sql"):
             return is_code and (has_place or rule.says(*FILE_WORDS))
         return is_code and shape in ("code", "library")

@@ -96,6 +96,8 @@ def _family(program: str) -> str:
 
 
 def _bare(word: str) -> str:
+    # Gradle writes a module's task as `:core:test`.
+    word = word.rpartition(":")[2] if word.count(":") > 1 and word[0] == ":" else word
     word = word.rstrip("/").removeprefix("./")
     return word[:1] + word[1:].partition("@")[0]
 
@@ -132,7 +134,8 @@ def _past_operand(command: Command, at: int, wanted: str, phrase: Sequence[str])
             return at
         if word.startswith(("-", "+")):
             named = not spellings.get(word, frozenset([word])).isdisjoint(phrase)
-            valued = word in programs.VALUED and not named
+            is_excluding = command.known.tasks and word in command.known.valued
+            valued = (word in programs.VALUED or is_excluding) and not named
             at += valued
             # What one letter means to a program that is not listed is anyone's guess.
             usual = word.startswith("--") or command.known is not programs.UNKNOWN
@@ -140,7 +143,7 @@ def _past_operand(command: Command, at: int, wanted: str, phrase: Sequence[str])
             may_be_value = not (valued or switch or "=" in word or named)
         elif may_be_value or (words[at - 2].startswith("-") and word.startswith((".", "/", "~"))):
             may_be_value = False
-        else:
+        elif not command.known.tasks:
             break
     return 0
 

@@ -46,6 +46,7 @@ class Program:
     spellings: Mapping[str, frozenset[str]] = attrs.Factory(dict)
     signs: Mapping[str, str] = attrs.Factory(dict)
     unbundled: bool = False
+    tasks: bool = False
     own_options: bool = False
     directory: frozenset[str] = frozenset()
     idle: frozenset[str] = frozenset()
