@@ -30,14 +30,15 @@ def test_saved_ones_are_erased_newest_first_and_only_in_their_session(box):
     assert files_containing(box.home, "quokkapm") == files_containing(box.home, "haiku") == []
 
 
-@pytest.mark.parametrize("judged", [True, False])
-def test_a_one_off_is_undone_and_not_the_habit_before_it(box, judged):
+@pytest.mark.parametrize("state", ["new", "later", "judged"])
+def test_a_one_off_is_undone_and_not_the_habit_before_it(box, state):
     box.configure(stages={"judge": "local"})
     correct(box, QUOTE)
     box.run("work")
     correct(box, "No, only touch the login file this time.")
-    if judged:
+    if state == "judged":
         box.run("work")
+    query(box.home, "UPDATE queue SET state = ?", state)
     assert "login file" in chat(box, "otw undo")
     assert quotes(box) == [QUOTE]
 

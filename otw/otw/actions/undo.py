@@ -62,11 +62,11 @@ def _pending(space: Workspace, where: Where, last: Saved | None) -> Turn | None:
             continue
         turn = rebuilt.turn
         soon = "now" if item.state == "now" else urgency(space, turn)
-        # Since this reply the user has been offered to undo the saved one, so it must be plainer.
-        offered = item.seq < announced
-        if soon == "now" or (find_rules(turn.reply, None) if offered else soon != "never"):
+        # Against a saved one it must be plainer, if it can wait or undo has been offered since.
+        yields = last and (item.state == "later" or item.seq < announced)
+        if soon == "now" or (find_rules(turn.reply, None) if yields else soon != "never"):
             return turn
-    candidate = erasing.last_candidate(db, where, after, announced)
+    candidate = erasing.last_candidate(db, where, after)
     return candidate and Turn(id=candidate[0], reply=candidate[1])
 
 

@@ -15,11 +15,9 @@ SELECT json_extract(data, '$.digest') FROM events
 WHERE seq > (SELECT seq FROM events WHERE key = ?1) AND type = 'prompt.classified'
 AND CASE WHEN json_valid(data) THEN json_extract(data, '$.turn') = ?1 END LIMIT 1
 """
-# What waits for a batch is seldom a correction, so it never stands in the way of a saved one.
 _PENDING = f"""
 SELECT * FROM queue WHERE host = :host AND session = :session
-AND (state IN ('new', 'now') OR state = 'later' AND NOT :after)
-AND time >= :after ORDER BY seq DESC LIMIT {MAX_PENDING}
+AND state IN ('new', 'now', 'later') AND time >= :after ORDER BY seq DESC LIMIT {MAX_PENDING}
 """
 _LAST_SAVED = """
 SELECT id, habit, said, replaces, seq FROM corrections c CROSS JOIN events e USING (seq)
@@ -30,7 +28,7 @@ _LAST_CANDIDATE = """
 SELECT turn, body FROM candidates c CROSS JOIN events e USING (seq)
 JOIN texts ON texts.seq = c.seq AND field = 'quote'
 WHERE c.host = :host AND session = :session AND NOT routine AND NOT dropped AND said > :after
-AND (SELECT seq FROM events WHERE key = turn) > :announced ORDER BY said DESC LIMIT 1
+ORDER BY said DESC LIMIT 1
 """
 _ANNOUNCED = """
 SELECT coalesce(max(e.seq), 0) FROM events e, json_each(e.data, '$.about') told
@@ -109,12 +107,10 @@ def pending(db: sqlite3.Connection, where: Where, after: int) -> list[Any]:
     return db.execute(_PENDING, where._asdict() | {"after": after}).fetchall()
 
 
-def last_candidate(
-    db: sqlite3.Connection, where: Where, after: int, announced: int
-) -> tuple[str, str] | None:
-    """The turn and the words of the session's last objection since that time and that event."""
-    given = where._asdict() | {"after": after, "announced": announced}
-    return next(iter(db.execute(_LAST_CANDIDATE, given).fetchall()), None)
+def last_candidate(db: sqlite3.Connection, where: Where, after: int) -> tuple[str, str] | None:
+    """The turn and the words of the session's last objection since that time."""
+    found = db.execute(_LAST_CANDIDATE, where._asdict() | {"after": after}).fetchall()
+    return found[0] if found else None
 
 
 def announced_at(db: sqlite3.Connection, saved: Saved) -> int:
