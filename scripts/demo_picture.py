@@ -5,13 +5,11 @@ import re
 import sys
 from pathlib import Path
 
-import click
 from click.testing import CliRunner
 
 from otw.cli import otw
 
 COLUMNS = 96
-INDENT = " " * 9
 CELL_WIDTH, LINE_HEIGHT, PADDING = 7.85, 19, 18
 STYLES = {
     "1": 'font-weight="bold" fill="#ffffff"',
@@ -27,20 +25,11 @@ def spans(line: str) -> str:
     return styled.sub(lambda m: f"<tspan {STYLES[m[1]]}>{m[2]}</tspan>", html.escape(line))
 
 
-def folded(line: str) -> list[str]:
-    """An SVG cuts off what a terminal would wrap."""
-    colour_codes = len(line) - len(click.unstyle(line))
-    if len(line) - colour_codes <= COLUMNS:
-        return [line]
-    cut = line.rindex(". ", 0, COLUMNS + colour_codes) + 1
-    return [line[:cut], INDENT + line[cut:].lstrip()]
-
-
 def main() -> None:
     run = CliRunner(env={"COLUMNS": str(COLUMNS)}).invoke(otw, ["demo"], color=True)
     if run.exit_code:
         sys.exit(f"otw demo failed: {run.exception}")
-    lines = ["$ otw demo", *(row for line in run.stdout.splitlines()[:-2] for row in folded(line))]
+    lines = ["$ otw demo", *run.stdout.splitlines()[:-2]]
     width = round(COLUMNS * CELL_WIDTH) + 2 * PADDING
     height = len(lines) * LINE_HEIGHT + 2 * PADDING
     rows = "\n".join(

@@ -7,9 +7,8 @@ MAX_NAMING_WORDS = 8
 """More after `otw forget` is talk about the command."""
 
 _REMEMBER = re.compile(r"remember(\s+everywhere)?\s*[:：]", re.IGNORECASE)
-_LEFTOVER = re.compile(
-    rf"\A(?:\s*otw\s+(?:{'|'.join(sorted(COMMANDS))})(?!(?:s|e?d|ing)\b))+\s*", re.IGNORECASE
-)
+_ANSWERED = "|".join((*sorted(COMMANDS), r"forget(?:\s+\w+\s+--yes)?"))
+_LEFTOVER = re.compile(rf"\A(?:\s*otw\s+(?:{_ANSWERED})(?!(?:s|e?d|t?ing)\b))+\s*", re.IGNORECASE)
 
 
 def chat_command(prompt: str) -> tuple[str, str] | None:

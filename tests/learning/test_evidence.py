@@ -95,8 +95,14 @@ def test_a_lifted_ban_retires_and_the_others_stay(sandbox):
     assert sandbox.call("git stash", session="next") == ""
 
 
-def test_two_like_rules_sent_while_the_agent_works_are_two_habits(sandbox):
-    rules = ["Never run git stash in this repo.", "Never run git reset in this repo."]
+@pytest.mark.parametrize(
+    "rules",
+    [
+        ["Never run git stash in this repo.", "Never run git reset in this repo."],
+        ["Never edit package.json by hand.", "Never edit package-lock.json by hand."],
+    ],
+)
+def test_two_like_rules_sent_while_the_agent_works_are_two_habits(sandbox, rules):
     sandbox.prompt("tidy up")
     sandbox.call("ls")
     for rule in rules:
@@ -130,6 +136,7 @@ def test_a_repeat_leaves_a_narrowed_check_as_it_is(sandbox):
     [
         ("otw whyno, use tabs not spaces", ["no, use tabs not spaces"]),
         ("otw undo fix the tests", []),
+        ("otw forget c12ab34 --yesnever use yarn", ["never use yarn"]),
         ("write in the README: never use yarn", []),
     ],
 )

@@ -163,12 +163,12 @@ def test_two_reports_at_once_pay_and_seed_once(sandbox):
 
 
 def test_a_seeded_check_is_weakened_when_later_history_shows_it_to_be_noisy(sandbox):
-    past(sandbox, "No, never run make docs.", days_ago=9, ran="make docs")
+    past(sandbox, "No, never run make proto.", days_ago=9, ran="make proto")
     sandbox.run("report", "--seed")
-    assert sandbox.call("make docs", session="before")
+    assert sandbox.call("make proto", session="before")
 
-    past(sandbox, *(f"add page {number}" for number in range(6)), ran="make docs")
+    past(sandbox, *(f"add page {number}" for number in range(6)), ran="make proto")
     sandbox.run("report", "--seed")
 
-    assert not sandbox.call("make docs", session="after")
+    assert not sandbox.call("make proto", session="after")
     assert len(sandbox.json("review")["stricter"]) == 1

@@ -8,6 +8,7 @@ import attrs
 
 from otw.actions.add import tidy_quote
 from otw.actions.naming import one_named
+from otw.actions.wording import describe_end
 from otw.actions.workspace import Refusal, Workspace
 from otw.learning.given import first_reading
 from otw.learning.rechecking import turns_in_log
@@ -40,13 +41,15 @@ class Subject:
     ceded: Sequence[Sequence[str]] = ()
     near: Near | None = None
     ask: bool = False
+    until: datetime | None = None
     local: bool = True
     idle: str = ""
     """Why its check is not in force, if it is not."""
 
     @property
     def description(self) -> str:
-        return describe_enforcement(self.checks, self.paths, self.near, ask=self.ask)
+        said = describe_enforcement(self.checks, self.paths, self.near, ask=self.ask)
+        return f"{said} {describe_end(self.until)}" if self.until else said
 
     def rules(self) -> list[Rule]:
         return [
@@ -114,7 +117,14 @@ def subject_of(space: Workspace, name: str, place: Place) -> Subject:
 def of_words(words: str) -> Subject:
     read = first_reading(tidy_quote(words), datetime.now(UTC))
     checks = [read.check] if read.check else []
-    return Subject(quote=read.quote, checks=checks, paths=read.paths, near=read.near, ask=read.ask)
+    return Subject(
+        quote=read.quote,
+        checks=checks,
+        paths=read.paths,
+        near=read.near,
+        ask=read.ask,
+        until=read.until,
+    )
 
 
 def of_habit(space: Workspace, habit: Correction, place: Place) -> Subject:
@@ -136,6 +146,7 @@ def of_habit(space: Workspace, habit: Correction, place: Place) -> Subject:
         ceded=guards.ceded(space.store.db, space.reach(place)).get(habit.id, ()),
         near=habit.near,
         ask=habit.ask,
+        until=habit.until,
         local=habit.project != GLOBAL,
         idle=next((reason for reason, holds in reasons.items() if holds), ""),
     )

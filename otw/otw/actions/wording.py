@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING
 
 from otw.store.rows import GLOBAL
@@ -73,12 +73,19 @@ def describe_offer(offer: Offer) -> str:
     )
 
 
+def describe_end(until: datetime) -> str:
+    end = until.astimezone()
+    if end.hour or end.minute:
+        return f"It ends on {end:%Y-%m-%d at %H:%M}."
+    return f"Its last day is {end - timedelta(days=1):%A, %Y-%m-%d}."
+
+
 def enforcement(habit: Correction) -> str:
     """What a habit stops or, if it stops nothing, how to make it."""
     checks = [habit.check] if habit.check and not habit.check_off else []
     said = printable(describe_enforcement(checks, habit.paths, habit.near, ask=habit.ask))
     if habit.until:
-        said += f" It ends on {habit.until.astimezone():%Y-%m-%d at %H:%M}."
+        said += f" {describe_end(habit.until)}"
     if checks:
         return said
     ways = "--check-on" if habit.check else "--starts COMMAND` or `--files GLOB"

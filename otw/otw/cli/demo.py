@@ -26,7 +26,7 @@ def demo() -> None:
             for line in (part for row in text.splitlines() for part in textwrap.wrap(row, width)):
                 click.echo(f"{_INDENT}{dim('|')} {line if line.startswith('-') else dim(line)}")
         else:
-            click.echo(f"  {_name(who)}  {text}")
+            click.echo(f"  {_name(who)}  " + f"\n{_INDENT}".join(textwrap.wrap(text, width)))
     click.echo("\nThe agent was scripted, and the rest was real. `otw install` wires in your own.")
 
 

@@ -65,7 +65,7 @@ def review(ask: bool | None, cwd: str | None, clear_guesses: bool, as_json: bool
     with open_workspace() as space:
         items = reviewing.gather(space, space.place(cwd) if cwd else None)
         if clear_guesses:
-            _clear(space, [item for item in items if item.topic == "guesses"])
+            _clear(space, [item for item in items if item.topic == "guesses"], as_json)
         elif as_json:
             print_json({t: _json_of(space, items, t) for t in reviewing.TOPICS})
         elif not items:
@@ -79,11 +79,15 @@ def review(ask: bool | None, cwd: str | None, clear_guesses: bool, as_json: bool
                 click.echo(f"  {_COMMANDS[item.topic].format(id=id_, words=words)}\n")
 
 
-def _clear(space: Workspace, items: list[Item]) -> None:
+def _clear(space: Workspace, items: list[Item], as_json: bool) -> None:
     for item in items:
         reviewing.discard(space, item)
     space.catch_up()
-    click.echo(f"Erased {counted(sum(1 + len(item.twins) for item in items), 'guessed habit')}.")
+    erased = sum(1 + len(item.twins) for item in items)
+    if as_json:
+        print_json({"erased": erased})
+    else:
+        click.echo(f"Erased {counted(erased, 'guessed habit')}.")
 
 
 def _json_of(space: Workspace, items: list[Item], topic: Topic) -> list[dict[str, object]]:

@@ -35,7 +35,8 @@ def _rows(found: dict[str, Any]) -> Iterator[tuple[str, str]]:
         yield "paused", f"{where}; `otw resume` restarts it"
     held = f", {found['held']} held for `otw review`" if found["held"] else ""
     yield "habits", f"{found['habits']:,}{held}"
-    yield "corrections", f"{found['corrections']:,} scoped, {found['quarantined']:,} quarantined"
+    homeless = f", and {found['quarantined']:,} with no project" if found["quarantined"] else ""
+    yield "corrections", f"{found['corrections']:,}{homeless}"
     yield "queued", counted(found["queued"], "turn")
     yield "events", f"{found['events']:,}"
     running = ", ".join(map(str, found["residents"]))

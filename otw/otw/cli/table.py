@@ -13,10 +13,11 @@ _ROWS = {name: row for section in SECTIONS.values() for name, row in section.ite
 _OTHER_NAMES = {
     "list": "ls habits search",
     "add": "remember new",
-    "forget": "rm remove delete erase undo",
+    "forget": "rm remove delete erase",
     "config": "set get settings",
     "install": "init setup",
 }
+_CHAT_ONLY = {"undo": "forget", "keep": "review", "drop": "review"}
 
 
 class Commands(click.Group):
@@ -39,6 +40,8 @@ class Commands(click.Group):
                 click.echo(ctx.get_help())
                 ctx.exit()
             args = [*args[1:], "--help"]
+        if args[0] in _CHAT_ONLY and not ctx.resilient_parsing:
+            ctx.fail(f"`otw {args[0]}` is for the chat. Did you mean {_CHAT_ONLY[args[0]]!r}?")
         if args[0] not in _ROWS and not ctx.resilient_parsing and (meant := _meant(args[0])):
             ctx.fail(f"No such command {args[0]!r}. Did you mean {meant!r}?")
         return super().resolve_command(ctx, args)

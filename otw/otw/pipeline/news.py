@@ -62,7 +62,7 @@ def _suggest(visit: Visit, waiting: Sequence[Notice]) -> str:
     quotes = [_quoted(each) for each in said if each.id == habit]
     evidence = next((f" Before, you said {_quoted(each)}." for each in others), "")
     return "".join(
-        f"otw suggests a habit: {quote}.{evidence} `otw review` keeps or drops it."
+        f"otw suggests a habit: {quote}.{evidence} Type `otw keep` or `otw drop`."
         for quote in quotes
     )
 
