@@ -34,6 +34,7 @@ def test_a_plain_rule_is_found_as_a_span_of_the_message(sentence):
     [
         "write in the README: never use yarn",
         "Translate into German: always use pnpm, never npm.",
+        "correct this, fix the spelling: allways use pnpm, never npm",
         "Add this line to CONTRIBUTING.md:\nNever push to main.",
         "add a comment saying never call this twice",
         "the error says: always run as root",

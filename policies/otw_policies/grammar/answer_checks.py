@@ -88,6 +88,7 @@ def _is_about_wording(rule: Rule) -> bool:
     verbs, _ = strays(rule.main, ())
     quotes = [each for part in rule.headed("with", "to") for each in part.things if each.marked]
     is_english = all(is_ordinary(word) for each in quotes for word in each.text.lower().split())
+    is_english &= all(each.sense.shape in ("quote", "name") for each in quotes)
     return len(verbs) == 1 and bool(quotes) and is_english and not verbs[0].sense.commands
 
 

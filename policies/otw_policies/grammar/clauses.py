@@ -254,6 +254,13 @@ class _Builder:
             return True
         if item.text == "to" and last.role == "banned":
             return bool(ahead) and ahead[0].role in VERBS
+        if (
+            item.text == "to"
+            and last.role == "want"
+            and ahead
+            and ahead[0].sense.shape == "command"
+        ):
+            return True
         if item.text.lower() != "to" or self._part.things or self._part.loose:
             return False
         if not (ahead and self._part.items) or self._part.items[-1].text in ("it", "them"):

@@ -17,6 +17,7 @@ from otw_policies.grammar.notions import (
 )
 from otw_policies.grammar.places import is_scope, place_of
 from otw_policies.grammar.rules import Rule, are_idle, facet, strays
+from otw_policies.grammar.shapes import is_host
 from otw_policies.shell import programs
 
 MAX_STRAY_WORDS = 2
@@ -49,6 +50,7 @@ def banned_command(rule: Rule) -> Check | None:
     rule = _on_its_branch(_by_its_option(_by_its_means(rule)))
     main = rule.main
     named, branches, texts = runnable(rule), main.shaped("branch"), main.shaped("sql", "trailer")
+    texts += [each for each in main.things if named and is_host(each.text)]
     options = [each for each in main.having("options") if each.text[0] == "-" or "=" in each.text]
     is_text = main.shaped("sql") or (named and rule.verbs == {"add"} and not main.shaped("act"))
     is_for_files = is_text and any(map(place_of, rule.headed("in", "to")))
@@ -275,6 +277,9 @@ def _takes_a_target(ban: _Ban, part: Part) -> bool:
             return False
         ban.branches += tuple(each.removeprefix("origin/") for each in names)
         return True
+    if hosts := tuple(each.text for each in part.things if is_host(each.text)):
+        ban.contains += hosts
+        return bool(ban.starts)
     if ban.contains:
         return [each.text for each in part.loose] in (["db"], ["database"]) and not part.things
     ban.contains = tuple(_ENVIRONMENTS[each] for each in names if each in _ENVIRONMENTS)

@@ -13,6 +13,7 @@ _JOINING = listed("joining", "en")
 _RECORDED = listed("recording", "en")
 _ALSO = ("too", "also", "as well")
 _MODALS = ("must", "should", "shall", "has to", "have to")
+_CHANGE = frozenset({"edit", "add", "create", "want", "together"})
 _NO_CHANGE = frozenset({"run", "read", "use", "import", "pass", "done"})
 
 _Sides = tuple[tuple[str, ...], tuple[str, ...]]
@@ -67,10 +68,8 @@ def _sides(rule: Rule, clause: Part, *, has_moment: bool) -> _Sides | None:
     trigger, companion = _split(rule, clause, has_moment=has_moment)
     if companion.roles & _NO_CHANGE or companion.shaped("command"):
         return None
-    is_changed = companion.roles & {"edit", "add", "create", "want", "together"} or rule.says(
-        *_ALSO, *_JOINING
-    )
-    if rule.mood == "want" and not is_changed:
+    is_joined = rule.says(*_ALSO) or (trigger.items and rule.says(*_JOINING))
+    if rule.mood == "want" and not (is_joined or companion.roles & _CHANGE):
         return None
     if has_moment or _is_a_new_kind(trigger):
         trigger = _changing(trigger)

@@ -26,6 +26,7 @@ LONGEST_REMARK_CHARS = 600
 _TEXTS = (
     r"readme|docs?|documentation|comment|description|title|message|email|changelog|guide|wiki|prompt"
     r"|\S+\.(?:md|txt|rst)|file|note|sentence|line|text|string|heading|bullet|section|banner|tooltip"
+    r"|grammar|spelling|typos?|wording|punctuation"
 )
 # What follows is text to work on, and not the user's wish.
 _DICTATION = re.compile(

@@ -211,6 +211,8 @@ class _Reader:
                 "were",
             ):
                 return "report" if CUES.longest(self._words, at)[0] == 1 else ""
+            case "not" if last.text == "and" and self._is_left_undone(at + 1):
+                return "without"
             case "no" if last.role in ("then", "be") and not following[:1].isalnum():
                 return "banned"
             case "over" | ">" if self._is_a_choice(at):
@@ -252,6 +254,11 @@ class _Reader:
         if word in FOLDERS and role == "in" and not self._prose.is_free(at + 1):
             return 1, "thing", Sense("folder", paths=(f"{word}/",))
         return None
+
+    def _is_left_undone(self, at: int) -> bool:
+        """As in "don't change A and not update B"."""
+        is_banned = any(each.role == "ban" for each in self._found[-6:])
+        return is_banned and NOTIONS.longest(self._prose.keys, at)[1] in ("edit", "run")
 
     def _is_a_choice(self, at: int) -> bool:
         """As in "prefer X over Y" and "pnpm over npm"."""

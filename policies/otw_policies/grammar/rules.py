@@ -255,14 +255,15 @@ def _in_sequence(rule: Rule, earlier: Sequence[Clause]) -> Rule:
     if rule.mood != "want" or not earlier:
         return rule
     last = earlier[-1]
+    acts = last.main.shaped("act")
+    if "first" in rule.main.roles and acts and (last.is_question or last.main.roles & BANS):
+        return attrs.evolve(rule, parts=[*rule.parts, Part("before", "", acts)])
     follows = rule.clause.lead.role == "then" or last.is_question
     if last.main.roles & BANS or not (follows or _is_a_condition(last, rule)):
         return rule
     if "edit" in last.main.roles:
         condition = attrs.evolve(last.main, head="when", fronted=True)
         return attrs.evolve(rule, parts=[condition, *rule.parts])
-    if last.is_question and "first" in rule.main.roles and last.main.shaped("act"):
-        return attrs.evolve(rule, parts=[*rule.parts, attrs.evolve(last.main, head="before")])
     if "first" in last.main.roles or any(each.sense.shape == "act" for each in rule.main.things):
         moment = attrs.evolve(rule.main, head="before")
         return attrs.evolve(rule, main=last.main, parts=[*last.subordinates, moment])

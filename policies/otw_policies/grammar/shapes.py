@@ -27,6 +27,7 @@ _SCRIPT = re.compile(
     r"\./[\w./-]*\w|(?:[\w.-]+/)*(?:[\w-]+\.(?:sh|ps1|bat)|manage\.py|bin/[\w.-]+)"
 )
 _NAME = re.compile(r"[a-z][a-z0-9]*(?:-[a-z0-9]+)*")
+_HOST = re.compile(r"(?:[a-z][a-z\d-]*\.)+(?:com|dev|internal|io|net|org)")
 _TASK = re.compile(r"[a-z]\w+(?:\.[a-z]\w+)?")
 _ARGUMENT = re.compile(r"[.~/]|--|\d{3,4}|\./\S*|[a-z]+(?::[a-z-]+)+|[\w./-]+\.(?:py|sh|js|ts|rb)")
 _PATH = re.compile(r"[\w@~.*/\\{},\[\]()+-]+", re.ASCII)
@@ -66,6 +67,10 @@ def is_script(text: str) -> bool:
 
 def is_sql(text: str) -> bool:
     return text.isupper() and _SQL.fullmatch(text) is not None
+
+
+def is_host(text: str) -> bool:
+    return _HOST.fullmatch(text) is not None
 
 
 def is_task(text: str) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
 
 from otw_policies.shell import programs
 from otw_policies.shell.arguments import is_bundle
@@ -68,6 +69,8 @@ def keys(command: Command) -> Iterator[str]:
     yield from programs.SHORT_FOR.get(command.program, "").split()
     for word in (*command.words[1:], *command.plain[1:]):
         yield _bare(word)
+        if word.startswith("--") and "=" in word:
+            yield _bare(word.partition("=")[2])
 
 
 def starts_with(command: Command, phrase: str) -> bool:
@@ -104,7 +107,7 @@ def _bare(word: str) -> str:
 
 def _follow(command: Command, wanted: Sequence[str]) -> int:
     at = 1
-    for word in wanted:
+    for word in _less_settings(command, wanted):
         if word == "-" or not word.startswith("-"):
             at = _past_operand(command, at, word, wanted)
             if not at:
@@ -112,6 +115,17 @@ def _follow(command: Command, wanted: Sequence[str]) -> int:
         elif not has_option(command, word, start=at, end=_end_of_options(command, at)):
             return 0
     return at
+
+
+def _less_settings(command: Command, wanted: Sequence[str]) -> Sequence[str]:
+    """An option with its value, such as `--profile prod`, is met wherever the command has both."""
+    given = set(pairwise(part for word in command.plain for part in word.split("=", 1)))
+    for at, (option, value) in enumerate(pairwise(wanted)):
+        if option in programs.VALUED or option in command.known.valued:
+            names = command.known.spellings.get(option, (option,))
+            if any((name, value) in given for name in names):
+                return [*wanted[:at], *_less_settings(command, wanted[at + 2 :])]
+    return wanted
 
 
 def _same_place(wanted: str, word: str) -> bool:
