@@ -472,6 +472,7 @@ def test_the_turns_calls_vouch_for_an_unknown_program():
         "Code in src/ must match the style in .editorconfig",
         "Every .ts file needs a header from LICENSE",
         "Keep `public/` committed",
+        "a.py changes go in a separate commit from b.md",
         "Edit config.json, run make",
         'Skip the "Install" step',
         'Always ask "Is there a simpler way?"',

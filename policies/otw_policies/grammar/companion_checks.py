@@ -105,7 +105,8 @@ def _split(rule: Rule, clause: Part, *, has_moment: bool) -> tuple[Part, Part]:
         is_change = _is_a_kind(predicate)
     if is_change or any(map(hands_over, subject.things)):
         return (Part(), Part()) if _asks_for_more(predicate) else (subject, predicate)
-    return Part(), main if has_moment else Part()
+    is_told_of = clause.items[0].sense.shape == "path" and "want" not in clause.roles
+    return Part(), main if has_moment and not is_told_of else Part()
 
 
 def _changing(part: Part) -> Part:
