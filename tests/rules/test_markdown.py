@@ -35,6 +35,11 @@ from otw_policies.rules_file import with_section
         ("# Never run this\n```\nnever run rm\n```\n    never indent\n<!-- never hide -->", {}),
         ("- Build: `make`\n- `make test` - Run the tests\n- Test files live in `tests/`", {}),
         ("The cache never expires.\n\n## Examples\n- Never say never", {}),
+        ("Never do this:\n```sh\ncd /\nmake\n```\n## Benefits\n- Avoid waiting", {}),
+        ("It looks as if you were never here:\n- Stop servers", {2: "Stop servers"}),
+        ("## Rules\n1. Quality\n   - Type hints on all code", {3: "Type hints on all code"}),
+        ("Jobs live in `q/`. Add new jobs there.", {1: "Jobs live in `q/`. Add new jobs there."}),
+        ("`db.py` has the SQL. No SQL elsewhere.", {1: "`db.py` has the SQL. No SQL elsewhere."}),
         (with_section("", "me", [{"quote": "never run npm"}]), {}),
     ],
 )

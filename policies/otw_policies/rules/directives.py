@@ -23,10 +23,11 @@ _EMPHASIS = re.compile(
 )
 _DECORATION = re.compile(r"^(?:\[[ x]\]|\[!\w+\]|[^\w§❌🚫⛔✅]|_)+")
 _CLAUSES = re.compile(r"[:;：；]\s*|\s[-–—]+\s|[–—]|, ")
+_NOT_NARRATED = r"(?<!\bis )(?<!\bare )(?<!\bwas )(?<!\bwere )(?<!\bwill )(?<!\bit )"
 _BINDING = re.compile(
     rf"{_ANY['binding']}|{_ANY['unspaced']}|[❌🚫⛔]"
     # "The cache never expires" describes, and "never expire the cache" instructs.
-    rf"|(?<!\bis )(?<!\bare )(?<!\bwill )(?<!\bit )\b(?:never|always)\b(?! \w+(?:[^s]s|[^e]ed)\b)"
+    rf"|{_NOT_NARRATED}\b(?:never|always)\b(?! \w+(?:[^s]s|[^e]ed)\b)"
 )
 _OPENING = rf"(?:{_ANY['softening']},? )*"
 _REFUSING = re.compile(
@@ -36,7 +37,7 @@ _ORDERING = re.compile(rf"{_OPENING}(?:{_ANY['verbs']}|we (?:use|prefer|don't|do
 _HAS_SUBJECT = re.compile(rf"(?:(?!{_ANY['linking']})\S+ ){{1,4}}?{_ANY['stating']}")
 _TITLE = re.compile(r"(?!Use |Prefer |Run )(?:[A-Z][\w/-]* ?(?:& )?){1,4}:")
 _OPEN_BAN = re.compile(
-    rf"(?:never|(?<!does )not|don't|avoid)(?: (?:to|ever))*(?: \S+)?\W*$"
+    rf"(?:{_NOT_NARRATED}never|(?<!does )not|don't|avoid)(?: (?:to|ever))*(?: \S+)?\W*$"
     rf"|(?:never|not|don't|avoid) .*{_ANY['pointing']}"
 )
 _CONDITION = re.compile(_ANY["conditions"])
@@ -48,7 +49,10 @@ _DESCRIBING = re.compile(
     rf"^this\b|\b(?:is|are) (?:an?|the|\w+ed|built|written)\b|{_ANY['describing']}"
 )
 _REFERENCE = re.compile(r"[^:§]{0,40}:\W*§[\W§]*(?:\(.*\))?$")
-_CONTINUING = re.compile(rf"^{_ANY['continuing']}|\binstead\b(?! of)|^(?:\S+ ){{1,3}}(?:it|them)\b")
+_CONTINUING = re.compile(
+    rf"^{_ANY['continuing']}|\binstead\b(?! of)|^(?:\S+ ){{1,3}}(?:it|them|there)\b"
+    r"|\b(?:anywhere else|elsewhere)\W*$"
+)
 
 
 def without_emphasis(text: str) -> str:
@@ -117,6 +121,11 @@ def forbids_what_follows(lead: str) -> bool:
 def is_banned_already(item: str) -> bool:
     said = _plain(item)
     return bool(_REFUSING.match(said) or re.match(r"[❌🚫⛔]|never\b", said))
+
+
+def points_at_what_follows(lead: str) -> bool:
+    """As "Never do this:" does, which says nothing without its sample."""
+    return bool(re.search(r"\b(?:do|use|write) (?:this|these|the following)\b", _plain(lead)))
 
 
 def qualifies_what_follows(lead: str) -> bool:

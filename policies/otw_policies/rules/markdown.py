@@ -141,6 +141,8 @@ def _in_paragraph(
     leads_on = last.rstrip("*_").endswith((":", "："))
     if following and following.type in _LISTS and (leads_on or is_label):
         listed = context.under(last, is_heading=not leads_on)
+        if in_list and context.holds_rules:  # An item that only groups the rules below it.
+            listed = attrs.evolve(listed, holds_rules=True)
         if leads_on or listed.forbids or not directives.is_binding(last):
             del spans[-1:]
     elif following and following.type == "fence" and leads_on:
@@ -149,7 +151,7 @@ def _in_paragraph(
         if is_command and (directives.is_binding(last) or directives.is_condition(last)):
             text += f" `{command}`"
             spans[-1] = (spans[-1][0], len(text))
-        elif not directives.is_binding(last):
+        elif not directives.is_binding(last) or directives.points_at_what_follows(last):
             del spans[-1:]
     found = [
         (first_line + text.count("\n", 0, start), quote)
