@@ -33,7 +33,7 @@ class World:
         for n, folder in enumerate(self.folders):
             store = stack.enter_context(Store.open(str(root / f"home{n}"), create=True))
             store.db.execute("PRAGMA synchronous = OFF")
-            joining.join(store.home, folder, self.key.text, str)
+            joining.join(store, folder, self.key.text, str)
             self.stores.append(store)
         self.every_file = {}
         self.forgotten, self.spared = set(), set()

@@ -152,7 +152,13 @@ def test_the_first_machine_gets_the_key_and_a_wrong_one_changes_nothing(newcomer
 
 
 @pytest.mark.parametrize(
-    "damage", [lambda b: b[:-1], lambda b: b"", lambda b: b[:60] + bytes(9) + b[69:]]
+    "damage",
+    [
+        lambda b: b[:-1],
+        lambda b: b"",
+        lambda b: b[:9] + bytes(8) + b[17:],
+        lambda b: b[:60] + bytes(9) + b[69:],
+    ],
 )
 def test_a_damaged_file_is_named_changes_nothing_and_is_written_anew(desk, laptop, folder, damage):
     before = contents(folder)
@@ -161,11 +167,11 @@ def test_a_damaged_file_is_named_changes_nothing_and_is_written_anew(desk, lapto
     [name] = contents(folder).keys() - before.keys()
     (folder / "otw-sync" / name).write_bytes(damage(contents(folder)[name]))
 
-    assert f"{name} was changed, cut short" in laptop.attempt("sync").stderr
+    assert f"{name} was changed, " in laptop.attempt("sync").stderr
     assert name in laptop.attempt("doctor").stdout
     assert quotes(laptop) == ["quokkapm here, not npm"]
-    for box in (desk, laptop):
-        box.run("sync")
+    assert ["written anew" in desk.attempt("sync").stderr for _ in range(2)] == [True, False]
+    laptop.run("sync")
     assert "answer in haiku" in quotes(laptop)
 
 
@@ -216,3 +222,9 @@ def test_adopted_rules_and_one_offs_stay_where_they_are(desk, laptop, folder):
     assert "pangolin" in desk.run("export")
     assert "pangolin" not in opened(desk, folder)
     assert "wombatctl" not in opened(desk, folder)
+
+
+def test_a_machine_that_leaves_and_joins_again_is_listed_once(desk, laptop, folder):
+    laptop.run("sync", "--off")
+    laptop.run("sync", folder, "--key", key_of(desk))
+    assert len(desk.json("sync")["machines"]) == 2

@@ -38,7 +38,7 @@ def sync_status(home: str) -> dict[str, Any] | None:
         "folder": settings.folder,
         "machines": machines,
         "problems": list(state.problems),
-        "notes": list(state.notes),
+        "notes": [*state.repairs, *state.notes],
     }
 
 

@@ -54,7 +54,7 @@ def _sync(folder: Path | None, typed: str | None, *, as_json: bool) -> None:
         schedule.settings(config.home())
     with open_workspace(create=True) as space:
         space.require_valid_config()
-        new = joining.join(space.home, folder.resolve(), typed, _ask_key) if folder else None
+        new = joining.join(space.store, folder.resolve(), typed, _ask_key) if folder else None
         if new and not as_json:
             _welcome(new)
         outcome = exchange.sync(space.store, remake=True)
@@ -94,7 +94,7 @@ def _report(home: str, outcome: Outcome, new: Key | None, *, as_json: bool) -> N
         click.echo(f"  {line}")
     if len(found["machines"]) == 1 and not new:
         click.echo(printable(f"No other machine's files are in {tilde(found['folder'])} yet."))
-    for note in outcome.state.notes:
+    for note in found["notes"]:
         warn(printable(note))
 
 

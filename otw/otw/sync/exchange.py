@@ -52,7 +52,7 @@ def sync(store: Store, *, remake: bool = False) -> Outcome:
     """With `remake`, fill a folder that has been emptied. The caller catches the index up."""
     with lock(store.home, LOCK):
         settings, last = schedule.settings(store.home), schedule.state(store.home)
-        last = attrs.evolve(last, tried=clock.now(), seq=sharing.last_seq(store.db))
+        last = attrs.evolve(last, tried=clock.now(), seq=sharing.last_seq(store.db), repairs=())
         try:
             exchange = _Exchange(store, settings)
             if remake:
@@ -93,7 +93,7 @@ class _Exchange:
         ledger.read_on()
         machines = _latest(parcel.machine for parcel in self._parcels.values())
         sent = self._put_right(ledger, found, announce=received > 0 or self._is_quiet(machines))
-        problems, notes = self._troubles()
+        problems, repairs = self._troubles()
         if not scrubbed:
             problems.append("erased words are still on disk: another program keeps reading otw.db.")
         after = self.folder.files()
@@ -105,7 +105,8 @@ class _Exchange:
             settled="" if problems else _summary(store_summary, ours),
             machines=_latest([*machines, *(p.machine for p in self._parcels.values())]),
             problems=tuple(problems),
-            notes=tuple(notes),
+            notes=tuple(self._duplicates()),
+            repairs=tuple(repairs),
         )
         return Outcome(
             state=state,
@@ -205,21 +206,23 @@ class _Exchange:
         self._parcels[name] = parcel
 
     def _troubles(self) -> tuple[list[str], list[str]]:
-        problems, notes = [], []
+        problems, repairs = [], []
         for name, wrong in self._unreadable.items():
             if self._is_mine_to_replace(name):
-                notes.append(f"{name} {wrong}. It was this machine's, and has been written anew.")
+                repairs.append(f"{name} {wrong}. It was this machine's, and has been written anew.")
             else:
                 fix = _FIXES.get(
                     wrong, "Let your sync tool finish, or run `otw sync` where it was written."
                 )
                 problems.append(f"{name} {wrong}, so nothing was taken from it. {fix}")
-        notes += [
+        return problems, repairs
+
+    def _duplicates(self) -> list[str]:
+        return [
             f"{name} is a duplicate of {parcel.name}. It changes nothing, and you can delete it."
             for name, parcel in self._parcels.items()
             if name != parcel.name and parcel.name in self._parcels
         ]
-        return problems, notes
 
 
 _FIXES = {

@@ -1,11 +1,12 @@
 """Start and end this machine's sync."""
 
-import secrets
+import platform
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from otw.store.locks import lock
+from otw.store.log import Store
 from otw.sync import schedule
 from otw.sync.exchange import LOCK
 from otw.sync.folder import Folder
@@ -13,15 +14,16 @@ from otw.sync.parcels import Key, Unreadable
 from otw.sync.schedule import Settings, SyncFailed
 
 
-def join(home: str, path: Path, typed: str | None, ask: Callable[[], str]) -> Key | None:
+def join(store: Store, path: Path, typed: str | None, ask: Callable[[], str]) -> Key | None:
     """Sync through a folder from now on. Returns the key if it is new. A wrong one changes nothing.
 
     `ask` gets the key from the user, when the folder is in use and none was `typed`.
     """
-    before = None
+    home, before = store.home, None
     with suppress(SyncFailed):
         before = schedule.settings(home)
-    machine = before.machine if before else secrets.token_hex(4)
+    # The same after `--off`, or the others would list a machine that never syncs again.
+    machine = before.machine if before else store.digest("machine", platform.node())[:8]
     folder = Folder(path, machine)
     own = Key.parse(before.key) if before else None
     in_use = folder.exists() and bool(folder.files())

@@ -30,7 +30,7 @@ NONCE_BYTES = 12
 KEY_PREFIX = "otw"
 
 DAMAGED = "was changed, cut short or only half copied"
-FOREIGN = "was not written with this key"
+FOREIGN = "was changed, or not written with this key"
 NEWER = "was written by a newer otw"
 
 

@@ -29,7 +29,7 @@ class Settings:
     folder: str
     key: str = attrs.field(repr=False)
     machine: str
-    """A random id, which begins the name of each file that this machine writes."""
+    """An id, which begins the name of each file that this machine writes."""
 
 
 @attrs.frozen(kw_only=True)
@@ -53,6 +53,8 @@ class State:
     machines: tuple[Machine, ...] = ()
     problems: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    repairs: tuple[str, ...] = ()
+    """Unlike a note, this is true of one sync only."""
 
 
 def is_on(home: str) -> bool:
