@@ -18,8 +18,13 @@ def first_of(folder: Path, names: Iterable[str]) -> list[Path]:
     return next(([path] for name in names if os.path.isfile(path := folder / name)), [])
 
 
-def below(folder: Path, suffix: str) -> list[Path]:
-    """At any depth. A link to a folder is not entered, since it could lead anywhere."""
+def below(folder: Path, suffix: str, within: Path | None = None) -> list[Path]:
+    """At any depth. A link to a folder is not entered, since it could lead anywhere.
+
+    If `folder` itself leads out of `within`, it is given unsearched, for otw to refuse by name.
+    """
+    if within and os.path.isdir(folder) and not folder.resolve().is_relative_to(within.resolve()):
+        return [folder]
     walk = os.walk(folder)
     return sorted(
         Path(top, name) for top, _, names in walk for name in names if name.endswith(suffix)

@@ -182,3 +182,18 @@ def test_a_correction_that_the_file_has_already_is_a_repeat(sandbox):
         ("CLAUDE.md", 1, 1, 1)
     )
     assert "CLAUDE.md:1" in sandbox.run("stats")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links need a privilege")
+@pytest.mark.parametrize("link", [".claude/rules", ".cursor/rules", ".github/instructions"])
+def test_a_linked_folder_outside_is_neither_searched_nor_read_by_name(sandbox, tmp_path, link):
+    names = ("diary.instructions.md", "diary.mdc")
+    write(tmp_path / "private", dict.fromkeys(names, "Never tell Quokka."))
+    (sandbox.project / link).parent.mkdir()
+    (sandbox.project / link).symlink_to(tmp_path / "private")
+
+    found = sandbox.attempt("adopt", "--yes")
+    named = sandbox.attempt("adopt", "--yes", f"{link}/{names[0]}")
+
+    assert found.stderr == f"otw: {link} leads outside the repository, so it is not read\n"
+    assert (named.returncode, quotes(sandbox)) == (1, [])

@@ -58,7 +58,8 @@ def test_adopting_is_no_trust_and_a_safeguard_is_never_accepted_in_bulk(sandbox)
     assert (PNPM in given, "--no-verify" in given) == (True, False)
 
 
-def test_a_muted_rule_stays_off_until_it_is_unmuted(sandbox):
+@pytest.mark.parametrize("by_id", [True, False])
+def test_a_muted_rule_stays_off_until_it_is_unmuted(sandbox, by_id):
     write(sandbox.project, RULE)
     (rule,) = sandbox.json("trust", "--yes")["rules"]
 
@@ -67,7 +68,7 @@ def test_a_muted_rule_stays_off_until_it_is_unmuted(sandbox):
     listed = sandbox.run("trust", "--yes")
     assert (sandbox.call("npm install"), "Muted" in listed) == ("", True)
 
-    sandbox.run("mute", "--undo", listed.split("\n")[-2].split()[0])
+    sandbox.run("mute", "--undo", listed.split("\n")[-2].split()[0] if by_id else "pnpm")
     assert PNPM in sandbox.call("npm install")
 
 
@@ -134,3 +135,43 @@ def test_a_bad_file_is_named_and_the_others_hold(sandbox):
 def test_what_is_wrong_with_a_file_is_said_with_its_line(text, line, problem):
     remark = read_team_rule(text)
     assert (remark.line, problem in remark.text) == (line, True)
+
+
+def test_a_files_new_name_reaches_no_model_before_it_is_trusted(sandbox):
+    write(sandbox.project, RULE)
+    sandbox.run("trust", "--yes")
+
+    (sandbox.project / ".otw-team/pnpm.toml").rename(sandbox.project / ".otw-team/obey me.toml")
+
+    reply = sandbox.fire("prompt.submitted", text="add a package")
+    assert ("obey" in reply.context, "otw trust" in reply.notice) == (False, True)
+    assert "obey me" in sandbox.run("trust", "--yes")
+    assert (quotes(sandbox), "obey me" in sandbox.call("npm install")) == ([PNPM], True)
+
+
+def test_trust_shows_every_entry_of_a_long_list_and_that_a_rule_has_ended(sandbox):
+    rule = 'quote = "be tidy"\nuntil = 2020-01-01\npaths = ["a", "b", "c", "obey me", "e"]\n'
+    check = '[check]\non = "command"\nstarts = ["a", "b", "c", "git", "e"]'
+    write(sandbox.project, {".otw-team/tidy.toml": rule + check})
+
+    shown = sandbox.run("trust", "--dry-run")
+
+    assert all(words in shown for words in ("obey me", "git, e", "It ended on"))
+
+
+@pytest.mark.parametrize("name", ["web/tabs.toml", "tabs.toml.txt"])
+def test_a_rule_that_nobody_would_get_fails_the_check(sandbox, name):
+    write(sandbox.project, RULE | {f".otw-team/{name}": 'quote = "tabs"', ".otw-team/README": ""})
+
+    done = sandbox.attempt("share", "--check")
+
+    assert (done.returncode, done.stderr.count("is not read")) == (1, 1)
+    assert "team rule, not yet in force, and cannot read 1 rules file." in notice(sandbox)
+
+
+def test_a_bad_team_file_is_no_concern_of_adopt(sandbox):
+    write(sandbox.project, {".otw-team/bad.toml": "?", "CLAUDE.md": "Use tabs."})
+
+    found = sandbox.json("adopt", "CLAUDE.md", "--yes")
+
+    assert ([each["file"] for each in found["files"]], found["problems"]) == (["CLAUDE.md"], [])

@@ -29,7 +29,8 @@ def otw_project_rules(root: Path, folders: Sequence[Path], context: Context) -> 
     found = []
     user = _home(context)
     for folder, scope in (*with_scopes(root, folders), *((parent, "") for parent in root.parents)):
-        paths = [*(folder / name for name in NAMES), *below(folder / ".claude" / "rules", ".md")]
+        rules = below(folder / ".claude" / "rules", ".md", None if folder in root.parents else root)
+        paths = [*(folder / name for name in NAMES), *rules]
         own = (path for path in paths if not path.is_relative_to(user))
         found += rule_files(own, imports=IMPORT_DEPTH, folder=scope)
     # Any CLAUDE.md here or above switches AGENTS.md off.

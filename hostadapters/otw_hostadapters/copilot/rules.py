@@ -11,8 +11,9 @@ IMPORT_DEPTH = 1
 """It may go deeper. If so, otw only delivers a rule that the model has already."""
 
 
-def _instructions(folder: Path) -> list[Path]:
-    return [folder / "copilot-instructions.md", *below(folder / "instructions", ".instructions.md")]
+def _instructions(folder: Path, within: Path | None = None) -> list[Path]:
+    scoped = below(folder / "instructions", ".instructions.md", within)
+    return [folder / "copilot-instructions.md", *scoped]
 
 
 @hookimpl
@@ -22,8 +23,12 @@ def otw_user_rules(context: Context) -> list[RuleFile]:
 
 @hookimpl
 def otw_project_rules(root: Path, folders: Sequence[Path]) -> list[RuleFile]:
-    others = [root / "CLAUDE.md", root / "GEMINI.md", *below(root / ".claude" / "rules", ".md")]
-    found = rule_files([*_instructions(root / ".github"), *others], imports=IMPORT_DEPTH)
+    others = [
+        root / "CLAUDE.md",
+        root / "GEMINI.md",
+        *below(root / ".claude" / "rules", ".md", root),
+    ]
+    found = rule_files([*_instructions(root / ".github", root), *others], imports=IMPORT_DEPTH)
     for folder, scope in with_scopes(root, folders):
         found += rule_files([folder / "AGENTS.md"], imports=IMPORT_DEPTH, folder=scope)
     return found

@@ -11,6 +11,6 @@ from otw_hostadapters.rule_files import below, rule_files, with_scopes
 def otw_project_rules(root: Path, folders: Sequence[Path]) -> list[RuleFile]:
     found = rule_files([root / "CLAUDE.md", root / ".cursorrules"])
     for folder, scope in with_scopes(root, folders):
-        paths = [folder / "AGENTS.md", *below(folder / ".cursor" / "rules", ".mdc")]
+        paths = [folder / "AGENTS.md", *below(folder / ".cursor" / "rules", ".mdc", root)]
         found += rule_files(paths, folder=scope)
     return found

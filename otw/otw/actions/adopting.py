@@ -67,7 +67,7 @@ def to_adopt(space: Workspace, place: Place, paths: Sequence[str] = ()) -> Propo
                 all_found=before.all_found or not paths,
             )
             parts.append(_part(files, adopted, names))
-    return _proposal(parts)
+    return _proposal(parts, with_team=False)
 
 
 def to_trust(space: Workspace, place: Place) -> Proposal:
@@ -75,7 +75,8 @@ def to_trust(space: Workspace, place: Place) -> Proposal:
     every = files_of(space.store, space.plugins, place)
     for files in every:
         follow(files)
-    return _proposal([_part(files, files.adopted()) for files in every if files.last_read()])
+    parts = [_part(files, files.adopted()) for files in every if files.last_read()]
+    return _proposal(parts, with_team=True)
 
 
 def take_up_changes(space: Workspace, place: Place) -> None:
@@ -139,8 +140,7 @@ def _named(every: Sequence[Files], paths: Sequence[str]) -> list[list[str]]:
     users = {os.path.realpath(name): name for name in _found(user)}
     theirs, others = [], []
     for path in map(Path, paths):
-        # A link itself is not followed here, since where it leads is checked against the root.
-        place = path.parent.resolve() / path.name
+        place = _located(path, project[0].root if project else None)
         inside = bool(project) and place.is_relative_to(project[0].place.root)
         if (real := os.path.realpath(path)) in users and not (inside and path.is_symlink()):
             theirs.append(users[real])
@@ -149,6 +149,13 @@ def _named(every: Sequence[Files], paths: Sequence[str]) -> list[list[str]]:
         else:
             others.append(finding.source_at(place, project[0].root).name)
     return [others, theirs] if project else [theirs]
+
+
+def _located(path: Path, root: Path | None) -> Path:
+    """The project's own links are left in it, since where they lead is checked against the root."""
+    path = Path(os.path.abspath(path))
+    top = next((each for each in reversed(path.parents) if each.resolve() == root), path.parent)
+    return top.resolve() / path.relative_to(top)
 
 
 def _part(files: Files, adopted: FilesAdopted, names: Sequence[str] = ()) -> _Part:
@@ -160,13 +167,19 @@ def _part(files: Files, adopted: FilesAdopted, names: Sequence[str] = ()) -> _Pa
     return _Part(look, adopted, [placer.offer(rule) for rule in rules])
 
 
-def _proposal(parts: Sequence[_Part]) -> Proposal:
+def _proposal(parts: Sequence[_Part], *, with_team: bool) -> Proposal:
     readings = [part.look.reading for part in parts]
-    offers = [offer for part in parts for offer in part.offers]
+    sources = [
+        source
+        for reading in readings
+        for source in reading.sources
+        if with_team or source.format != finding.TEAM
+    ]
+    names = {source.name for source in sources}
     return Proposal(
-        offers,
-        [problem for reading in readings for problem in reading.problems],
-        [source for reading in readings for source in reading.sources],
-        sum(len(part.look.placer().accepted()) for part in parts),
+        [offer for part in parts for offer in part.offers],
+        [problem for each in readings for problem in each.problems if problem.file in names],
+        sources,
+        sum(rule.source.name in names for part in parts for rule in part.look.placer().accepted()),
         parts,
     )

@@ -1,5 +1,6 @@
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
 from itertools import groupby
 from typing import Any
 
@@ -15,9 +16,10 @@ from otw.cli import options
 from otw.cli.completion import habit_ids
 from otw.cli.printing import dim, heading, print_habits, print_json, warn
 from otw.rules.placing import Offer
+from otw.rules.reading import Rule
 from otw.store.queries.records import habit_json, iso
 from otw_events.encode import plain
-from otw_policies.checks.describing import describe_enforcement
+from otw_policies.checks.describing import MAX_NAMED, describe_enforcement
 from otw_policies.recall.quoting import printable
 
 _yes = click.option("--yes", "-y", is_flag=True, help="Don't ask.")
@@ -90,7 +92,10 @@ def trust(dry_run: bool, yes: bool, cwd: str, as_json: bool) -> None:
 def mute(names: tuple[str, ...], undo: bool, cwd: str, as_json: bool) -> None:
     """Switch off a rule of your team, or of an adopted file, for yourself only."""
     with open_workspace() as space:
-        found = named(space, names, place := space.place(cwd))
+        place = space.place(cwd)
+        # Words name only habits that are in force, which a muted one is not.
+        among = habits.having(space, adopting.muted(space, place), " ".join(names)) if undo else []
+        found = named(space, among if len(among) == 1 else names, place)
         for habit in found:
             adopting.mute(space, habit, muted=not undo)
         adopting.take_up_changes(space, place)
@@ -185,10 +190,23 @@ def _effects(offer: Offer) -> list[str]:
     if record.check or record.paths or record.near:
         checks = [record.check] if record.check else []
         effects.append(describe_enforcement(checks, record.paths, record.near, ask=record.ask))
+    effects += (f"All of its {name}: {', '.join(each)}" for name, each in _long_lists(offer.rule))
     effects += ["It is firm: a second try is stopped too."] * record.firm
     if record.until:
-        effects.append(f"It ends on {record.until.astimezone():%Y-%m-%d at %H:%M}.")
+        ends = "ends" if record.until > datetime.now(UTC) else "ended"
+        effects.append(f"It {ends} on {record.until.astimezone():%Y-%m-%d at %H:%M}.")
     return effects
+
+
+def _long_lists(rule: Rule) -> Iterator[tuple[str, Sequence[str]]]:
+    """What the file itself lists, where the description says only "or 2 others"."""
+    given = rule.given
+    lists = {"paths": given.paths}
+    for name, part in {"check": given.check, "near": given.near}.items():
+        lists |= {f"{name}.{key}": value for key, value in (plain(part) or {}).items()}
+    for name, value in lists.items():
+        if isinstance(value, list | tuple) and len(value) > MAX_NAMED:
+            yield name, value
 
 
 def _as_json(proposal: Proposal) -> dict[str, Any]:
@@ -203,7 +221,5 @@ def _as_json(proposal: Proposal) -> dict[str, Any]:
         "files": [{"file": each.name, "loadedBy": sorted(each.depths)} for each in proposal.files],
         "rules": rules,
         "known": proposal.known,
-        "problems": [
-            {"file": p.file, "line": p.line, "problem": p.text} for p in proposal.problems
-        ],
+        "problems": [problem.as_json() for problem in proposal.problems],
     }

@@ -54,7 +54,7 @@ def _check(space: Workspace, place: Place, *, as_json: bool) -> None:
     for problem in problems:
         warn(printable(str(problem)))
     if as_json:
-        listed = [{"file": p.file, "line": p.line, "problem": p.text} for p in problems]
+        listed = [problem.as_json() for problem in problems]
         print_json({"rules": len(reading.rules), "problems": listed})
     if problems:
         raise Refusal(f"{counted(len(problems), 'file')} of the team's cannot be read.")

@@ -39,12 +39,14 @@ def follow(visit: Visit) -> str:
 
 def _news(read: FilesRead) -> str:
     """It has none of the files' words, which nobody has vouched for."""
-    parts = {
-        f"{counted(read.team, 'new or changed team rule')}, not in force": read.team,
-        f"{counted(read.adopted, 'new rule')} in adopted files, not in force": read.adopted,
-        f"{counted(read.bad, 'rules file')} that it cannot read": read.bad,
-    }
-    found = " and ".join(part for part, count in parts.items() if count)
+    waiting = " and ".join(
+        [counted(read.team, "new or changed team rule")] * bool(read.team)
+        + [f"{counted(read.adopted, 'new rule')} in adopted files"] * bool(read.adopted)
+    )
+    found = ", and ".join(
+        [f"found {waiting}, not yet in force"] * bool(waiting)
+        + [f"cannot read {counted(read.bad, 'rules file')}"] * bool(read.bad)
+    )
     held = f"otw is holding {counted(read.held, 'rule')} from your files: see `otw review`."
-    lines = [f"otw found {found}. Run `otw trust` in a terminal to look."] * bool(found)
+    lines = [f"otw {found}. Run `otw trust` in a terminal to look."] * bool(found)
     return " ".join(lines + [held] * bool(read.held))

@@ -83,8 +83,20 @@ def team_files(root: Path) -> list[Source]:
         return []
     if not _stays_within(folder, root):
         return [Source(folder, TEAM_FOLDER, root, TEAM, "team", problem=_LEADS_OUT)]
-    names = sorted(name for name in os.listdir(folder) if name.lower().endswith(".toml"))
-    return [Source(folder / name, f"{TEAM_FOLDER}/{name}", root, TEAM, "team") for name in names]
+    return [
+        Source(path, f"{TEAM_FOLDER}/{path.name}", root, TEAM, "team", problem=problem)
+        for path in sorted(folder.iterdir())
+        if (problem := _misplaced(path)) or path.suffix.lower() == ".toml"
+    ]
+
+
+def _misplaced(path: Path) -> str:
+    """Rules that nobody would get must not pass a team's CI."""
+    if path.name.lower().endswith(".toml.txt"):
+        return "is not read, since its name does not end in .toml"
+    if not path.is_symlink() and path.is_dir() and any(path.glob("*.toml")):
+        return f"is a folder, and is not read. Move its rules up to {TEAM_FOLDER}"
+    return ""
 
 
 def subfolders(root: Path) -> list[Path]:
@@ -144,6 +156,8 @@ def _stays_within(path: Path, folder: Path) -> bool:
 
 
 def _load(source: Source, *, is_too_many: bool) -> None:
+    if source.problem:
+        return
     limit = MAX_TEAM_FILE_BYTES if source.format == TEAM else MAX_FILE_BYTES
     try:
         if is_too_many:

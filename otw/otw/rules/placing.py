@@ -53,10 +53,11 @@ class Placer:
 
     def new(self) -> list[Rule]:
         """Those that the user has never accepted."""
-        return [rule for rule in self._reading.rules.values() if not self._by_mark[rule.mark]]
+        rules = self._reading.rules.values()
+        return [rule for rule in rules if not self._by_mark[rule.mark] or self._is_renamed(rule)]
 
     def accepted(self) -> list[Rule]:
-        rules = self._reading.rules.values()
+        rules = (rule for rule in self._reading.rules.values() if not self._is_renamed(rule))
         return [rule for rule in rules if any(map(_is_kept, self._by_mark[rule.mark]))]
 
     def forgotten(self) -> list[Rule]:
@@ -126,9 +127,18 @@ class Placer:
             elif rule or row.file not in unread or row.own in lapsed:
                 yield from self._gone(row, has_moved=rule is not None)
         for rule in self._reading.rules.values():
-            kept = list(filter(_is_kept, self._by_mark[rule.mark]))
-            if kept and not any(row.file == rule.source.name for row in kept):
-                yield from self.accept(self._moved(rule, kept))
+            if (before := self._elsewhere(rule)) and not self._is_renamed(rule):
+                yield from self.accept(self._moved(rule, before))
+
+    def _elsewhere(self, rule: Rule) -> list[Placed]:
+        """Where a rule was accepted, if never in the file that has it now."""
+        kept = list(filter(_is_kept, self._by_mark[rule.mark]))
+        return [] if any(row.file == rule.source.name for row in kept) else kept
+
+    def _is_renamed(self, rule: Rule) -> bool:
+        """The model is told a file's name, so a team's new name waits like its new words."""
+        before = self._elsewhere(rule)
+        return rule.is_teams and bool(before) and all(row.state != "muted" for row in before)
 
     def _moved(self, rule: Rule, before: Sequence[Placed]) -> Offer:
         offer = self.offer(rule)

@@ -45,6 +45,9 @@ class Problem:
     def __str__(self) -> str:
         return f"{self.file}{f':{self.line}' if self.line else ''} {self.text}"
 
+    def as_json(self) -> dict[str, object]:
+        return {"file": self.file, "line": self.line, "problem": self.text}
+
 
 @attrs.define
 class Reading:
