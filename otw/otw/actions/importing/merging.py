@@ -22,7 +22,7 @@ from otw_policies.grammar import stands_alone, weakens_safeguard
 from otw_policies.importing import Imported
 
 _ID = re.compile(r"\w[\w.:-]{0,63}", re.ASCII)
-_EDITABLE = ("lasting", "always", "pinned", "firm", "check_off", "paths", "ask", "until")
+_EDITABLE = ("lasting", "kind", "always", "pinned", "firm", "check_off", "paths", "ask", "until")
 _AS_GIVEN = (
     *("quote", "request", "about", "cues", "check", "paths", "near", "ask", "until", "fixed"),
     *("kind", "stated", "always", "held", "pinned", "firm", "routine"),
@@ -43,6 +43,8 @@ class Merger:
         self._projects, self._staging, self._outcome, self._now = projects, staging, outcome, now
         self._edits = transfer.last_edits(space.store.db)
         self._rechecked: set[str] = set()
+        self._checked: set[str] = set()
+        """The habits whose check the file gives, and which no repeat's words may widen."""
         # What the batch has made, which the store does not have yet.
         self._known: dict[str, Known] = {}
         self._worded: dict[tuple[str, str], str] = {}
@@ -134,6 +136,10 @@ class Merger:
 
     def _record(self, line: Imported, id_: str, words: str, key: str, place: Place) -> list[Entry]:
         event, where = self._event(line, id_, words, place), Where(project=place.id)
+        if line.check:
+            self._checked.add(event.habit)
+        elif event.habit in self._checked:
+            event = event.replace(fixed=(*event.fixed, "check"))
         self._known[id_] = Known(event.habit or id_, place.id, words, to_ms(event.said), key)
         if event.habit:
             self._said[event.habit] = to_ms(event.said)
