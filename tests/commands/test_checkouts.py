@@ -149,3 +149,12 @@ def test_a_pause_follows_the_checkout_until_it_is_lifted(sandbox, clone, step):
     assert sandbox.run("resume", "--project", cwd=folder) == "otw is running.\n"
     sandbox.prompt("about the pangolin", cwd=folder)
     assert files_containing(sandbox.home, "pangolin")
+
+
+def test_a_running_session_follows_its_checkout_to_the_new_project(sandbox, clone):
+    sandbox.prompt("tidy up", cwd=(mine := clone("mine")))
+    git(mine, "remote", "set-url", "origin", SHOP)
+
+    sandbox.run("add", "never run git stash", cwd=mine)
+
+    assert sandbox.call("git stash", cwd=mine)

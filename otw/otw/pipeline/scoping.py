@@ -47,6 +47,11 @@ def resolve(
     return checkout.place, [_entry(store, event, where, checkout.place), *brought]
 
 
+def has_moved(store: Store, place: Place) -> bool:
+    """Its checkout has been seen as another project since, as after a change of remote."""
+    return places.last_seen_at(store.db, folder_digest(store, place.root)) not in ("", *place.ids)
+
+
 def with_keys(store: Store, keys: Sequence[str], where: Where) -> tuple[Place, list[Entry]]:
     """The project of keys that are hashed already, as an export's are."""
     found = places.with_keys(store.db, keys)

@@ -8,7 +8,7 @@ import attrs
 
 from otw.pipeline.memory import Memory
 from otw.pipeline.record import append_observed, where_of
-from otw.pipeline.scoping import resolve
+from otw.pipeline.scoping import has_moved, resolve
 from otw.plugin_host.registry import PluginFault, Plugins
 from otw.store.log import Store
 from otw.store.projections import places, sessions
@@ -105,7 +105,8 @@ class Visit:
         if not (cwd := self.observed.cwd):
             return places.Place(), []
         place = self.store.digest(self.config.stages["scope"], cwd)
-        if known := places.remembered(self.store.db, self.where.session, place):
+        known = places.remembered(self.store.db, self.where.session, place)
+        if known and not has_moved(self.store, known):
             return known, []
         try:
             found, unsaved = resolve(self.store, self.plugins, cwd, self.where, place)
