@@ -200,3 +200,13 @@ def test_a_remark_beside_a_rule_leads_no_later_one_to_that_rule(sandbox, model):
 
     assert model.requests[-1]["earlier"]["e1"]["said"] == "keep it out of this branch"
     assert sorted(quotes(sandbox)) == ["file bugs in Orbit", "side fixes get a separate branch"]
+
+
+def test_a_repeat_adds_to_the_moments_at_which_a_habit_is_shown(sandbox, model):
+    model.does(
+        'judge(lambda r: [{"quote": r, "repeats": "h1", "near": {"paths": r.split()[-1:]}}]'
+        ' * ("euse" in r))'
+    )
+    correct(sandbox, "reuse our helpers in *.py")
+    correct(sandbox, "reuse them in *.sql", session="next")
+    assert [habit["near"]["paths"] for habit in sandbox.json("list")] == [["*.py", "*.sql"]]

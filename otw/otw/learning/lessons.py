@@ -16,6 +16,7 @@ from otw.store.queries import evidence, records
 from otw.store.rows import Where, entry
 from otw_events.habits import Basis, CorrectionRecorded, CorrectionWithdrawn, HabitEdited
 from otw_events.judging import Candidate, CandidateKept, Turn, Verdict
+from otw_policies.checks.nearness import joined
 from otw_policies.grammar import weakens_safeguard
 from otw_policies.habits.earning import Earned, Past, earn
 from otw_policies.habits.evidence import Standing, as_candidate, is_clearest, standing
@@ -63,6 +64,9 @@ def learn(
     if verdict.repeats and not (recorder.approve or verdict.held):
         _end_doubt(recorder, verdict.repeats, turn.session)
     verdict = verdict.replace(held=verdict.held or stands == "suggestion")
+    if verdict.repeats and verdict.near:  # One more occasion ends none of the others.
+        habit = records.summary(records.records_of(store.db, verdict.repeats), datetime.now(UTC))
+        verdict = verdict.replace(near=joined(habit.near, verdict.near))
     basis = _basis(store, verdict, stands, earlier)
     clearest = is_clearest(verdict, earlier)
     recorded = recorder.write(
@@ -136,9 +140,9 @@ def _add_evidence(
     to_show: bool,
 ) -> None:
     store = recorder.store
-    joined = evidence.habits_of_turns(store.db, [each.id for each in earlier], reach_of(place))
+    placed = evidence.habits_of_turns(store.db, [each.id for each in earlier], reach_of(place))
     for each in earlier:
-        if each.id in joined or each.dropped or weakens_safeguard(each.quote):
+        if each.id in placed or each.dropped or weakens_safeguard(each.quote):
             continue
         where = Where(each.host, each.session)
         if one_offs := evidence.one_offs_of(store.db, each.id, quote_digest(store, each.quote)):

@@ -6,6 +6,7 @@ from otw_events.checks import Check, Near
 from otw_policies.checks.calls import Call
 from otw_policies.checks.globs import Globs
 from otw_policies.checks.index import Key
+from otw_policies.checks.language import MAX_ENTRIES
 from otw_policies.shell.phrases import Phrase
 
 TURNS_BETWEEN_REMINDERS = 10
@@ -39,3 +40,12 @@ def near_of(check: Check) -> Near | None:
     commands = check.starts if check.on == "command" else ()
     paths = () if commands else check.paths
     return Near(paths=paths, commands=commands) if commands or paths else None
+
+
+def joined(one: Near | None, other: Near | None) -> Near | None:
+    if not (one and other):
+        return one or other
+    return Near(
+        paths=tuple(dict.fromkeys(one.paths + other.paths))[-MAX_ENTRIES:],
+        commands=tuple(dict.fromkeys(one.commands + other.commands))[-MAX_ENTRIES:],
+    )

@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from otw_events.checks import Check, CheckOffered, Near
+from otw_events.checks import Check, CheckOffered
 from otw_events.judging import Turn, Verdict
 from otw_policies.checks.calls import Call, read_call
 from otw_policies.checks.index import Key, keys_of
 from otw_policies.checks.kinds import Rule, compile_check
-from otw_policies.checks.nearness import near_of
+from otw_policies.checks.nearness import joined, near_of
 from otw_policies.checks.playing import Breach, Player
 from otw_policies.checks.scene import Scene
 from otw_policies.grammar import Prompt
@@ -104,7 +104,7 @@ def earn(verdict: Verdict, past: Past, own: Collection[str] = ()) -> Earned:
     best = max(trials, key=lambda trial: len(mine(trial)), default=None)
     weaker = verdict.replace(
         check=best.check if best else None,
-        near=_joined(verdict.near, near_of(strict.check)),
+        near=joined(verdict.near, near_of(strict.check)),
         ask=verdict.ask and best is not None,
     )
     offer = CheckOffered(habit="", check=strict.check, turns=past.quiet, stopped=strict.noise)
@@ -156,12 +156,3 @@ def _later(check: Check) -> Iterator[Check]:
             if moment[0] in check.starts:
                 yield from (check.replace(starts=later) for later in LATER_MOMENTS[at + 1 :])
                 break
-
-
-def _joined(one: Near | None, other: Near | None) -> Near | None:
-    if not (one and other):
-        return one or other
-    return Near(
-        paths=tuple(dict.fromkeys(one.paths + other.paths)),
-        commands=tuple(dict.fromkeys(one.commands + other.commands)),
-    )
