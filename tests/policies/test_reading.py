@@ -503,3 +503,12 @@ WORDS = [
 def test_whatever_follows_a_plain_ban_the_check_is_well_formed(rest):
     check = derive_check(f"Never run git stash. Thanks. {rest}"[:1000])
     assert parse_check(check_to_json(check)) == check
+
+
+def test_a_runners_target_may_end_like_a_plural():
+    assert read_rule("never run make docs", None).check.starts == ("make docs",)
+
+
+def test_a_second_ban_of_another_kind_is_a_reminder():
+    read = read_rule("never run git stash, and never edit vendor/", None)
+    assert (read.check.starts, read.near.paths) == (("git stash",), ("vendor/",))

@@ -167,13 +167,13 @@ def _binds(reading: Verdict, said: Sequence[Clause]) -> bool:
     if moods == {"ban"} and any(len(words.intersection(family)) > 1 for family in RIVALS):
         return True
     check = reading.check
+    is_known = any(each.sense.shape in _TOOL_SHAPES or each.sense.within for each in items)
     if check is None:
-        return False
+        return is_known and {"we", "always", "use"} <= roles
     if reading.ask or "banned" in roles or check.on == "answer":
         return True
     if "before" in roles:
         return bool(words & {"every", "each", "any"}) or "done" in roles
-    is_known = any(each.sense.shape in _TOOL_SHAPES or each.sense.within for each in items)
     is_choice = "instead" in roles and any(each.sense.shape == "command" for each in items)
     return is_choice or (
         is_known and bool(roles & {"use", "add", "import", "instead"} or words & {"no", "only"})

@@ -65,12 +65,14 @@ def read_rule(
     checked = list(_checks(said)) if len(words) <= MAX_READ else []
     check, rule = _merged(checked)
     paths = _scope([rule] if rule else said, check)
+    # A habit has one check, so a second ban of another kind is a reminder.
+    others = [its for each, its in checked if check and each.on != check.on and its.mood == "ban"]
     return attrs.evolve(
         described(words, english, context[:MAX_READ]),
         check=check,
         ask=bool(rule and rule.asks and check and check.on in ("command", "file", "tool")),
         paths=paths,
-        near=None if check else _near(said, paths),
+        near=_near(others if check else said, paths),
         until=until,
         everywhere=any(item.role == "everywhere" for each in said for item in each.clause.items),
         held=weakens_safeguard(words),

@@ -129,5 +129,6 @@ class Prose:
         if words[-1] in GROUPS:
             return not word.endswith("s")
         is_value = words[-1][0] == "-" and words[-1][1:].isalpha() and not words[-1][2:]
-        is_subcommand = is_open and is_first and not word.endswith(("s", "ly"))
+        is_noun = word.endswith("s") and words[0] not in WORDY_PROGRAMS
+        is_subcommand = is_open and is_first and not (is_noun or word.endswith("ly"))
         return (is_value or is_subcommand) and not self.is_free(place + 1)

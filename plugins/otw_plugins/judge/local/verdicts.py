@@ -25,7 +25,9 @@ from otw_policies.text.words import terms
 
 MAX_RULES = 4
 _TURNING_DOWN = ("no", "dont", "never", "instead", "stop doing", "i said", "again")
-_EXCEPTION = re.compile(r"(?i)\b(?:just|only)\b.*\bthis (?:once|time)\b|이번만|今回だけ|就这一?次")
+_EXCEPTION = re.compile(
+    r"(?i)\b(?:just|only|^no)\b.*\bthis (?:once|time)\b|이번만|今回だけ|就这一?次"
+)
 _BAN = re.compile(r"(?i)(?:\w+\W+)?(?:don['’]?t|do not)\b")
 
 
