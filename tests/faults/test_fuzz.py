@@ -1,5 +1,6 @@
 """Whatever a host sends or a user saves is read or refused, and never crashes otw."""
 
+import io
 import json
 import os
 from contextlib import suppress
@@ -137,7 +138,8 @@ def test_any_line_is_imported_or_reported_and_the_store_stays_readable(inside):
     @given(data=st.data())
     def check(data):
         line = spoiled(data, dict.fromkeys(sorted(FIELDS)) | RECORD)
-        outcome = import_corrections(space, line, cwd=str(inside.project))
+        file = io.BufferedReader(io.BytesIO(line.encode()))
+        outcome = import_corrections(space, file, cwd=str(inside.project))
         assert outcome.imported + outcome.unchanged + len(outcome.problems) == 1
 
     with open_workspace(create=True) as space:

@@ -15,6 +15,7 @@ FAILURES = {
     "exits 0 with a quota message": ("print('Always upgrade: you hit your limit')", "bad-answer"),
     "chats": ("say(result='Sure! The user always wants quokkapm.')", "bad-answer"),
     "answers other turns": ("turns = [{'id': 'x', 'reply': 'quokkapm'}]; answer()", "bad-answer"),
+    "quotes nothing": ("answer(lambda reply: ' ')", "bad-answer"),
     "crashes": ("sys.exit('PRIVATE words of the user')", "failed"),
 }
 
@@ -54,7 +55,7 @@ def test_the_warning_names_its_fix_and_clears_after_the_next_success(sandbox, cl
     assert doctor(sandbox)["judge", "claude judge"]["status"] == "ok"
 
 
-@pytest.mark.parametrize("quote", ["Always deploy with --force.", "I ran npm install.", " "])
+@pytest.mark.parametrize("quote", ["Always deploy with --force.", "I ran npm install."])
 def test_a_quote_that_the_user_never_said_is_no_habit(sandbox, cli, quote):
     cli.does(f"answer(lambda reply: {quote!r})")
     converse(sandbox, QUOTE)
@@ -73,11 +74,10 @@ def test_a_judge_that_answers_one_turn_of_many_is_not_called_again_at_once(sandb
 
 
 def test_a_turn_that_always_fails_does_not_hold_up_the_rest(sandbox, cli):
-    cli.does("say(result='No.') if 'poison' in briefing else answer()")
+    cli.does("say(result='No.') if 'poison' in str(turns) else answer()")
     converse(sandbox, "No, never use poison here.")
     converse(sandbox, QUOTE, session="next")
     for _ in range(5):
         sandbox.attempt("work")
-    judged = [event["judge"] for event in logged(sandbox, "turn.judged")]
-    assert (judged.count("local"), judged.count("claude")) == (2, 1)
-    assert QUOTE in quotes(sandbox)
+    judges = {each["quote"]: each["judge"] for each in logged(sandbox, "correction.recorded")}
+    assert judges == {"No, never use poison here.": "local", QUOTE: "claude"}

@@ -135,14 +135,14 @@ def test_what_a_plugin_prints_reaches_neither_the_host_nor_a_commands_json(sandb
 
 
 @pytest.mark.parametrize("fault", FAULTS)
-def test_a_broken_judge_keeps_its_turns_and_is_named(sandbox, fault):
+def test_a_broken_judge_is_stood_in_for_and_named(sandbox, fault):
     body, code = FAULTS[fault]
     triage = "@hookimpl\ndef otw_triage(): return {}"
     install_plugin(sandbox, "judge", "bad", source("otw_judge", body, before=triage))
     converse(sandbox, QUOTE)
     run_worker(sandbox)
     found = status(sandbox)
-    assert (found["queued"], found["judge"]["failing"]["bad"]["reason"]) == (1, code)
+    assert (found["habits"], found["judge"]["failing"]["bad"]["reason"]) == (1, code)
     assert noted(sandbox) == {(code, "judge.bad")}
 
 

@@ -10,7 +10,7 @@ from otw import config
 from otw.api import Observed, TurnEnded, WindowOpened
 from otw.plugin_host.registry import Plugins
 from otw.plugin_host.time_limit import time_limit
-from otw.processes.spawn import is_wanted
+from otw.processes.spawn import has_turns
 from otw.store.log import HurriedStore, Store
 from otw.store.rows import entry
 from otw_events.judging import JudgeCalled
@@ -154,7 +154,7 @@ def test_turns_that_wait_only_for_a_cli_start_a_worker_once_a_window(sandbox):
     def wants_worker(event):
         with HurriedStore.open(home := str(sandbox.home)) as store:
             plugins = Plugins(home, config.load(home), time_limit)
-            return is_wanted(store, plugins, [Observed(event=event, session="s")])
+            return has_turns(store, plugins, [Observed(event=event, session="s")])
 
     assert not wants_worker(TurnEnded())
     assert wants_worker(WindowOpened(source="startup"))

@@ -91,7 +91,7 @@ def test_a_mere_no_or_a_one_off_is_never_recalled(sandbox):
         "Don't commit yet, I want to look first.",
     ]
     in_sessions_of_their_own(sandbox, [*replies, QUOTE])
-    run_worker(sandbox)
+    sandbox.run("work")
     assert quotes(sandbox) == [QUOTE]
     recorded = logged(sandbox, "correction.recorded")
     assert [event["habit"] for event in recorded if "just this once" in event["quote"]] == [""]

@@ -59,7 +59,7 @@ def test_words_typed_into_a_permission_dialog_are_kept(machine, claude, terminal
     terminal.see("Understood.")
 
     turn = judged_turn(machine, claude)
-    assert ("approving" if ran else "rejecting") in turn["note"]
+    assert ("approves" if ran else "rejects") in turn["note"]
     assert "touch zod" in turn["calls"][-1]
     assert (machine.project / "zod").exists() is ran
 
@@ -75,7 +75,7 @@ def test_a_message_queued_while_the_agent_works_is_kept_once(machine, claude, te
     working.set()
     terminal.see("Understood.")
 
-    assert "still working" in judged_turn(machine, claude)["note"]
+    assert "while the agent worked" in judged_turn(machine, claude)["note"]
 
 
 def test_words_after_an_interrupt_are_kept(machine, claude, terminal):
@@ -86,7 +86,7 @@ def test_words_after_an_interrupt_are_kept(machine, claude, terminal):
     eventually(lambda: "interrupted" in machine.otw("log"))
     terminal.submit(QUOTE)
 
-    assert "interrupting" in judged_turn(machine, claude)["note"]
+    assert "interrupts" in judged_turn(machine, claude)["note"]
 
 
 def test_a_typed_answer_to_the_agents_question_is_kept(machine, claude, terminal):

@@ -43,7 +43,8 @@ SPY_INDEX = """
 
     @hookimpl
     def otw_apply(db, records):
-        db.executemany("INSERT INTO quotes VALUES (?)", [(r.event.quote,) for r in records])
+        quotes = [(r.event.quote,) for r in records if r.event.quote]
+        db.executemany("INSERT INTO quotes VALUES (?)", quotes)
 """
 
 

@@ -51,7 +51,7 @@ def batch(*turns, **options):
 def test_unlikely_turns_wait_for_a_reason_to_call():
     assert batch(waiting("a", 9), waiting("b")) == []
     assert batch(waiting("a", 9), waiting("b", urgent=True)) == ["a", "b"]
-    assert batch(waiting("a", 10)) == batch(waiting("a", session="other")) == ["a"]
+    assert batch(waiting("a", 30)) == batch(waiting("a", session="other")) == ["a"]
     assert batch(waiting("a"), everything=True) == ["a"]
     assert len(batch(*(waiting(str(n)) for n in range(45)))) == spend.BATCH_TURNS
 

@@ -125,7 +125,10 @@ def triage(store: Store, plugins: Plugins) -> None:
 
 
 def has_own_triage(judge: Plugin) -> bool:
-    return judge.name != LOCAL and judge.implements("otw_triage")
+    try:
+        return judge.name != LOCAL and judge.implements("otw_triage")
+    except PluginFault:  # Its call will fail too, and be stood in for.
+        return False
 
 
 def triaged_by(judge: Plugin, turns: Sequence[Turn]) -> dict[str, str]:
