@@ -1,5 +1,6 @@
 """Groups a text's items into clauses, and each clause into parts."""
 
+import re
 from collections.abc import Iterator, Sequence, Set
 
 import attrs
@@ -20,6 +21,8 @@ _SEPARATORS = frozenset({"comma", "and", "or"})
 _LABELS = VERBS | {"ban", "banned", "hands_off", "filler", "want", "together"}
 _VERB_LIST = VERBS | {"ban", "joint"}
 _SPELLED = ("command", "program", "option", "path", "code")
+_WRAP = re.compile(r"(?<=.{50})(?<![.!?:;])\n *(?=[a-z`(])")
+"""A full line that runs on in the next, as in a rules file, ends no sentence."""
 LOOK_AHEAD = 40
 
 
@@ -81,7 +84,7 @@ class Clause:
 
 def prepared(text: str) -> str:
     """A text as `clauses` takes it."""
-    return glossed(undressed(text))
+    return glossed(undressed(_WRAP.sub(" ", text)))
 
 
 def clauses(text: str, vouched: Set[str] = frozenset()) -> list[Clause]:
@@ -179,7 +182,9 @@ class _Builder:
         )
         is_gits = any(each.startswith(("git ", "gh ")) for each in item.sense.commands)
         is_step = item.sense.shape == "step" and self._last_command.startswith("git ")
-        return bool(self._last_command) and is_bare and not is_gits and not is_step
+        # In "git mv, never mv", it is the program of that name.
+        is_program = item.sense.shape == "program" and item.text in self._last_command.split()
+        return bool(self._last_command) and is_bare and not (is_gits or is_step or is_program)
 
     def _separate(self, item: Item, ahead: Sequence[Item]) -> None:
         main = self._clause.main
@@ -224,7 +229,9 @@ class _Builder:
             if separator.text != "," or not (is_thing or each.role in _SEPARATORS):
                 # "No npm, pnpm" chooses, where "no rm -rf, git reset" lists.
                 is_choice = things[-1].sense.shape == "program" or "instead" in self._part.roles
-                return each.role == "stop" and count > 1 + is_choice and separator.text == ","
+                # A list may trail off, as with "or anything that rewrites history".
+                is_over = each.role == "stop" or (at > 0 and row[at - 1].role == "or")
+                return is_over and count > 1 + is_choice and separator.text == ","
             if self._owner.fronted and is_thing and each.sense.shape != things[-1].sense.shape:
                 return False
             if is_thing and at and row[at - 1].role in ("and", "or"):
@@ -331,6 +338,8 @@ class _Builder:
         if not self._has_its_object():
             return False
         last = self._clause.items[-1]
+        if (last.role, item.text) == ("report", "no"):  # "If there is no network."
+            return False
         if item.role in ("subject", "we", "self"):
             return (
                 bool(self._part.things) and last.role in ("thing", "filler") and self._is_banning()

@@ -240,10 +240,12 @@ def _is_plain(rule: Rule, used: Sequence[Item]) -> bool:
         return "create" in rule.verbs and shapes <= {"act", "trailer"}
     before, after = strays(main, used)
     after = [each for each in after if each.text.lower() != "suite"]
+    neighbours = set(pairwise(each.sense.shape for each in main.items))
+    if ("act", "command") in neighbours:  # The second is what is committed, or pushed.
+        return False
     if shapes & {"command", "option", "sql", "trailer"}:
         return are_idle(before) and len(after) <= MAX_STRAY_WORDS
-    is_compound = ("act", "act") in pairwise(each.sense.shape for each in main.items)
-    return not (before or after or is_compound)
+    return not (before or after or ("act", "act") in neighbours)
 
 
 def _takes(ban: _Ban, part: Part, rule: Rule) -> bool:

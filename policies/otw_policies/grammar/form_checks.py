@@ -72,6 +72,8 @@ def _sets_no_limit(part: Part) -> bool:
     if part.head in ("before", "after", "unless", "without", "except"):
         return part.head == "except" and is_scope(part)
     whole = part.whole()
+    if part.head == "when" and whole.roles & {"report", "negated", "ban"}:
+        return False
     return not (whole.loose or "edit" in whole.roles) or (part.head == "with" and bool(part.things))
 
 

@@ -6,6 +6,7 @@ check can say every part of it. Any other rule that names a command or a path ge
 
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
+from itertools import pairwise
 from typing import Any
 
 import attrs
@@ -32,6 +33,8 @@ from otw_policies.shell.commands import split_commands
 
 MAX_READ = 1000
 MAX_NEAR = 8
+
+_HOST_FEATURES = ("skill", "skills", "agent", "subagent", "mcp")
 
 # The first that fits a clause reads it.
 _READERS: Sequence[Callable[[Rule], Check | None]] = (
@@ -87,11 +90,30 @@ def _programs_of(calls: Sequence[ToolRequested]) -> frozenset[str]:
 
 def _checks(said: Sequence[Rule]) -> Iterator[tuple[Check, Rule]]:
     for_once = {each.clause.sentence for each in said if each.is_for_once}
+    with_a_choice = {each.clause.sentence for each in said if _is_an_alternative(each)}
     for rule in said:
+        is_open = rule.mood == "want" and rule.clause.sentence in with_a_choice
+        if is_open or _names_a_host_feature(rule):
+            continue
         if rule.mood in ("ban", "want") and rule.clause.sentence not in for_once:
             check = next(filter(None, (read(rule) for read in _READERS)), None)
             if check and _is_well_formed(check):
                 yield check, rule
+
+
+def _is_an_alternative(rule: Rule) -> bool:
+    """As in "run `make` (or `ninja` if it is there)"."""
+    is_led = [each.text.lower() for each in rule.main.items[:1]] == ["or"]
+    return is_led and bool(rule.main.shaped("command", "program"))
+
+
+def _names_a_host_feature(rule: Rule) -> bool:
+    """The name of a skill, an agent or a host's tool is neither a command nor a wording."""
+    return any(
+        name.sense.shape in ("name", "quote")
+        and noun.text.lower() in _HOST_FEATURES + ("tool", "tools") * (name.sense.shape == "quote")
+        for name, noun in pairwise(rule.main.items)
+    )
 
 
 def _is_well_formed(check: Check) -> bool:

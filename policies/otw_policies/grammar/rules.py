@@ -5,7 +5,7 @@ becomes "X before Y", and "don't run it" gets the thing that "it" stands for.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import dropwhile, takewhile
+from itertools import dropwhile, pairwise, takewhile
 from typing import Literal
 
 import attrs
@@ -143,7 +143,8 @@ def mood_of(clause: Clause) -> Mood:
     unquoted = {each.role for each in takewhile(lambda each: each.role != "say", row)}
     roles = {each.role for each in row} - (_REMARKING - unquoted)
     words = {each.text.lower() for each in clause.main.items}
-    if clause.is_question or clause.lead.role == "because" or roles & {"report", "negated"}:
+    is_told = roles & {"report", "negated"} or _names_some_commands(clause.main)
+    if clause.is_question or clause.lead.role == "because" or is_told:
         return "remark"
     if _describes(clause.main) and not roles & (BANS | {"want", "only"}):
         return "remark"
@@ -164,6 +165,11 @@ def mood_of(clause: Clause) -> Mood:
     return "allow" if roles & {"allow", "skip"} and "only" not in roles else "want"
 
 
+def _names_some_commands(main: Part) -> bool:
+    """As "read-only git commands" does, and no check can tell which."""
+    return any(a.role == "frozen" and b.sense.commands for a, b in pairwise(main.items))
+
+
 def _describes(main: Part) -> bool:
     """Something else does the running, as in "CI runs pytest"."""
     row = [each for each in main.items if each.role != "filler"]
@@ -173,6 +179,9 @@ def _describes(main: Part) -> bool:
 
 def _recommends(clause: Clause) -> bool:
     """It is not about what a thing does, as "git stash pop lost my work" is."""
+    # In "`mvnw` (the Maven wrapper)", the brackets only say what it is.
+    if clause.lead.text == "(" and {each.role for each in clause.items} <= {"thing", "filler"}:
+        return False
     return bool(clause.main.roles & {"use", "run", "prefer", "we"}) or len(clause.main.loose) < 2
 
 

@@ -212,7 +212,8 @@ def _moment(part: Part) -> tuple[str, ...] | None:
         return ()
     named = [each for each in part.things if each.sense.commands or each.sense.shape == "step"]
     is_edit = any(i.role == "edit" for i in takewhile(lambda i: i.role != "thing", part.items))
-    if not named or is_edit or len(part.loose) > (part.head == "before"):
+    is_a_state = part.head == "when" and "report" in part.roles  # "If there is no pnpm."
+    if not named or is_edit or is_a_state or len(part.loose) > (part.head == "before"):
         return None
     return tuple(command for each in named for command in each.sense.commands or each.sense.steps)
 
