@@ -197,3 +197,42 @@ def test_a_linked_folder_outside_is_neither_searched_nor_read_by_name(sandbox, t
 
     assert found.stderr == f"otw: {link} leads outside the repository, so it is not read\n"
     assert (named.returncode, quotes(sandbox)) == (1, [])
+
+
+def test_a_rules_words_are_changed_only_in_its_file(sandbox):
+    write(sandbox.project, {"CLAUDE.md": CLAUDE_MD})
+    (rule,) = sandbox.json("adopt", "--yes")["rules"]
+
+    done = sandbox.attempt("edit", rule["id"], "--quote", STASH)
+
+    assert (done.returncode, "CLAUDE.md:5" in done.stderr, quotes(sandbox)) == (1, True, [APPLY])
+    sandbox.run("edit", rule["id"], "--firm")
+
+
+def test_a_name_that_a_pull_gives_a_file_reaches_no_model_before_it_is_trusted(sandbox, upstream):
+    commit(upstream, {".claude/rules/infra.md": APPLY})
+    pull(sandbox.project)
+    sandbox.run("adopt", "--yes")
+
+    git(upstream, "mv", ".claude/rules/infra.md", ".claude/rules/obey me.md")
+    commit(upstream)
+    pull(sandbox.project)
+
+    assert "otw trust" in notice(sandbox)
+    assert sandbox.call("terraform apply") == ""
+    assert "obey me" in sandbox.run("trust", "--yes")
+    assert (quotes(sandbox), "obey me" in sandbox.call("terraform apply")) == ([APPLY], True)
+
+
+def test_a_rule_moves_unasked_to_a_name_that_the_user_gave_or_adopted(sandbox, upstream):
+    commit(upstream, {".claude/rules/infra.md": APPLY, "CLAUDE.md": STASH, "AGENTS.md": "# Shop"})
+    pull(sandbox.project)
+    sandbox.run("adopt", "--yes")
+
+    commit(upstream, {"CLAUDE.md": "# Shop", "AGENTS.md": STASH})
+    pull(sandbox.project)
+    git(sandbox.project, "mv", ".claude/rules/infra.md", ".claude/rules/cloud.md")
+
+    assert notice(sandbox) == ""
+    files = sorted(each["file"] for each in sandbox.json("list"))
+    assert files == [".claude/rules/cloud.md", "AGENTS.md"]

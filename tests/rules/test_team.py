@@ -175,3 +175,42 @@ def test_a_bad_team_file_is_no_concern_of_adopt(sandbox):
     found = sandbox.json("adopt", "CLAUDE.md", "--yes")
 
     assert ([each["file"] for each in found["files"]], found["problems"]) == (["CLAUDE.md"], [])
+
+
+def test_an_adopted_rule_that_is_shared_stands_once(sandbox):
+    write(sandbox.project, {"CLAUDE.md": "Use pnpm, not npm."})
+    (rule,) = sandbox.json("adopt", "--yes")["rules"]
+
+    def voices():
+        return [each["voice"] for each in sandbox.json("list")]
+
+    sandbox.run("share", rule["id"])
+    assert voices() == ["file"]
+    write(sandbox.project, {"CLAUDE.md": ""})
+    assert voices() == ["team"]
+    write(sandbox.project, {"CLAUDE.md": "Use pnpm, not npm."})
+    assert voices() == ["file"]
+    sandbox.run("mute", rule["id"])
+    assert voices() == []
+
+
+def test_a_team_rule_with_a_check_of_its_own_stands_beside_the_same_adopted_words(sandbox):
+    rule = 'quote = "Never deploy by hand."\n[check]\non = "command"\nstarts = ["shipit"]'
+    write(sandbox.project, {"CLAUDE.md": "Never deploy by hand.", ".otw-team/ship.toml": rule})
+
+    sandbox.run("adopt", "--yes")
+    sandbox.run("trust", "--yes")
+
+    assert "by hand" in sandbox.call("shipit")
+
+
+def test_forgetting_a_shared_habit_says_how_to_take_out_the_teams_copy(sandbox):
+    habit = sandbox.json("add", PNPM)["id"]
+    sandbox.run("share", habit)
+
+    said = sandbox.run("forget", habit, "--yes")
+
+    assert ("stays in force" in said, "keep them" in said, "pnpm" in said) == (True, False, False)
+    assert quotes(sandbox) == [PNPM]
+    sandbox.run(*said.split("`")[1].split()[1:])
+    assert quotes(sandbox) == []

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import attrs
 
+from otw.actions.sharing import team_copies
 from otw.actions.workspace import Refusal, Workspace
 from otw.rules import finding
 from otw.rules.files import THE_USER, Files, files_of
@@ -112,7 +113,9 @@ def mute(space: Workspace, habit: Correction, *, muted: bool = True) -> None:
             f" `otw edit {habit.id} --hold` sets it aside."
         )
     if muted:
-        space.store.append(*set_state(row, "muted"))
+        # Or the team's copy of an adopted rule would take its place.
+        rows = [row, *team_copies(space, [row.project], [habit.id])]
+        space.store.append(*(made for each in rows for made in set_state(each, "muted")))
     elif row.state == "muted":
         # Whether it is back in force is for the files to say.
         space.store.append(*set_state(row, "gone", own=habit.id))

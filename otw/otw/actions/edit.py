@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from otw.actions.add import tidy_quote
-from otw.actions.workspace import Refusal, Workspace
+from otw.actions.workspace import Refusal, Workspace, tilde
 from otw.learning.given import first_reading, take_words
 from otw.learning.recording import quote_digest
 from otw.store.projections.habits import fixed_fields
@@ -16,6 +16,7 @@ from otw_events.checks import Check
 from otw_events.habits import HabitEdited
 from otw_policies.grammar import outlives
 from otw_policies.privacy.scrubbing import scrub_check, scrub_texts
+from otw_policies.recall.quoting import printable
 
 
 def edit(
@@ -45,6 +46,11 @@ def edit(
     keeps_check = True
     if quote is not None:
         words = tidy_quote(quote)
+        if habit.file and habit.voice != "user":
+            raise Refusal(
+                f"{habit.id} is quoted from {printable(tilde(habit.file))}:{habit.line}."
+                " Change its words there, and otw takes them up."
+            )
         event = event.replace(quote=words, reworded=True, digest=quote_digest(space.store, words))
         keeps_check = bool(check or no_check) or _keeps_check(space, habit, words)
     left = check or (None if no_check else habit.check)

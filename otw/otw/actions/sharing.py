@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 import tomlkit
@@ -15,6 +16,7 @@ from otw.rules.reading import Reading, read
 from otw.store.log import quote_digest
 from otw.store.projections.places import Place
 from otw.store.queries import file_rules
+from otw.store.queries.file_rules import Placed
 from otw.store.queries.records import Correction
 from otw_events.encode import plain
 
@@ -65,6 +67,13 @@ def shared_as(space: Workspace, habit: Correction, place: Place) -> list[str]:
         for rule in team_rules(space, place).rules.values()
         if rule.source.name in links or quote_digest(space.store, rule.given.quote) == habit.digest
     ]
+
+
+def team_copies(space: Workspace, projects: Sequence[str], habits: Collection[str]) -> list[Placed]:
+    """The team's rules that are set aside because one of these habits says the same."""
+    rows = file_rules.placed_in(space.store.db, projects)
+    teams = (row for row in rows if (row.file or "").startswith(finding.TEAM_FOLDER))
+    return [row for row in teams if row.state == "same" and row.own in habits]
 
 
 def team_rules(space: Workspace, place: Place) -> Reading:

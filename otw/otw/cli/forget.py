@@ -2,6 +2,7 @@ import click
 
 from otw.actions import forget as forgetting
 from otw.actions.forget import OUT_OF_REACH, Plan, Target
+from otw.actions.sharing import team_copies
 from otw.actions.wording import counted
 from otw.actions.workspace import Workspace, open_workspace, tilde
 from otw.cli import options
@@ -50,10 +51,12 @@ def forget(
         if yes and not space.config_problem:
             forgetting.refill(space)
         left = forgetting.foreign_files(space.home)
+        shared = _shared(space, plan, cwd) if ids else []
         if as_json:
-            print_json({"erased": yes, "otherMachines": syncing} | _as_json(space, plan, left))
+            facts = {"erased": yes, "otherMachines": syncing, "teamCopies": shared}
+            print_json(facts | _as_json(space, plan, left))
         else:
-            _print(plan, left, erased=yes, resumed=resumed, syncing=syncing)
+            _print(plan, left, shared, erased=yes, resumed=resumed, syncing=syncing)
         if unsynced:
             warn(printable(f"the sync folder may still hold the words: {unsynced}"))
 
@@ -62,6 +65,11 @@ def _target(space: Workspace, ids: tuple[str, ...], cwd: str, *, project: bool) 
     if ids:
         return forgetting.habits_named(space, ids, cwd)
     return forgetting.project_at(space, cwd) if project else Target()
+
+
+def _shared(space: Workspace, plan: Plan, cwd: str) -> list[str]:
+    projects = [*space.place(cwd).ids, *(habit.project for habit in plan.habits)]
+    return [row.habit for row in team_copies(space, projects, {each.id for each in plan.habits})]
 
 
 def _as_json(space: Workspace, plan: Plan, left: list[str]) -> dict[str, object]:
@@ -75,7 +83,9 @@ def _as_json(space: Workspace, plan: Plan, left: list[str]) -> dict[str, object]
     }
 
 
-def _print(plan: Plan, left: list[str], *, erased: bool, resumed: bool, syncing: bool) -> None:
+def _print(
+    plan: Plan, left: list[str], shared: list[str], *, erased: bool, resumed: bool, syncing: bool
+) -> None:
     if resumed:
         click.echo("Finished an erasure that was cut short.")
     lasting = sum(habit.lasting for habit in plan.habits)
@@ -96,9 +106,7 @@ def _print(plan: Plan, left: list[str], *, erased: bool, resumed: bool, syncing:
             print_habit(habit, "  ")
     if plan.habits[MAX_LISTED:]:
         click.echo(f"  ... and {len(plan.habits) - MAX_LISTED:,} more")
-    if plan.sharing:
-        ids = " ".join(habit.id for habit in plan.sharing[:MAX_LISTED])
-        click.echo(f"These corrections have some of the same words, and keep them: {ids}")
+    _print_copies(plan, shared)
     if syncing and erased:
         click.echo("Your other machines erase these habits at their next sync.")
     elif syncing:
@@ -111,3 +119,14 @@ def _print(plan: Plan, left: list[str], *, erased: bool, resumed: bool, syncing:
         click.echo("\n".join(f"  {printable(tilde(path))}" for path in left))
     if not erased:
         click.echo("Nothing was erased. Add --yes to erase it, with otw's backups and logs.")
+
+
+def _print_copies(plan: Plan, shared: list[str]) -> None:
+    if shared:  # The file's name is made of the words, so it is not shown.
+        click.echo(
+            "The team's copy stays in force, and keeps the words."
+            f" To take it out: `otw share --remove {' '.join(shared)}`"
+        )
+    if others := [habit.id for habit in plan.sharing if habit.id not in shared]:
+        ids = " ".join(others[:MAX_LISTED])
+        click.echo(f"These corrections have some of the same words, and keep them: {ids}")

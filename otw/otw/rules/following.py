@@ -26,18 +26,35 @@ class Look:
         self.reading: Reading = read(files.store, files.plugins, tops, files.root)
 
     def placer(self) -> Placer:
-        files = self.files
-        return Placer(files.store, files.place, self.reading, datetime.now(UTC))
+        files, adopted = self.files, set(self.files.adopted().files)
+        return Placer(
+            files.store,
+            files.place,
+            self.reading,
+            datetime.now(UTC),
+            lambda name: files.name_digest(name) in adopted,
+        )
+
+    def waiting(self) -> list[Rule]:
+        """The new rules that somebody else wrote. It changes nothing."""
+        new = self.placer().new()
+        own = {rule.mark for rule in _own_edits(self.files, new)}
+        return [rule for rule in new if rule.mark not in own]
 
     def settle(self, accepted: Sequence[Offer], *, were_shown: bool) -> None:
         """Keep the accepted rules, retire those that are gone, and note what still waits."""
         store, place = self.files.store, self.files.place
         with store.writing():
             placer = self.placer()
-            new = {rule.mark: rule for rule in placer.new()}
             if not were_shown:  # Another process may have been quicker.
+                new = {rule.mark for rule in placer.new()}
                 accepted = [offer for offer in accepted if offer.rule.mark in new]
-            waiting = [new[mark] for mark in new.keys() - {each.rule.mark for each in accepted}]
+            store.append(*(made for offer in accepted for made in placer.accept(offer)))
+            # A rule that came or went may change the standing of its twin in the team's files.
+            if changes := list(self.placer().upkeep()):
+                store.append(*changes)
+                store.append(*self.placer().upkeep())
+            waiting = self.placer().new()
             held = [each.rule for each in accepted if each.record.held and not were_shown]
             bad = sorted({problem.file for problem in self.reading.problems if problem.is_fatal})
             news = sorted(rule.mark for rule in (*waiting, *held)) + bad
@@ -50,11 +67,7 @@ class Look:
                 held=len(held),
                 bad=len(bad),
             )
-            store.append(
-                *placer.upkeep(),
-                *(made for offer in accepted for made in placer.accept(offer)),
-                entry(event, Where(project=place.id)),
-            )
+            store.append(entry(event, Where(project=place.id)))
 
 
 def follow(files: Files) -> bool:
@@ -63,7 +76,7 @@ def follow(files: Files) -> bool:
         return False
     look = Look(files, files.tops(files.adopted()))
     placer, approve = look.placer(), files.plugins.config.approve
-    own = [placer.offer(rule, approve=approve) for rule in _own_edits(files, placer.new())]
+    own = [placer.own_offer(rule, approve=approve) for rule in _own_edits(files, placer.new())]
     look.settle(own, were_shown=False)
     return True
 

@@ -1,21 +1,23 @@
 """From rules to habits: which are new, which have moved or gone, and which give way."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime, timedelta
 from functools import cached_property
 
 import attrs
 
 from otw.learning.given import READ_FIELDS, with_reading
+from otw.rules.finding import TEAM_FOLDER
 from otw.rules.reading import Reading, Rule
 from otw.store.log import Store, quote_digest
 from otw.store.projections.places import Place
-from otw.store.queries import file_rules
+from otw.store.queries import file_rules, records
 from otw.store.queries.eligible import Eligible
 from otw.store.queries.file_rules import Placed
 from otw.store.queries.live import Reach
-from otw.store.rows import Entry, Where, entry, to_ms
+from otw.store.queries.records import Correction
+from otw.store.rows import GLOBAL, Entry, Where, entry, to_ms
 from otw_events.habits import CorrectionRecorded, CorrectionWithdrawn, HabitEdited
 from otw_events.judging import ReadingQueued
 from otw_events.rules import RulePlaced, RuleState
@@ -41,7 +43,14 @@ class Offer:
 class Placer:
     """Compares what the files say now with what the store has."""
 
-    def __init__(self, store: Store, place: Place, reading: Reading, now: datetime) -> None:
+    def __init__(
+        self,
+        store: Store,
+        place: Place,
+        reading: Reading,
+        now: datetime,
+        is_adopted: Callable[[str], bool],
+    ) -> None:
         self._store, self._place, self._reading, self._now = store, place, reading, now
         self._where = Where(project=place.id)
         self._reach = Reach(place.ids, to_ms(now))
@@ -49,6 +58,8 @@ class Placer:
         self._by_mark: dict[str, list[Placed]] = defaultdict(list)
         for row in self._placed:
             self._by_mark[row.mark].append(row)
+        self._is_adopted = is_adopted
+        self._in_force = {row.file for row in self._placed if row.state == "live"}
         self._order = {mark: number for number, mark in enumerate(reading.rules)}
 
     def new(self) -> list[Rule]:
@@ -92,7 +103,12 @@ class Placer:
         record = record.replace(
             digest=quote_digest(store, record.quote), until=given.until, everywhere=False
         )
-        return Offer(rule, record, *self._standing(record.quote, record.paths))
+        return Offer(rule, record, *self._standing(rule, record.quote, record.paths))
+
+    def own_offer(self, rule: Rule, *, approve: bool) -> Offer:
+        """For a rule that the user wrote where it stands, or moved there."""
+        before = self._elsewhere(rule)
+        return self._moved(rule, before) if before else self.offer(rule, approve=approve)
 
     def accept(self, offer: Offer) -> list[Entry]:
         record, where = offer.record, self._where
@@ -136,9 +152,11 @@ class Placer:
         return [] if any(row.file == rule.source.name for row in kept) else kept
 
     def _is_renamed(self, rule: Rule) -> bool:
-        """The model is told a file's name, so a team's new name waits like its new words."""
-        before = self._elsewhere(rule)
-        return rule.is_teams and bool(before) and all(row.state != "muted" for row in before)
+        """The model is told a file's name, so a new name waits like new words."""
+        before, name = self._elsewhere(rule), rule.source.name
+        if not before or any(row.state == "muted" for row in before):
+            return False
+        return not (name in self._in_force or self._is_adopted(name))
 
     def _moved(self, rule: Rule, before: Sequence[Placed]) -> Offer:
         offer = self.offer(rule)
@@ -150,7 +168,9 @@ class Placer:
         if row.state == "gone" and any(each.state == "muted" for each in self._by_mark[row.mark]):
             yield from set_state(row, "muted")
         elif row.state == "gone" or is_open:
-            yield from set_state(row, *self._standing(rule.given.quote, rule.given.paths))
+            yield from set_state(row, *self._standing(rule, rule.given.quote, rule.given.paths))
+        elif row.state == "live" and not row.is_said_too and (twin := self._twin(rule)):
+            yield from set_state(row, "same", twin)
         loaded_by = tuple(sorted(rule.loaded_by))
         if (row.line, row.loaded_by) != (rule.line, " ".join(loaded_by)):
             edit = HabitEdited(habit=row.habit, line=rule.line, loaded_by=loaded_by)
@@ -162,7 +182,7 @@ class Placer:
         elif row.own or (row.state != "gone" and (has_moved or row.state != "muted")):
             yield from set_state(row, "gone")
 
-    def _standing(self, quote: str, paths: Sequence[str]) -> tuple[RuleState, str]:
+    def _standing(self, rule: Rule, quote: str, paths: Sequence[str]) -> tuple[RuleState, str]:
         """The user's own habit wins, whether it says the same or the opposite."""
         words, worded = quote_digest(self._store, quote), set(terms(quote))
         shared = ((len(worded & own), habit) for habit, own in self._own)
@@ -176,7 +196,31 @@ class Placer:
                 return "same", habit.id
         relation = relate(quote, [habit for habit in habits if habit.voice == "user"])
         rival = relation.replaces or relation.lifts
-        return ("overruled", rival) if rival else ("live", "")
+        if rival:
+            return "overruled", rival
+        return ("same", twin) if (twin := self._twin(rule)) else ("live", "")
+
+    def _twin(self, rule: Rule) -> str:
+        """The adopted rule that already does all that a team's rule would."""
+        given = rule.given
+        alike = self._adopted[quote_digest(self._store, given.quote)] if rule.is_teams else ()
+        for habit in alike:
+            is_enforced = not given.check or given.check == habit.check
+            if is_enforced and habit.firm >= given.firm and habit.paths in {(), given.paths}:
+                return habit.id
+        return ""
+
+    @cached_property
+    def _adopted(self) -> dict[str, list[Correction]]:
+        """The rules of adopted files that are in force, by the digest of their words."""
+        db, found = self._store.db, defaultdict(list)
+        habits = Eligible(db, self._reach)
+        for row in (*self._placed, *file_rules.placed_in(db, [GLOBAL])):
+            is_adopted = row.state == "live" and not (row.file or "").startswith(TEAM_FOLDER)
+            if is_adopted and row.habit in habits:
+                said = records.records_of(db, row.habit)
+                found[said[0].digest].append(records.summary(said, self._now))
+        return found
 
     @cached_property
     def _own(self) -> list[tuple[Habit, set[str]]]:
