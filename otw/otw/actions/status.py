@@ -4,10 +4,15 @@ import os
 import shutil
 import sqlite3
 import time
+from collections.abc import Iterator
 from contextlib import suppress
+from difflib import get_close_matches
 from typing import Any
 
-from otw import faults
+import attrs
+
+from otw import config, faults
+from otw.actions.rules_status import RulesStatus, rules_status
 from otw.actions.sync import sync_status
 from otw.actions.wiring import detected_hosts
 from otw.actions.workspace import load_plugins
@@ -20,7 +25,7 @@ from otw.store.db import StoreError, StoreMissing, database_file, fault_code
 from otw.store.log import Store
 from otw.store.migrate import open_store
 from otw.store.projections import activity, queue
-from otw.store.queries.live import STANDS_SOMEWHERE
+from otw.store.queries import health
 from otw.store.queries.records import iso
 from otw.store.replay import rebuild
 from otw.store.rows import from_ms
@@ -33,9 +38,10 @@ LEAST_FREE_BYTES = 256 * 1024
 def status() -> dict[str, Any]:
     """Gather what `otw status --json` prints. A store in trouble is a finding, not an error."""
     plugins, problem = load_plugins()
+    missing = " ".join(f"{what} {fix}" for what, fix in missing_stages(plugins.config))
     found: dict[str, Any] = {
-        "config": "config-invalid" if problem else "ok",
-        "configProblem": problem or None,
+        "config": "config-invalid" if problem else "plugin-missing" if missing else "ok",
+        "configProblem": problem or missing or None,
         "store": "ok",
         **dict.fromkeys(("corrections", "habits", "held", "quarantined", "queued", "events"), 0),
         "paused": False,
@@ -67,7 +73,23 @@ def status() -> dict[str, Any]:
         for moment, code, owner in faults.noted(plugins.home)
         if time.time() - moment < RECENT_SECONDS
     ]
+    # Reading the files calls plugins, and one that exits would end this process too.
+    has_exited = any(each["code"] == "plugin-exited" for each in found["faults"])
+    is_safe = found["config"] == "ok" and not has_exited
+    found["rules"] = attrs.asdict(rules_status(plugins) if is_safe else RulesStatus())
     return found
+
+
+def missing_stages(settings: config.Config) -> Iterator[tuple[str, str]]:
+    """For each stage whose plugin is not installed, what is wrong and its fix."""
+    for stage, name in settings.stages.items():
+        offered = {known for group, known in installed() if group == stage}
+        known = sorted(offered | ({config.DEFAULTS["stages"][stage]} & {"auto"}))
+        if name not in known:
+            close = get_close_matches(name.lower(), known, n=1)
+            choices = f"Install it beside otw, or choose from: {', '.join(known)}."
+            fix = f'Did you mean "{close[0]}"?' if close else choices
+            yield f'"stages.{stage}" names a plugin that is not installed.', fix
 
 
 def _try_writing(store: Store) -> str:
@@ -91,22 +113,15 @@ def has_room(folder: str) -> bool:
 
 def _count(store: Store, found: dict[str, Any]) -> None:
     db, pauses = store.db, store.pauses()
-    records, lost = db.execute(
-        "SELECT count(*), total(project = '' OR origin != 'human') FROM corrections"
-    ).fetchone()
     now = int(time.time() * 1000)
-    habits, held = db.execute(
-        "SELECT count(*), total(since IS NULL) FROM habits h WHERE project != ''"
-        f" AND {STANDS_SOMEWHERE} AND (since NOTNULL OR EXISTS"
-        "  (SELECT 1 FROM corrections WHERE habit = h.id AND origin = 'human'))",
-        {"now": now},
-    ).fetchone()
+    corrections, quarantined = health.count_corrections(db)
+    habits, held = health.count_habits(db, now)
     calls, tokens = queue.spent(db, now)
     found.update(
-        corrections=records - int(lost),
+        corrections=corrections,
         habits=habits,
-        held=int(held),
-        quarantined=int(lost),
+        held=held,
+        quarantined=quarantined,
         queued=queue.count(db),
         events=reading.last_seq(db) + len(spool.paths(store.home)),
         paused="" in pauses,

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from otw.actions.advice import advice
+from otw.actions.rules_status import describe_waiting
 from otw.actions.status import status as gather
 from otw.actions.sync import describe_machines
 from otw.actions.wording import ago, counted
@@ -35,6 +36,7 @@ def _rows(found: dict[str, Any]) -> Iterator[tuple[str, str]]:
         yield "paused", f"{where}; `otw resume` restarts it"
     held = f", {found['held']} held for `otw review`" if found["held"] else ""
     yield "habits", f"{found['habits']:,}{held}"
+    yield from (("rules", _trouble(line)) for line in _unsettled(**found["rules"]))
     homeless = f", and {found['quarantined']:,} with no project" if found["quarantined"] else ""
     yield "corrections", f"{found['corrections']:,}{homeless}"
     yield "queued", counted(found["queued"], "turn")
@@ -59,6 +61,10 @@ def _rows(found: dict[str, Any]) -> Iterator[tuple[str, str]]:
         yield "fault", _trouble(f"{fault['code']}, {_ago(fault['time'])}: {meaning}")
     if found["faults"] or judge["failing"]:
         yield "", "`otw doctor` has the fixes."
+
+
+def _unsettled(waiting: int, problems: list[str]) -> list[str]:
+    return [f"{describe_waiting(waiting)}; `otw trust` shows what waits"] * bool(waiting) + problems
 
 
 def _ago(time: str) -> str:

@@ -6,6 +6,8 @@ from otw.actions.doctor import hosts, machine, settings, store
 from otw.actions.doctor.exams import Exam, check_plugins, examine
 from otw.actions.doctor.findings import warn
 from otw.actions.doctor.repair import repair_store
+from otw.actions.doctor.rules import check_rules
+from otw.actions.status import missing_stages
 from otw.actions.sync import check_sync, sync_status
 from otw.actions.wiring import known_hosts
 from otw.actions.workspace import load_plugins
@@ -42,6 +44,12 @@ def checkup(*, fix: bool) -> Iterator[Section]:
     exams |= examine(hosts.judges_for(plugins.config, used))
     yield "judge", list(hosts.check_judges(plugins.config, used, exams, facts))
     yield "plugins", [*check_plugins(exams), *machine.check_bytecode(fix=fix)]
+
+    # This calls plugins in the doctor's own process, so they must have passed their exams.
+    has_fault = any(exam.fault for exam in exams.values())
+    is_safe = not (problem or has_fault or any(missing_stages(plugins.config)))
+    if is_safe and (unsettled := list(check_rules(plugins))):
+        yield "rules files", unsettled
 
     standing = {(facts.fault, ""), *((exam.fault, owner) for owner, exam in exams.items())}
     if recent := list(machine.check_faults(home, standing, fix=fix)):

@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from otw import config
 from otw.actions.doctor.findings import fail, ok, warn
 from otw.actions.doctor.store import Facts
+from otw.actions.status import missing_stages
 from otw.actions.wording import counted
 from otw.actions.workspace import invalid_fix, tilde
 from otw.plugin_host.discovery import installed
@@ -21,7 +22,7 @@ def check_config(home: str) -> Iterator[Finding]:
         message = f"{tilde(path)} {error}. otw is off until it is fixed."
         yield fail("config-invalid", message, invalid_fix(error) or "Mend it, or delete it.")
         return
-    if missing := list(_missing_stages(settings)):
+    if missing := [fail("stages", *each) for each in missing_stages(settings)]:
         yield from missing
     elif os.path.exists(path):
         yield ok("valid", f"{tilde(path)} is valid.")
@@ -34,17 +35,6 @@ def check_config(home: str) -> Iterator[Finding]:
     if settings.excludes(os.getcwd()):
         fix = 'Take its entry out of "exclude" in config.json.'
         yield warn("exclude", "otw does nothing in this directory.", fix)
-
-
-def _missing_stages(settings: config.Config) -> Iterator[Finding]:
-    for stage, name in settings.stages.items():
-        offered = {known for group, known in installed() if group == stage}
-        known = sorted(offered | ({config.DEFAULTS["stages"][stage]} & {"auto"}))
-        if name not in known:
-            close = get_close_matches(name.lower(), known, n=1)
-            choices = f"Install it beside otw, or choose from: {', '.join(known)}."
-            fix = f'Did you mean "{close[0]}"?' if close else choices
-            yield fail("stages", f'"stages.{stage}" names a plugin that is not installed.', fix)
 
 
 def _unknown_names(settings: config.Config) -> Iterator[Finding]:

@@ -30,6 +30,7 @@ from otw.store.db import (
 )
 from otw.store.log import Store
 from otw.store.projections import activity, queue
+from otw.store.queries import health
 from otw_events.extending import Finding
 
 LOCK_WAIT_SECONDS = 2
@@ -112,7 +113,7 @@ def needs_rebuild(facts: Facts) -> bool:
 def _opens_sound(path: Path) -> bool:
     try:
         with closing(connect(str(path), "ro")) as db:
-            return db.execute("PRAGMA quick_check(1)").fetchall() == [("ok",)]
+            return health.is_sound(db)
     except sqlite3.Error as error:
         return fault_code(error) != "store-damaged"
 
