@@ -69,9 +69,11 @@ def print_rows(rows: Iterable[tuple[str, str]]) -> None:
 
 
 def print_findings(findings: Iterable[Finding]) -> None:
+    # A subject names what was checked. After an uninstall, "ok wired" would read as the result.
+    named = click.get_current_context().command.name != "uninstall"
     for finding in findings:
         mark, colour = _MARKS.get(finding.status, _MARKS["fail"])
-        said = printable(f"{finding.subject}: {finding.message}")
+        said = printable(f"{finding.subject}: " * named + finding.message)
         click.echo(f"  {click.style(mark, fg=colour, bold=True)}  {said}")
         if finding.fix:
             click.echo(f"      {printable(finding.fix)}")

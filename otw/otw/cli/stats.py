@@ -96,7 +96,8 @@ def _rows(data: dict[str, Any]) -> Iterator[tuple[str, str]]:
         )
     for number, rule in enumerate(data["mostBroken"][:REPEATED_SHOWN]):
         place = click.style(printable(f"{tilde(rule['file'])}:{rule['line']}"), fg="cyan")
-        times = dim(f"you said it ×{rule['repeats']}, sent back ×{rule['sentBack']}")
+        counts = {"you said it": rule["repeats"], "sent back": rule["sentBack"]}
+        times = dim(", ".join(f"{what} ×{count}" for what, count in counts.items() if count))
         yield "most broken" * (not number), f"{place}  {quoted(rule['quote'], QUOTE_CHARS)} {times}"
     back = data["sentBack"]
     sent = f"{counted(back['calls'], 'call')} and {counted(back['stops'], 'stop')}"

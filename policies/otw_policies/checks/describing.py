@@ -32,7 +32,7 @@ def describe_enforcement(
 ) -> str:
     """All that a habit does beyond being recalled, in whole sentences."""
     said = [describe(check, paths, ask) for check in checks]
-    said = said or [f"A reminder only{_where(paths)}: it stops nothing"]
+    said = said or [f"A reminder only{_where(paths, 'for')}: it stops nothing"]
     if near and (near.paths or near.commands):
         moments = [f"touches {any_of(near.paths)}"] * bool(near.paths)
         moments += [f"runs {any_of(near.commands)}"] * bool(near.commands)
@@ -90,9 +90,9 @@ def _files(patterns: Sequence[str]) -> str:
     return (named or "any file") + (f" (but not {any_of(excepted)})" if excepted else "")
 
 
-def _where(patterns: Sequence[str]) -> str:
+def _where(patterns: Sequence[str], within: str = "only in") -> str:
     wanted, excepted = _split(patterns)
-    only = f", only in {any_of(wanted)}" if wanted else ""
+    only = f", {within} {any_of(wanted)}" if wanted else ""
     return only + (f", except in {any_of(excepted)}" if excepted else "")
 
 
