@@ -81,7 +81,7 @@ def test_an_empty_store_says_what_to_do_and_takes_a_first_habit(page, sandbox):
 
     press(page, "u")
     expect(page.locator("main")).to_contain_text("It has none yet")
-    assert files_containing(sandbox.home, b"never run quokkapm") == []
+    assert files_containing(sandbox.home, "never run quokkapm") == []
 
 
 def test_habits_are_found_changed_together_and_forgotten(page, sandbox):
@@ -103,14 +103,76 @@ def test_habits_are_found_changed_together_and_forgotten(page, sandbox):
 
     page.get_by_label("Select wombats").check()
     click(page, "Forget…")
-    assert files_containing(sandbox.home, b"wombats want")
+    assert files_containing(sandbox.home, "wombats want")
     click(page, "Erase for good")
     expect(quotes).to_have_count(2)
-    assert files_containing(sandbox.home, b"wombats want") == []
+    assert files_containing(sandbox.home, "wombats want") == []
 
     open_habit(page, "never </q>")
     expect(page.get_by_role("textbox", name="Words")).to_have_value(MARKUP)
     assert page.locator("img, main script").count() == 0
+
+
+def test_a_search_keeps_the_focus_until_enter_hands_it_to_the_first_habit(page, sandbox):
+    for words in ("never run quokkapm", "wombats want short answers"):
+        sandbox.run("add", words)
+    page.reload()
+    page.keyboard.press("/")
+    page.keyboard.type("quok")
+    expect(page.locator(".rows li")).to_have_count(1)
+    expect(page.get_by_label("Search")).to_be_focused()
+
+    page.keyboard.type("ka")
+    page.keyboard.press("Enter")
+    expect(page.locator(".rows li")).to_be_focused()
+    page.wait_for_timeout(500)  # A search that typing had set off would take the focus away.
+    page.keyboard.press("x")
+    expect(page.get_by_label("Select never run")).to_be_checked()
+
+
+def test_markup_in_a_turn_stays_text_on_every_screen(page, sandbox):
+    tag = "<img src=x onerror=alert(1)>"
+    for session in "ab":
+        sandbox.turn(f"add {tag}", f"npm install '{tag}'", answer=tag, session=session)
+        sandbox.turn(f"No, never use npm {tag}", session=session)
+        sandbox.run("work")
+    sandbox.configure(approve=True, exclude=[tag])
+    sandbox.turn(f"No, never force push {tag}", session="b")
+    sandbox.run("work")
+
+    for screen in SCREENS:
+        go(page, screen)
+        expect(page.locator("main")).to_contain_text(tag)
+        assert page.locator("img").count() == 0
+    open_habit(page, "never use npm")
+    expect(page.locator(".story")).to_contain_text(f"add {tag}")
+    assert page.locator("img").count() == 0
+
+
+def test_a_held_habit_is_shown_in_its_turn_and_erasing_it_can_be_called_off(page, sandbox):
+    sandbox.configure(approve=True)
+    sandbox.turn("ship it", "git push --force origin quokka")
+    sandbox.turn("No, never force push")
+    sandbox.run("work")
+    go(page, "Review")
+    expect(page.locator(".item .turn")).to_contain_text("origin quokka")
+
+    page.get_by_text("Drop…").click()
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.get_by_role("button", name="Erase for good")).to_be_hidden()
+    expect(page.locator(".item")).to_be_focused()
+
+
+def test_keeping_a_retyped_instruction_can_be_undone(example):
+    page = example
+    go(page, "Review")
+    click(page, "Tidy up", "link")
+    expect(page.locator(".item")).to_be_focused()
+    press(page, "k")
+    expect(page.locator("main")).to_contain_text("Nothing to tidy")
+    press(page, "u")
+    go(page, "Habits")
+    expect(page.locator(".rows")).not_to_contain_text("Show me the diff")
 
 
 def test_a_check_is_previewed_as_it_is_typed_saved_and_undone(page, sandbox):
@@ -182,8 +244,14 @@ def test_a_habit_is_shared_and_a_teams_rule_is_accepted(page, sandbox):
     expect(page.locator(".item")).to_be_focused()
     press(page, "k")
     assert "never run wombatpm" in sandbox.call("wombatpm install")
+    press(page, "u")
+    assert not sandbox.call("wombatpm install", session="undone")
 
-    open_habit(page, "wombatpm")
+    go(page, "Habits")
+    page.get_by_label("State", exact=True).select_option("unused")
+    click(page, "wombatpm", "link")
+    expect(page.get_by_role("textbox", name="change them in")).not_to_be_editable()
+    click(page, "Use again")
     click(page, "Stop using")
     assert not sandbox.call("wombatpm install", session="muted")
     press(page, "u")
@@ -256,6 +324,12 @@ def test_settings_and_pauses_hold_and_spare_what_changed_meanwhile(page, sandbox
     assert not sandbox.call("quokkapm install")
     click(page, "Resume")
     assert sandbox.call("quokkapm install")
+
+    click(page, "Pause shop")
+    go(page, "Habits")
+    expect(page.locator("body")).to_contain_text("otw is paused in shop.")
+    click(page, "Resume it", "link")
+    click(page, "Resume shop")
 
     page.get_by_role("button", name="Run a check-up").click()
     expect(page.locator("#health")).to_contain_text("There is no coding agent here")

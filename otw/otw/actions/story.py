@@ -93,6 +93,12 @@ def in_context(space: Workspace, record: Correction) -> Said:
     )
 
 
+def last_held(space: Workspace, habit: str) -> list[Said]:
+    """The words that wait for the user's say, in their turn. Empty if none do."""
+    held = [record for record in records.records_of(space.store.db, habit) if record.held]
+    return [in_context(space, record) for record in held[-1:]]
+
+
 def call_before(space: Workspace, record: Record, since: int = 0) -> str:
     """The agent's last call in a few words, or nothing once its text has expired."""
     last = moments.last_before(space.store.db, record, [ToolRequested.type])

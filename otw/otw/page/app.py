@@ -5,7 +5,7 @@ from importlib import resources
 import flask
 import jinja2
 from flask.typing import ResponseReturnValue
-from werkzeug.exceptions import HTTPException
+from werkzeug.exceptions import HTTPException, NotFound
 
 from otw.actions.failures import FAILURES, describe_failure
 from otw.actions.workspace import Refusal, open_workspace
@@ -44,7 +44,8 @@ def _report_style() -> flask.Response:
 def _failed(error: Exception) -> ResponseReturnValue:
     """This screen needs no store, which may be the trouble."""
     if isinstance(error, HTTPException):
-        message, status = error.description, error.code or 500
+        status = error.code or 500
+        message = "there is no such screen." if isinstance(error, NotFound) else error.description
     else:
         message, status = describe_failure(error), 409 if isinstance(error, Refusal) else 503
     return flask.render_template("failed.html", message=message, back=visit.came_from()), status

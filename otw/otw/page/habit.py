@@ -15,7 +15,6 @@ from otw.actions.story import story
 from otw.actions.workspace import Refusal, Workspace
 from otw.page import visit
 from otw.rules.finding import TEAM_FOLDER
-from otw.store.projections import places
 from otw.store.projections.places import Place
 from otw.store.rows import GLOBAL
 from otw_events.checks import Near
@@ -144,7 +143,7 @@ def _reach(project: str) -> Place:
     known = visit.projects().places
     if project == GLOBAL:
         return Place(GLOBAL, tuple(id_ for place in known.values() for id_ in place.ids))
-    return known.get(project) or places.with_keys(visit.space().store.db, [project])
+    return visit.known(project)
 
 
 def _probe(subject: trying.Subject, sample: str) -> trying.Probe:

@@ -1,6 +1,6 @@
 """What needs the user's say: suggestions, a team's rules, and habits to tidy up."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -8,10 +8,11 @@ import flask
 from flask import request
 from flask.typing import ResponseReturnValue
 
-from otw.actions import adopting, reverting, review
+from otw.actions import adopting, habits, reverting, review
+from otw.actions.add import add
 from otw.actions.edit import edit
 from otw.actions.review import Item, Topic
-from otw.actions.story import in_context
+from otw.actions.story import in_context, last_held
 from otw.actions.wording import counted
 from otw.actions.workspace import Refusal, Workspace
 from otw.page import visit
@@ -60,8 +61,12 @@ def answer() -> ResponseReturnValue:
         seqs = [record.seq for record in item.evidence]
         return visit.done("Dropped.", partial(reverting.reinstate, seqs=seqs))
     message = _DONE.get(given) or flask.abort(400)
+    if item.habit is None and given == "keep":
+        added = add(space, request.form.get("words") or item.quote, visit.known(item.project))
+        space.catch_up()
+        return visit.done(message, partial(reverting.unsay, id_=added.id))
     if item.habit is None or given == "leave":
-        _settle(space, item, given)
+        review.leave(space, item)
         space.catch_up()
         return visit.done(message)
     with reverting.recorded(space, [each.id for each in (item.habit, *item.twins)]) as made:
@@ -85,7 +90,12 @@ def trust() -> ResponseReturnValue:
         raise Refusal("that rule has changed since it was shown, so it was not accepted.")
     proposal.accept(only=ids)
     space.catch_up()
-    return visit.done(f"Accepted {counted(len(ids), 'rule')}.")
+    return visit.done(f"Accepted {counted(len(ids), 'rule')}.", partial(_set_aside, ids=ids))
+
+
+def _set_aside(space: Workspace, ids: Sequence[str]) -> None:
+    for rule in list(habits.summaries(space, ids)):
+        adopting.mute(space, rule)
 
 
 def _settle(space: Workspace, item: Item, given: str) -> None:
@@ -109,6 +119,7 @@ def _items(topics: Collection[Topic]) -> dict[str, object]:
         "total": len(items),
         "mark": _mark,
         "in_context": partial(in_context, space),
+        "last_held": partial(last_held, space),
     }
 
 

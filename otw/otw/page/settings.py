@@ -85,14 +85,12 @@ def check_up() -> str:
 
 
 def _show(values: Mapping[str, Any], seen: Mapping[str, Any], problem: str = "") -> str:
-    store = visit.space().store
     return visit.show(
         "settings.html",
         values=values,
         seen=json.dumps(seen),
         problem=problem,
         choices={stage: settings.choices(stage) for stage in STAGES},
-        paused=[id_ for id_, each in visit.projects().places.items() if store.is_paused(each.ids)],
         file=config.config_file(config.home()),
     )
 

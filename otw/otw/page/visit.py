@@ -13,6 +13,7 @@ from werkzeug import Response
 
 from otw.actions import browsing
 from otw.actions.workspace import Refusal, Workspace, open_workspace
+from otw.store.projections import places
 from otw.store.projections.places import Place
 from otw.store.rows import GLOBAL
 
@@ -77,9 +78,9 @@ def end(error: BaseException | None) -> None:
 def projects() -> Projects:
     if "projects" not in g:
         here = site().here
-        places = ({here.id: here} if here.id else {}) | browsing.projects(space())
-        names = browsing.project_names(places.values())
-        g.projects = Projects(places, dict(sorted(names.items(), key=lambda each: each[1].lower())))
+        by_id = ({here.id: here} if here.id else {}) | browsing.projects(space())
+        names = browsing.project_names(by_id.values())
+        g.projects = Projects(by_id, dict(sorted(names.items(), key=lambda each: each[1].lower())))
     found: Projects = g.projects
     return found
 
@@ -93,6 +94,11 @@ def place(project: str) -> Place:
     return projects().places[project]
 
 
+def known(project: str) -> Place:
+    """A project that the store has met, even if its folder is not known."""
+    return projects().places.get(project) or places.with_keys(space().store.db, [project])
+
+
 def checkout(project: str) -> Place:
     """Where a habit's files are. A global habit's are where `otw ui` started."""
     return place(site().here.id if project == GLOBAL else projects().id_of(project))
@@ -100,12 +106,14 @@ def checkout(project: str) -> Place:
 
 def show(template: str, **values: Any) -> str:
     """Fill a screen, with what its frame shows."""
+    store = space().store
     return flask.render_template(
         template,
         projects=projects(),
         notice=site().notices.get(request.args.get("done", -1, type=int)),
         waiting=browsing.count_waiting(space()),
-        pauses=space().store.pauses(),
+        pauses=store.pauses(),
+        paused=[id_ for id_, each in projects().places.items() if store.is_paused(each.ids)],
         config_problem=space().config_problem,
         **values,
     )

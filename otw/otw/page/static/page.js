@@ -51,6 +51,7 @@ function afterTyping(form, act) {
     clearTimeout(timer);
     timer = setTimeout(act, TYPING_PAUSE_MS);
   });
+  form.addEventListener("submit", () => clearTimeout(timer));
 }
 
 for (const target of all("[data-from]")) {
@@ -90,7 +91,8 @@ for (const form of all("form[data-filters]")) {
     if (!answer) return;
     history.replaceState(null, "", url);
     for (const part of all("[data-live]")) {
-      const fresh = answer.getElementById(part.id);
+      // The `id` of a form is its field of that name.
+      const fresh = answer.getElementById(part.getAttribute("id"));
       if (!fresh) return location.reload();
       part.replaceWith(fresh);
     }
@@ -156,12 +158,16 @@ function controlFor(key) {
   );
 }
 
+function close(opened) {
+  opened.open = false;
+  opened.closest("[data-item]").focus();
+}
+
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
   if (event.isComposing) return;
   if (key === "Escape" && target.closest(".opens")) {
-    target.closest(".opens").open = false;
-    target.closest("[data-item]").focus();
+    close(target.closest(".opens"));
   } else if (target.matches("textarea, select, input:not([type=checkbox])")) {
     const saves = event.ctrlKey || event.metaKey || ("enterSaves" in target.dataset && !event.shiftKey);
     if (key === "Enter" && saves) {
@@ -187,6 +193,7 @@ document.addEventListener("keydown", (event) => {
 
 document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-dismiss]")) target.closest(".toast").remove();
+  if (target.closest("[data-closes]")) close(target.closest(".opens"));
 });
 
 document.addEventListener(
@@ -198,22 +205,24 @@ document.addEventListener(
 );
 
 // A second press must not send a form again while the first is on its way.
-let leaving = false;
+const main = one("#main");
 document.addEventListener("submit", (event) => {
-  if (leaving) event.preventDefault();
-  else leaving = !event.defaultPrevented;
+  if (main.ariaBusy) event.preventDefault();
+  else if (!event.defaultPrevented) main.ariaBusy = "true";
 });
-addEventListener("pageshow", () => (leaving = false));
+addEventListener("pageshow", () => (main.ariaBusy = null));
 
 // The frame
 
 const root = document.documentElement;
-const isDark = () => (root.dataset.theme ?? (matchMedia("(prefers-color-scheme: dark)").matches && "dark")) === "dark";
+const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+const isDark = () => (root.dataset.theme ?? (prefersDark.matches && "dark")) === "dark";
 const nameShade = () => (one("#shade").textContent = isDark() ? "Light" : "Dark");
 one("#shade").addEventListener("click", () => {
   localStorage.theme = root.dataset.theme = isDark() ? "light" : "dark";
   nameShade();
 });
+prefersDark.addEventListener("change", nameShade);
 nameShade();
 
 const address = new URL(location);
