@@ -49,7 +49,7 @@ def uninstall(hosts: tuple[str, ...], as_json: bool) -> None:
     Removing the last one erases the conversation text that otw has kept.
     """
     plugins = load_plugins()[0]
-    changed = _report(wiring.uninstall(plugins, hosts), as_json)
+    changed = _report(wiring.uninstall(plugins, hosts), as_json, named=False)
     erased = wiring.wind_down(plugins, partial(_judge_rest, plugins))
     if not as_json:
         done = "" if changed else "otw was not wired into any coding agent. "
@@ -61,22 +61,24 @@ def uninstall(hosts: tuple[str, ...], as_json: bool) -> None:
 
 def _judge_rest(plugins: Plugins, store: Store) -> None:
     """With `local`: whoever removes otw expects it to send nothing more."""
-    if plugins.config.capture:
-        local = Plugins(plugins.home, copy(plugins.config), plugins.limit)
-        local.config.stages = plugins.config.stages | {"judge": LOCAL}
-        with lock(store.home, "worker"), suppress(PluginFault):
+    local = Plugins(plugins.home, copy(plugins.config), plugins.limit)
+    local.config.stages = plugins.config.stages | {"judge": LOCAL}
+    with lock(store.home, "worker", wait=False) as is_free, suppress(PluginFault):
+        if is_free and plugins.config.capture:
             store.drain()
             take_up(store, local)
             judge_queue(store, local, Outcome(seen=0), everything=True, progress=lambda _: None)
 
 
-def _report(results: Iterable[tuple[str, list[Finding]]], as_json: bool) -> list[str]:
+def _report(
+    results: Iterable[tuple[str, list[Finding]]], as_json: bool, *, named: bool = True
+) -> list[str]:
     by_host = {}
     for host, findings in results:
         by_host[host] = findings
         if not as_json:
             heading(host)
-            print_findings(findings)
+            print_findings(findings, named=named)
     if as_json:
         print_json(
             {host: [attrs.asdict(f) for f in findings] for host, findings in by_host.items()}

@@ -68,9 +68,8 @@ def print_rows(rows: Iterable[tuple[str, str]]) -> None:
         click.echo(f"{dim(label.ljust(width))}  {value}")
 
 
-def print_findings(findings: Iterable[Finding]) -> None:
+def print_findings(findings: Iterable[Finding], *, named: bool = True) -> None:
     # A subject names what was checked. After an uninstall, "ok wired" would read as the result.
-    named = click.get_current_context().command.name != "uninstall"
     for finding in findings:
         mark, colour = _MARKS.get(finding.status, _MARKS["fail"])
         said = printable(f"{finding.subject}: " * named + finding.message)
