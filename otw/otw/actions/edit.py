@@ -46,11 +46,7 @@ def edit(
     keeps_check = True
     if quote is not None:
         words = tidy_quote(quote)
-        if habit.file and habit.voice != "user":
-            raise Refusal(
-                f"{habit.id} is quoted from {printable(tilde(habit.file))}:{habit.line}."
-                " Change its words there, and otw takes them up."
-            )
+        require_own_words(habit)
         event = event.replace(quote=words, reworded=True, digest=quote_digest(space.store, words))
         keeps_check = bool(check or no_check) or _keeps_check(space, habit, words)
     left = check or (None if no_check else habit.check)
@@ -93,3 +89,11 @@ def _keeps_check(space: Workspace, habit: Correction, words: str) -> bool:
     ):
         return True
     return habit.check is not None and outlives(habit.check, habit.quote, words)
+
+
+def require_own_words(habit: Correction) -> None:
+    if habit.file and habit.voice != "user":
+        raise Refusal(
+            f"{habit.id} is quoted from {printable(tilde(habit.file))}:{habit.line}."
+            " Change its words there, and otw takes them up."
+        )

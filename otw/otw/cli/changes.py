@@ -8,6 +8,7 @@ from otw.actions import habits
 from otw.actions.add import EVERYWHERE, QUOTE_CHARS
 from otw.actions.add import add as add_habit
 from otw.actions.edit import edit as edit_habit
+from otw.actions.edit import require_own_words
 from otw.actions.naming import named
 from otw.actions.wording import enforcement
 from otw.actions.workspace import Refusal, Workspace, open_workspace
@@ -104,6 +105,7 @@ def edit(
         if rewords and chosen[1:]:
             raise click.UsageError("Only one habit at a time can get new words.")
         if rewords and quote is None:
+            require_own_words(chosen[0])
             quote = _ask_for_words(chosen[0].quote)
         with space.store.writing():
             for habit, fields in zip(chosen, changed, strict=True):
