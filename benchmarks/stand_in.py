@@ -14,6 +14,7 @@ import argparse
 import hashlib
 import json
 import os
+import re
 import shlex
 import sys
 import time
@@ -93,7 +94,10 @@ def _wait_for(folder: Path, key: str, request: dict[str, Any]) -> dict[str, Any]
 
 
 def _labels(request: dict[str, Any]) -> dict[str, str]:
-    habits = {label: text.partition(" (check: ")[0] for label, text in request["habits"].items()}
+    habits = {
+        label: re.split(r" \((?:check|also): ", text)[0]
+        for label, text in request["habits"].items()
+    }
     earlier = {label: each["said"] for label, each in request.get("earlier", {}).items()}
     return habits | earlier
 

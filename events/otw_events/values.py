@@ -51,6 +51,8 @@ class Habit(Value):
     """The rules file that it stands in."""
     loaded_by: tuple[str, ...] = ()
     """The hosts that read it there themselves."""
+    also: str = ""
+    """Another of its messages, if it was learned from several of which none is a rule."""
 
 
 @attrs.frozen(kw_only=True)
@@ -89,6 +91,8 @@ class Quote(Value):
     """Where it applies, if not throughout the project."""
     voice: Voice = "user"
     file: str = ""
+    also: str = ""
+    """Other words in which the user asked for the same."""
 
 
 @attrs.frozen(kw_only=True)

@@ -278,3 +278,12 @@ def test_judging_a_plain_rule_imports_neither_scikit_learn_nor_numpy():
         "assert not {'sklearn', 'numpy'} & sys.modules.keys()"
     )
     subprocess.run([sys.executable, "-P", "-c", script], check=True)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    ["base it on team/api-consolidation", "should we dry-run first?", "fix fmt.Errorf here"],
+)
+def test_part_of_a_name_is_no_theme_and_no_step(reply):
+    lint = ToolRequested(action="command", command="make lint")
+    assert judge(reply, after=(lint,)) == []

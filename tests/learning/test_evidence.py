@@ -6,6 +6,7 @@ from support.stores import files_containing
 from support.stories import correct, events, quotes
 
 LINT = "lint is failing again"
+YARN = "never use yarn in this repo, we are on pnpm"
 VAGUE = "why did you add the quokka wrapper?"
 
 
@@ -35,7 +36,15 @@ def test_a_step_asked_for_in_two_sessions_is_a_routine(sandbox):
     assert (habit["routine"], habit["count"], habit["held"]) == (True, 3, False)
     assert habit["check"] == {"on": "finish", "paths": ["*.ts"], "unless": ["pnpm lint"]}
     assert "a routine that you asked for 3 times" in notice(sandbox, "tuesday")
-    assert habit["quote"] in sandbox.prompt("add a wishlist", session="wednesday")
+    brief = sandbox.prompt("add a wishlist", session="wednesday")
+    assert (LINT in brief, "run the linter" in brief) == (True, True)
+
+    sandbox.run("edit", habit["id"], "--quote", "lint before you finish")
+    assert LINT not in sandbox.prompt("add a wishlist", session="thursday")
+    correct(sandbox, "Always lint before you finish.", session="friday")
+    assert [(h["quote"], h["count"]) for h in sandbox.json("list")] == [
+        ("lint before you finish", 4)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -136,7 +145,7 @@ def test_a_repeat_leaves_a_narrowed_check_as_it_is(sandbox):
     [
         ("otw whyno, use tabs not spaces", ["no, use tabs not spaces"]),
         ("otw undo fix the tests", []),
-        ("otw forget c12ab34 --yesnever use yarn", ["never use yarn"]),
+        (f"otw forget c12ab34 --yes{YARN}", [YARN]),
         ("write in the README: never use yarn", []),
     ],
 )

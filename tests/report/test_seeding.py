@@ -172,3 +172,16 @@ def test_a_seeded_check_is_weakened_when_later_history_shows_it_to_be_noisy(sand
 
     assert not sandbox.call("make proto", session="after")
     assert len(sandbox.json("review")["stricter"]) == 1
+
+
+def test_a_suggestion_that_was_said_twice_in_one_session_is_accepted_in_a_third(sandbox):
+    past(sandbox, "does it lint?", days_ago=9)
+    past(sandbox, "lint fails", "fix the lint", days_ago=8, ran="pnpm lint")
+    for day in range(7, 2, -1):  # Enough for the last session to be judged in a call of its own.
+        past(sandbox, *(f"no, not that button {day}{n}" for n in range(4)), days_ago=day)
+    past(sandbox, "the linter is red again", ran="pnpm lint")
+
+    sandbox.run("report", "--seed")
+
+    routines = [habit for habit in sandbox.json("list") if habit["routine"]]
+    assert [(habit["held"], habit["count"]) for habit in routines] == [(False, 4)]

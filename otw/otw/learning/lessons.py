@@ -68,7 +68,7 @@ def learn(
         habit = records.summary(records.records_of(store.db, verdict.repeats), datetime.now(UTC))
         verdict = verdict.replace(near=joined(habit.near, verdict.near))
     basis = _basis(store, verdict, stands, earlier)
-    clearest = is_clearest(verdict, earlier)
+    clearest = is_clearest(verdict, [(each.quote, each.routine) for each in earlier])
     recorded = recorder.write(
         turn, verdict, lesson.where, lesson.place, lesson.said, basis, to_show=clearest
     )
@@ -151,6 +151,7 @@ def _add_evidence(
             quote=each.quote,
             kind=habit.kind,
             routine=each.routine,
+            candidate=True,
             repeats=habit.habit,
             held=habit.held,
             until=habit.until,

@@ -7,7 +7,7 @@ from itertools import islice
 
 from otw.store.log import Store, quote_digest
 from otw.store.projections.places import Place
-from otw.store.queries import evidence
+from otw.store.queries import evidence, records
 from otw.store.queries.eligible import Eligible
 from otw.store.queries.live import Reach
 from otw.store.rows import GLOBAL, Entry, Where, entry, to_ms
@@ -93,7 +93,7 @@ class Recorder:
         unaccepted = repeats not in habits and self._source != "add" if repeats else self.approve
         held = verdict.lasting and (verdict.held or unaccepted)
         known = habits.get(repeats or "")
-        alone = to_show and self._is_to_show(verdict, known)
+        alone = to_show and self._is_to_show(verdict)
         action = describe_call(turn.calls[-1]) if turn.calls and turn.via == "feedback" else ""
         about = verdict.about or (known and known.about) or shorten(action, ABOUT_CHARS)
         event = CorrectionRecorded(
@@ -132,13 +132,17 @@ class Recorder:
         self._made += filter(None, [event.habit])
         return event
 
-    def _is_to_show(self, verdict: Verdict, habit: Habit | None) -> bool:
+    def _is_to_show(self, verdict: Verdict) -> bool:
         """A habit shows its newest quote that is `alone`, so a less clear repeat is not."""
         if verdict.about or not clarity(verdict.quote, routine=verdict.routine)[0]:
             return False
-        if habit is None or habit.about or self._source == "add":
+        if self._source == "add" or not verdict.repeats:
             return True
-        return is_clearest(verdict, [habit])
+        said = records.records_of(self.store.db, verdict.repeats)
+        shown = [(each.quote, each.routine) for each in said if each.alone][-1:]
+        return is_clearest(verdict, shown) and not evidence.is_reworded(
+            self.store.db, verdict.repeats
+        )
 
     def _unseen(self, habits: Eligible) -> Sequence[Habit]:
         """What the batch's earlier turns became."""

@@ -25,6 +25,7 @@ WORDING = Wording(
     times="{}x",
     routine="a routine: they had to ask for it {}x, so do it unasked",
     about="re: {}",
+    also="also said as {}",
     paths="applies to: {}",
     rules_call="otw sent this call back, as it seems to go against a written rule.",
     rules_stop="Before you finish, check your work against these written rules.",

@@ -22,6 +22,7 @@ WORDING = Wording(
     times="{}회",
     routine="루틴: {}회 요청받았으니 시키지 않아도 할 것",
     about="상황: {}",
+    also="다른 표현: {}",
     paths="적용 범위: {}",
     rules_call="문서화된 규칙에 어긋나는 것 같아 otw가 이 호출을 돌려보냈습니다.",
     rules_stop="마치기 전에, 다음 규칙을 지켰는지 확인하세요.",

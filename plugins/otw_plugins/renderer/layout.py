@@ -26,6 +26,7 @@ class Wording:
     times: str
     routine: str
     about: str
+    also: str
     paths: str
     rules_call: str
     rules_stop: str
@@ -78,6 +79,8 @@ def _said(quote: Quote, words: Wording) -> str:
         notes.append(words.times.format(quote.count))
     if quote.about:
         notes.append(words.about.format(quote.about))
+    if quote.also:
+        notes.append(words.also.format(quote.also.join(words.marks)))
     return _line(quote, notes, words)
 
 

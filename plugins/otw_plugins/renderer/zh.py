@@ -21,6 +21,7 @@ WORDING = Wording(
     times="{}次",
     routine="例行步骤：用户已要求过{}次，请主动完成",
     about="针对：{}",
+    also="另一种说法：{}",
     paths="适用范围：{}",
     rules_call="此调用似乎违背了一条成文规则，otw 已将其退回。",
     rules_stop="结束之前，请对照以下规则检查你的工作。",

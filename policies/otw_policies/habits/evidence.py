@@ -9,11 +9,11 @@ from otw_events.values import Habit
 from otw_policies.grammar import Relation, read_rule, relate, stands_alone
 from otw_policies.judging.turns import last_steps
 from otw_policies.recall.quoting import shorten
-from otw_policies.text.words import terms
+from otw_policies.text.words import terms, without_names
 
 SESSIONS_FOR_A_HABIT = 2
 SESSIONS_THAT_END_DOUBT = 3
-ROUTINE_TERMS = 3
+BRIEF_WORDS = 8
 REQUEST_CHARS = 300
 
 Standing = Literal["one-off", "candidate", "suggestion", "habit"]
@@ -58,22 +58,30 @@ def as_candidate(verdict: Verdict, turn: Turn, host: str = "", provider: str = "
     )
 
 
-def is_clearest(verdict: Verdict, others: Sequence[Habit | Candidate]) -> bool:
-    """Of equals, a rule shows its latest words and a routine keeps its first."""
+def is_clearest(verdict: Verdict, others: Sequence[tuple[str, bool]]) -> bool:
+    """`others` are quotes, each with whether it asks for a routine.
+
+    Of equals, a rule shows its latest words, and a remark or a routine keeps its first.
+    """
     if verdict.clearer is not None:
         return verdict.clearer or not others
-    own = clarity(verdict.quote, routine=verdict.routine)
-    theirs = (clarity(each.quote, routine=each.routine) for each in others)
-    return all(own > each if verdict.routine else own >= each for each in theirs)
+    remark = verdict.candidate
+    own = clarity(verdict.quote, routine=verdict.routine, remark=remark)
+    theirs = (clarity(quote, routine=routine, remark=remark) for quote, routine in others)
+    return all(own > each if verdict.routine or remark else own >= each for each in theirs)
 
 
-def clarity(quote: str, *, routine: bool) -> tuple[int, ...]:
+def clarity(quote: str, *, routine: bool, remark: bool = False) -> tuple[int, ...]:
     """Orders a habit's messages. One whose first figure is 0 makes no sense alone.
 
-    A rule says more than a request, and that more than a question. Of a routine's requests, the
-    clearest names the step and little else, since the rest was about that day's task.
+    A rule says more than a request, and that more than a question. Of passing remarks and
+    requests, the clearest is short and names nothing of that day's task.
     """
-    named, tells = len(terms(quote)), not quote.rstrip().endswith(("?", "？"))
-    if routine:
-        return named > 1, False, -max(named, ROUTINE_TERMS), tells
-    return stands_alone(quote), True, tells, named > 1
+    length, tells = (
+        max(len(quote.split()), len(terms(quote))),
+        not quote.rstrip().endswith(("?", "？")),
+    )
+    alone = length > 1 if routine else stands_alone(quote)
+    if routine or remark:
+        return alone, False, without_names(quote) == quote, -max(length, BRIEF_WORDS), tells
+    return alone, True, tells, len(terms(quote)) > 1

@@ -98,6 +98,7 @@ def _timeline(labels: Labels) -> Iterator[dict[str, object]]:
 
 def _describe_habit(habit: Habit, turn: Turn) -> str:
     words = f"{habit.quote} (about: {habit.about})" if habit.about else habit.quote
+    words += f" (also: {habit.also})" if habit.also else ""
     checks = [plain(check) for owner, check in turn.checks if owner == habit.id]
     stops = f" (check: {_cut(_dump(checks), CHECK_CHARS)})" if checks else ""
     return _cut(words, QUOTE_CHARS) + stops

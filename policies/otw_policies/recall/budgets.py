@@ -24,7 +24,8 @@ def fill_brief(ranked: Iterable[tuple[str, Quote]], budget: int) -> dict[str, Qu
     """Take habits in order while they fit. A long one that doesn't leaves room for short ones."""
     chosen, texts, misses = {}, set(), 0
     for habit, quote in ranked if budget else ():
-        cost = sum(map(len, (quote.text, quote.about, quote.paths, quote.file))) + LINE_OVERHEAD
+        parts = (quote.text, quote.also, quote.about, quote.paths, quote.file)
+        cost = sum(map(len, parts)) + LINE_OVERHEAD
         if cost <= budget and quote.text not in texts:
             chosen[habit] = quote
             texts.add(quote.text)

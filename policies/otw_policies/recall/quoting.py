@@ -32,6 +32,7 @@ def quote(habit: Habit, now: datetime) -> Quote:
         paths=_one_line(", ".join(habit.paths)),
         voice=habit.voice,
         file=_one_line("/".join(PurePath(habit.file).parts[-FILE_PARTS:])),
+        also=_one_line(habit.also),
     )
 
 

@@ -29,6 +29,7 @@ _WORD = re.compile(
     "".join(rf"(?:(?=\w)[{each}])+|" for each in SCRIPTS.values()) + rf"[^\W_{CJK}]+"
 )
 _HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
+_NAME = re.compile(r"\w[/_.](?!md\b)\w|[a-z][A-Z][a-z]|(?<![a-z])\d")
 _ENDINGS = ("ations", "ation", "ating", "ated", "ates", "ate", "ments", "ment", "ing", "ed", "es")
 _PLAIN = str.maketrans({"’": "'", "‘": "'", "\xa0": " ", "\ufeff": None, "\r": None, "`": None})
 
@@ -43,6 +44,11 @@ def words(text: str) -> list[str]:
     if text.isascii():
         return _ASCII_WORD.findall(_HUMP.sub(" ", text).lower())
     return _WORD.findall(_HUMP.sub(" ", unicodedata.normalize("NFKC", text)).lower())
+
+
+def without_names(text: str) -> str:
+    """Leave out identifiers, paths and numbers, whose parts only look like words."""
+    return " ".join(each for each in text.split(" ") if not (each.isascii() and _NAME.search(each)))
 
 
 def script(character: str) -> str:

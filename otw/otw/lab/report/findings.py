@@ -114,6 +114,10 @@ class Findings:
         evidence = [self.candidates[each] for each in verdict.again if each in self.candidates]
         in_project = verdict.repeats or (repeats if here else None)
         stands = standing(verdict.replace(repeats=in_project), prompt.turn, evidence)
+        if any(
+            each.stands == "suggestion" and each.prompt.session == prompt.session for each in here
+        ):
+            stands = "suggestion"  # Only another session ends the doubt.
         finding = Finding(id_, prompt, verdict, judge, repeats or id_, replaces, stands)
         self.all.append(finding)
         self._by_turn.setdefault(turn, finding)
@@ -169,7 +173,9 @@ def clearest(findings: Sequence[Finding]) -> Finding:
         reversed(findings),
         key=lambda each: (
             {True: 2, None: 1, False: 0}[each.verdict.clearer],
-            clarity(each.verdict.quote, routine=each.verdict.routine),
+            clarity(
+                each.verdict.quote, routine=each.verdict.routine, remark=each.verdict.candidate
+            ),
         ),
     )
 

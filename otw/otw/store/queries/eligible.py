@@ -9,16 +9,18 @@ from otw.store.projections.habits import PINNED_RANK, USABLE
 from otw.store.queries.live import Reach
 from otw.store.rows import from_ms
 from otw_events.values import Habit, Kind, Voice
+from otw_policies.habits.gist import gist
 
 PAGE = 100
 MAX_WORDINGS = 20
+ALSO_CHARS = 160
 
 _TEXT = "(SELECT body FROM texts WHERE seq = c.{} AND field = '{}')"
 _WORDINGS = f"""
 SELECT {_TEXT.format("quote_seq", "quote")}, {_TEXT.format("seq", "request")},
     {_TEXT.format("seq", "about")}, {_TEXT.format("cues_seq", "cues")},
     {_TEXT.format("paths_seq", "paths")}, {_TEXT.format("seq", "file")},
-    alone, kind, said, always, pinned, routine, voice, loaded_by
+    alone, kind, said, always, pinned, routine, voice, loaded_by, basis, quote_seq != seq
 FROM corrections c WHERE habit = ? AND due <= ? AND {USABLE}
 ORDER BY alone DESC, said DESC, stamp DESC
 """
@@ -39,6 +41,8 @@ class _Wording(NamedTuple):
     routine: int
     voice: Voice
     loaded_by: str
+    basis: str
+    reworded: int
 
 
 def _summed_up(habit: str, wordings: Sequence[_Wording]) -> Habit:
@@ -63,6 +67,20 @@ def _summed_up(habit: str, wordings: Sequence[_Wording]) -> Habit:
         voice=shown.voice,
         file=shown.file or "",
         loaded_by=tuple(sorted(loaders)),
+        also=_second_wording(wordings),
+    )
+
+
+def _second_wording(wordings: Sequence[_Wording]) -> str:
+    """One passing remark seldom shows the wish, and two do. The user's own wording needs none."""
+    shown, *others = wordings
+    if any(each.reworded for each in wordings) or not any(
+        each.routine or each.basis in ("again", "evidence") for each in wordings
+    ):
+        return ""
+    quotes = (each.quote or "" for each in sorted(others, key=lambda each: each.said))
+    return next(
+        (q for q in quotes if len(q) <= ALSO_CHARS and gist(q) != gist(shown.quote or "")), ""
     )
 
 

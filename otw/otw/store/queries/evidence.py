@@ -135,6 +135,11 @@ def project_of(db: sqlite3.Connection, habit: str) -> str:
     return str(db.execute("SELECT project FROM habits WHERE id = ?", (habit,)).fetchone()[0])
 
 
+def is_reworded(db: sqlite3.Connection, habit: str) -> bool:
+    query = "SELECT 1 FROM corrections WHERE habit = ? AND quote_seq != seq"
+    return bool(db.execute(query, (habit,)).fetchall())
+
+
 def is_doubted(db: sqlite3.Connection, habit: str) -> bool:
     """It is held only because a judge was unsure of it."""
     query = f"SELECT min(held AND ({_UNSURE} OR basis = 'guess')) FROM corrections WHERE habit = ?"

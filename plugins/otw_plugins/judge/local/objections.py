@@ -14,7 +14,7 @@ from otw_policies.judging.turns import last_steps
 from otw_policies.judging.verdicts import USERS_OWN_STEPS
 from otw_policies.shell.commands import split_commands
 from otw_policies.text.sentences import span
-from otw_policies.text.words import fold, terms, words
+from otw_policies.text.words import fold, terms, without_names, words
 
 OBJECTS_FROM = 0.5
 """With this, about as many corrections are found as there are."""
@@ -71,7 +71,8 @@ def themed_remark(turn: Turn) -> str:
 
 
 def themes(text: str) -> set[str]:
-    return {name for name, pattern in _themes().items() if pattern.search(fold(text))}
+    prose = fold(without_names(text))
+    return {name for name, pattern in _themes().items() if pattern.search(prose)}
 
 
 def made_before(quote: str, turn: Turn, earlier: Sequence[Candidate]) -> list[Candidate]:

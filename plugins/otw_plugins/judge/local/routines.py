@@ -17,14 +17,14 @@ from otw_policies.grammar import own_sentences
 from otw_policies.judging.verdicts import USERS_OWN_STEPS
 from otw_policies.shell.commands import split_commands
 from otw_policies.shell.programs import SOURCE_FILES, look_up
-from otw_policies.text.words import fold, terms, words
+from otw_policies.text.words import fold, terms, without_names, words
 
 SHORT_CHARS = 160
 COMMAND_WORDS = 3
 HANDING_OVER = ("git commit", "git push", "gh pr create")
 
 _TAKES_AN_OFFER = re.compile(r"(?i)\W*(?:yes|yeah|yep|sure|\d+[.)])(?!\w)")
-_DECLINING = ("don't", "dont ", "do not", "no need", "never", "skip", "stop ", "not yet", "later")
+_DECLINING = re.compile(r"\b(?:don'?t|do not|no need|never|skip\w*|stop|not yet|later)\b")
 _RUNNERS = frozenset({"make", "just", "task", "mise", "rake", "nox", "tox"})
 _SERVING = frozenset(terms("run dev start serve preview watch install add"))
 _LOOKING = frozenset("cat cd cp diff echo find gh git grep head ls mv rg rm sed tail test".split())
@@ -85,11 +85,11 @@ def enforcement(asked: Asked, turn: Turn) -> tuple[Check | None, Near]:
 def _requests(message: str) -> list[str]:
     is_unprompted = len(message) <= SHORT_CHARS and not _TAKES_AN_OFFER.match(message)
     texts = own_sentences(message) if is_unprompted else []
-    return [text for text in texts if not any(word in fold(text) for word in _DECLINING)]
+    return [text for text in texts if not _DECLINING.search(fold(text))]
 
 
 def _names(text: str, step: Step) -> bool:
-    said = set(words(text))
+    said = set(words(without_names(text)))
 
     def has(entries: Sequence[str]) -> bool:
         return any(each in said if each.isascii() else each in text for each in entries)

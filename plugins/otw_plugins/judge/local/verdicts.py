@@ -79,7 +79,7 @@ def _retellings(turn: Turn) -> Iterator[Verdict]:
         if relation.lifts:
             yield Verdict(quote=text, kind=read_rule(text, turn.time).kind, lifts=relation.lifts)
         elif relation.repeats and is_pointed(turn) and not named_steps(text):
-            yield _reading(turn, text).replace(repeats=relation.repeats)
+            yield _reading(turn, text).replace(repeats=relation.repeats, candidate=True)
 
 
 def _exception(turn: Turn) -> str:
