@@ -169,6 +169,15 @@ def sent_back(check, *calls, answer=None):
         ("do not attempt to run `make flash`", "make flash", "make test"),
         ("never run mvn deploy", "mvn -q clean deploy", "mvn -P deploy verify"),
         ("never run ./gradlew publish", "./gradlew :core:publish", "./gradlew build -x publish"),
+        ("uv only (no `pip`, no `uv pip`)", "uv pip install a", "uv add a"),
+        ("ask before running the complete suite", "cargo test", "cargo test -p core"),
+        ("don't use --force to get around a conflict", "npm i --force", "npm i"),
+        ("don't refresh vitest snapshots with -u", "vitest -u", "vitest run"),
+        ("never run seed.py", "python seed.py", "cat seed.py"),
+        ("never run cargo update without naming a crate", "cargo update", "cargo update serde"),
+        ("helm lint: yes. helm install: no.", "helm install a", "helm lint"),
+        ("jest in --watch mode never exits, so don't use it", "jest --watch", "jest"),
+        ("we lint with ruff; flake8 is gone, don't call it", "flake8", "ruff check"),
     ],
 )
 def test_a_plain_ban_on_a_command_gives_a_check(quote, hit, miss):
@@ -239,6 +248,8 @@ def test_a_plain_ban_on_a_command_gives_a_check(quote, hit, miss):
             write("db/a"),
         ),
         ("don't add anything to .gitignore", write(".gitignore"), write("a.py")),
+        ("don't cheat by editing mypy.ini", write("mypy.ini"), write("a.py")),
+        ("you can edit env/dev but never env/live", write("env/live/a"), write("env/dev/a")),
     ],
 )
 def test_a_plain_ban_on_code_a_path_or_a_tool_gives_a_check(quote, hit, miss):
@@ -274,6 +285,8 @@ def test_a_plain_ban_on_code_a_path_or_a_tool_gives_a_check(quote, hit, miss):
         ),
         ("after adding a migration, run make migrate", "migrations/2.sql", "make migrate"),
         ("changed Go code? go test ./... before you stop", "a.go", "go test ./..."),
+        ("don't finish without a cargo test run", "a.rs", "cargo test"),
+        ("run make i18n after editing xlf files", "de.xlf", "make i18n"),
     ],
 )
 def test_a_demand_to_verify_gives_a_finish_check(quote, path, line):
@@ -302,6 +315,8 @@ def test_a_demand_to_verify_gives_a_finish_check(quote, path, line):
         ("don't skip mypy before committing", "mypy", "git commit -m a"),
         ("run black on whatever you changed, before pushing", "black a.py", "git push"),
         ("make test before committing, unless it's docs only", "make -j4 all test", "git commit"),
+        ("mix format, always, before you commit", "mix format", "git commit"),
+        ("run mypy before you push or the build fails", "mypy", "git push"),
     ],
 )
 def test_a_step_must_come_before_its_moment(quote, step, moment):
@@ -333,6 +348,8 @@ def test_a_step_must_come_before_its_moment(quote, step, moment):
         ("a.css and b.css: if you change one, change the other", "b.css", "a.css"),
         ("if a.graphql changes, so must a.ts", "a.graphql", "a.ts"),
         ("when you change api/, add or update the _test.go files", "api/a.go", "a_test.go"),
+        ("should you change a.sql, amend NOTES.md", "a.sql", "NOTES.md"),
+        ("log it in RUNS.md whenever you change conf/", "conf/a.yml", "RUNS.md"),
     ],
 )
 def test_a_change_calls_for_its_companion(quote, path, companion):
@@ -528,3 +545,50 @@ def test_a_runners_target_may_end_like_a_plural():
 def test_a_second_ban_of_another_kind_is_a_reminder():
     read = read_rule("never run git stash, and never edit vendor/", None)
     assert (read.check.starts, read.near.paths) == (("git stash",), ("vendor/",))
+
+
+@pytest.mark.parametrize(
+    "quote",
+    [
+        "For hotfix releases, always run `./verify.sh` before pushing.",
+        "When the diff is only whitespace, run `pnpm test -u` before committing.",
+        "Run `alembic check` after editing `models.py`, provided Postgres is running.",
+        "Run `npm test` before committing. For large refactors, `npm run e2e` is better.",
+        "Run `npm run lint` before pushing. Documentation-only changes can skip it.",
+        "Prefer `cargo nextest run` over `cargo test`.",
+        "Do not run `pip install` globally: activate the virtualenv first.",
+        "Do not run `npm run build` just to check types. Use `npm run typecheck`.",
+        "Do not run `make clean`. If the cache is corrupt, though, it is the quickest way out.",
+        "Do not call `fetch` from React components, although server actions may do so.",
+        "Do not delete `data/cache/` to fix a failing import.",
+        "Don't import `lodash` wholesale; import single functions.",
+        "Never use `time.sleep` in tests. The one exception is the rate limiter suite.",
+        "Tests that hit the network must not use `requests`.",
+    ],
+)
+def test_a_files_rule_gets_no_check_that_leaves_out_some_of_its_words(quote):
+    assert derive_check(quote) is not None
+    assert read_rule(quote, None, from_a_file=True).check is None
+
+
+@pytest.mark.parametrize(
+    "quote",
+    [
+        "**Formatting**: run `cargo fmt --all` before every commit so that CI stays green.",
+        "Always run `go vet ./...` before committing to catch what the compiler lets through.",
+        "Never run `terraform apply`, because CI applies each change and holds the only lock.",
+        "Never run `docker system prune` (it also removes the cached base images).",
+        "Never use `git reset --hard`. It can destroy uncommitted work.",
+        "Do not edit anything in `src/generated/`; it is rebuilt on each build.",
+        "Use `pnpm` for all package management in this workspace, never `npm` or `yarn`.",
+        "If you change `schema.graphql`, also update `docs/schema.md` so that they agree.",
+        "Never commit unless the user asks.",
+    ],
+)
+def test_a_label_or_a_reason_costs_a_files_rule_no_check(quote):
+    assert read_rule(quote, None, from_a_file=True).check == derive_check(quote) is not None
+
+
+def test_a_files_rule_that_loses_its_check_is_a_reminder():
+    reading = read_rule("Do not run `pip install` globally.", None, from_a_file=True)
+    assert (reading.check, reading.near) == (None, Near(commands=("pip install",)))

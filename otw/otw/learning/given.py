@@ -20,9 +20,10 @@ from otw_policies.privacy.scrubbing import scrub_texts
 READ_FIELDS = ("kind", "always", "cues", "check", "paths", "near", "ask", "until")
 
 
-def first_reading(words: str, said: datetime) -> Verdict:
+def first_reading(words: str, said: datetime, *, from_a_file: bool = False) -> Verdict:
     """What the grammar makes of words that have had their secrets replaced."""
-    reading = scrub_texts(read_rule(words, said.astimezone()).replace(quote=""))
+    reading = read_rule(words, said.astimezone(), from_a_file=from_a_file)
+    reading = scrub_texts(reading.replace(quote=""))
     return reading.replace(quote=words, lasting=True, stated=True)
 
 
@@ -56,7 +57,7 @@ def with_reading(event: CorrectionRecorded, *, approve: bool = False) -> Correct
     """The record as `take_words` would store it."""
     if not event.habit:
         return event
-    reading = first_reading(event.quote, event.said)
+    reading = first_reading(event.quote, event.said, from_a_file=event.source in ("adopt", "team"))
     filled = event.replace(**{name: getattr(reading, name) for name in _open_fields(event)})
     return filled.replace(
         checks_on=filled.check.on if filled.check else None,

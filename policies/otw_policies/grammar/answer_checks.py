@@ -45,6 +45,7 @@ def banned_wording(rule: Rule) -> Check | None:
     in_files = any(
         each.text in FILE_WORDS for part in rule.clause.main.phrases for each in part.items
     )
+    in_files |= "add" in rule.verbs and rule.main.says("comment", "comments")
     if in_files and not places:
         return None
     before, after = strays(rule.main, [*worded, *places])

@@ -356,7 +356,7 @@ class _Builder:
     def _break(self, item: Item) -> None:
         clause, done = self._clause, self._done
         clause.is_question = item.text == "?"
-        is_front = clause.main.roles <= {"filler"} and bool(
+        is_front = clause.main.roles <= {"filler", "always"} and bool(
             clause.subordinates or clause.main.phrases
         )
         if is_front and item.role == "then":

@@ -28,8 +28,10 @@ _ENVIRONMENTS = {"prod": "prod", "production": "prod", "staging": "staging"}
 _IN_PLACE = ("sed", "perl")
 _BARE_RUNNERS = ("uv", "poetry", "pipenv", "npx", "fvm", "bunx")
 _RUNNING_THEIR_OWN = ("cargo", "docker", "dotnet", "flutter", "gh", "go", "make", "npm")
-_ANY_OPERAND = ("*", "-k", "-t", "-run", "--filter")
-_OPERANDS = "args argument arguments file files filter name package path target".split()
+_ANY_OPERAND = ("*", "-k", "-t", "-m", "-p", "-run", "--filter", "--tests")
+_OPERANDS = (
+    "args argument arguments file files filter name naming package path specifying target".split()
+)
 
 
 @attrs.define
@@ -165,6 +167,9 @@ def _by_its_means(rule: Rule) -> Rule:
     if means is None or ("run" in rule.verbs and not means.having("commands")):
         return rule
     named = rule.main.having("commands", "options") + rule.main.shaped("sql")
+    # In "don't update jest snapshots with -u", the option says all that the other words do.
+    if [each.sense.shape for each in (*named, *means.things)] == ["program", "option"]:
+        return rule.recast(Part(items=named), *rule.parts)
     is_act = bool(named) and named[0].sense.shape == "act"
     if is_act and (narrowed := _by_its_program(named[0], means)):
         main = Part(items=[narrowed if each is named[0] else each for each in rule.main.items])

@@ -69,7 +69,8 @@ def _sides(rule: Rule, clause: Part, *, has_moment: bool) -> _Sides | None:
     if companion.roles & _NO_CHANGE or companion.shaped("command"):
         return None
     is_joined = rule.says(*_ALSO) or (trigger.items and rule.says(*_JOINING))
-    if rule.mood == "want" and not (is_joined or companion.roles & _CHANGE):
+    is_changed = companion.roles & _CHANGE or (companion.says("it") and companion.says(*_RECORDED))
+    if rule.mood == "want" and not (is_joined or is_changed):
         return None
     if has_moment or _is_a_new_kind(trigger):
         trigger = _changing(trigger)

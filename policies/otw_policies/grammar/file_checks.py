@@ -84,7 +84,9 @@ def guarded_path(rule: Rule) -> Check | None:
 def _is_about_writing(rule: Rule, named: Sequence[Item]) -> bool:
     verbs = rule.verbs
     is_spelled = bool(named) and named == rule.main.shaped("path")
-    if rule.main.says(*_PARTS_OF_A_FILE) or (rule.says("write") and rule.main.says(*_CODE)):
+    if rule.main.says("hardcode", "hard-code", *_PARTS_OF_A_FILE) or (
+        rule.says("write") and rule.main.says(*_CODE)
+    ):
         return False
     if "edit" in verbs:
         # "Don't write tests" is about making them, and "don't change tests" about the files.

@@ -8,6 +8,7 @@ from otw_policies.grammar import shapes
 from otw_policies.grammar.notions import (
     BRANCHES,
     CUES,
+    EXTENSIONS,
     FOLDERS,
     NOTHING,
     NOTIONS,
@@ -26,6 +27,8 @@ _MARKS = dict.fromkeys(".!?;\n", "stop") | dict.fromkeys(",:-–—…", "comma"
 _MARKS |= {"(": "open", ")": "close", "/": "or"}
 _FOLDER_WORDS = frozenset({"folder", "folders", "directory", "directories", "dir", "package"})
 _WORD_WORDS = listed("wordings", "en")
+_EVADING = listed("evading", "en")
+_STATING = listed("stating", "en") | {"goes"}
 _NO_WORDING = frozenset({"or", "and", "in", "at", "such", "is", "are"})
 _DENIALS = ("is not", "isn't", "are not", "aren't")
 _DROPPING = frozenset({"drop", "skip", "ditch", "omit"})
@@ -197,6 +200,8 @@ class _Reader:
                 return "say"
             case "call", "it" if self._texts[at + 2] in ("", ".", ",", "!", "again", "directly"):
                 return "run"
+            case "amend", _ if self._is_a_path(at + 1):
+                return "edit"
             case "so", "does" | "must" | "should" if self._is_a_path(at + 2):
                 return "edit"
         return ""
@@ -215,9 +220,11 @@ class _Reader:
                 return "without"
             case "no" if last.role in ("then", "be") and not following[:1].isalnum():
                 return "banned"
+            case "no" if last.text == ":" and self._texts[at + 1] in ("", ".", "!"):
+                return "banned"
             case "over" | ">" if self._is_a_choice(at):
                 return "instead"
-            case "to" if following in ("avoid", "prevent") and last.role == "thing":
+            case _ if self._opens_a_motive(at) or self._opens_a_threat(at):
                 return "because"
             case "to" if last.sense.shape == "program" and self._words[at - 2] == "prefer":
                 return "instead"
@@ -245,6 +252,8 @@ class _Reader:
             return 1, "thing", shapes.of_span("any")
         if text.isupper() and shapes.is_sql(statement := f"{text} {self._texts[at + 1]}"):
             return 2, "thing", shapes.of_span(statement)
+        if following == "files" and word in EXTENSIONS and self._is_unknown(at):
+            return 1, "thing", Sense("files", paths=(f"*.{word}",))
         if following in ("branch", "branches") and word in BRANCHES:
             return 2, "thing", Sense("branch", branches=(word,))
         if following in _FOLDER_WORDS and word.isidentifier() and word.isascii():
@@ -254,6 +263,21 @@ class _Reader:
         if word in FOLDERS and role == "in" and not self._prose.is_free(at + 1):
             return 1, "thing", Sense("folder", paths=(f"{word}/",))
         return None
+
+    def _is_unknown(self, at: int) -> bool:
+        return shapes.is_name(self._words[at]) and not NOTIONS.longest(self._prose.keys, at)[0]
+
+    def _opens_a_motive(self, at: int) -> bool:
+        """As in "never use --force to get around a conflict"."""
+        is_after_it = self._last.role == "thing" or self._last.text == "used"
+        aims = (self._words[at + 1], " ".join(self._words[at + 1 : at + 3]))
+        return self._words[at] == "to" and is_after_it and not _EVADING.isdisjoint(aims)
+
+    def _opens_a_threat(self, at: int) -> bool:
+        """As in "lint before you push or the build fails"."""
+        is_led = self._words[at] == "or" and self._last.sense.shape == "act"
+        has_subject = is_led and self._words[at + 1] in ("the", "it", "ci")
+        return has_subject and not _STATING.isdisjoint(self._words[at + 2 : at + 4])
 
     def _is_left_undone(self, at: int) -> bool:
         """As in "don't change A and not update B"."""

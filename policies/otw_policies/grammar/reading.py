@@ -4,7 +4,7 @@ A wrong check nags on every turn and a missing one costs little. So a rule gets 
 check can say every part of it. Any other rule that names a command or a path gets `near`.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 from datetime import datetime
 from itertools import pairwise
 from typing import Any
@@ -15,6 +15,7 @@ from otw_events.checks import Check, Near
 from otw_events.host import ToolRequested
 from otw_events.judging import Verdict
 from otw_policies.checks.language import MAX_ENTRIES, MAX_ENTRY_CHARS
+from otw_policies.grammar.accounting import accounts_for
 from otw_policies.grammar.answer_checks import banned_wording, unproven_claim
 from otw_policies.grammar.clauses import clauses, prepared
 from otw_policies.grammar.command_checks import banned_command, banned_in_messages, banned_tool
@@ -54,18 +55,26 @@ _READERS: Sequence[Callable[[Rule], Check | None]] = (
 
 
 def read_rule(
-    words: str, now: datetime | None, calls: Sequence[ToolRequested] = (), context: str = ""
+    words: str,
+    now: datetime | None,
+    calls: Sequence[ToolRequested] = (),
+    context: str = "",
+    *,
+    from_a_file: bool = False,
 ) -> Verdict:
     """Read words that are known to be a rule.
 
     `now` is when they were said, in the user's time zone. `calls` are those that the user objected
-    to, and can vouch for a program. `context` is the request that the words answered.
+    to, and can vouch for a program. `context` is the request that the words answered. Words
+    `from_a_file` get a check only if it accounts for all of them.
     """
     english = prepared(words[:MAX_READ])
     text, until = ending(english, now)
     said = list(rules(clauses(text, _programs_of(calls))))
     # What is cut off may be the exception.
     checked = list(_checks(said)) if len(words) <= MAX_READ else []
+    if from_a_file:
+        checked = [(c, its) for c, its in checked if accounts_for(c, _scope([its], c), its, said)]
     check, rule = _merged(checked)
     paths = _scope([rule] if rule else said, check)
     # A habit has one check, so a second ban of another kind is a reminder.
@@ -92,7 +101,8 @@ def _checks(said: Sequence[Rule]) -> Iterator[tuple[Check, Rule]]:
     for_once = {each.clause.sentence for each in said if each.is_for_once}
     with_a_choice = {each.clause.sentence for each in said if _is_an_alternative(each)}
     for rule in said:
-        is_open = rule.mood == "want" and rule.clause.sentence in with_a_choice
+        is_an_aside = rule.clause.lead.text == "(" and not (rule.verbs or rule.parts)
+        is_open = rule.mood == "want" and (is_an_aside or rule.clause.sentence in with_a_choice)
         if is_open or _names_a_host_feature(rule):
             continue
         if rule.mood in ("ban", "want") and rule.clause.sentence not in for_once:
@@ -129,6 +139,9 @@ def _merged(checked: Sequence[tuple[Check, Rule]]) -> tuple[Check | None, Rule |
     if not checked:
         return None, None
     bans = [each for each in checked if each[1].mood == "ban"] or checked
+    # In "uv only: no pip, no uv pip", the second ban takes back what the first one spares.
+    banned = {start for each, _ in bans for start in each.starts}
+    bans = [(_less_spared(each, banned), its) for each, its in bans]
     check, rule = bans[0]
     key = "contains" if check.contains else "starts" if check.starts else "paths"
     for other, its_rule in bans[1:]:
@@ -140,6 +153,12 @@ def _merged(checked: Sequence[tuple[Check, Rule]]) -> tuple[Check | None, Rule |
         if is_alike and joined == attrs.evolve(other, **entries) and _is_well_formed(joined):
             check = joined
     return check, rule
+
+
+def _less_spared(check: Check, banned: Set[str]) -> Check:
+    programs = {each.split()[0] for each in check.starts}
+    unless = (each for each in check.unless if banned.isdisjoint(f"{each} {p}" for p in programs))
+    return attrs.evolve(check, unless=tuple(unless))
 
 
 def _scope(said: Sequence[Rule], check: Check | None) -> tuple[str, ...]:

@@ -121,7 +121,7 @@ def rules(clauses: Sequence[Clause]) -> Iterator[Rule]:
             offered=[thing for each in wanted for thing in each.main.whole().things],
             allowed=[thing for each in allowed for thing in each.items if thing.role == "thing"],
         )
-        rule = _turned_round(_with_consent(rule, clauses[at + 1 : at + 2]))
+        rule = _by_its_way(_turned_round(_with_consent(rule, clauses[at + 1 : at + 2])))
         if "spurned" in clause.main.roles:
             rule = _as_replaced(rule, [each for each, mood in others if mood == "want"])
         earlier = clauses[:at]
@@ -130,7 +130,7 @@ def rules(clauses: Sequence[Clause]) -> Iterator[Rule]:
             rule = _with_subject(rule, earlier)
         if "instead" in clause.main.roles:
             rule = _as_a_choice(rule, earlier[-1:], clauses[at + 1 : at + 2])
-        elif rule.mood == "ban" and earlier and clause.lead.role == "comma":
+        elif rule.mood == "ban" and earlier and clause.lead.role in ("comma", "but"):
             rule = _in_its_subject(earlier[-1], rule)
             rule = _with_the_verb_of(earlier[-1], rule)
         parts = [each for each in rule.parts if each.head in CONJUNCTIONS or not each.is_empty]
@@ -189,7 +189,10 @@ def _as_replaced(rule: Rule, wanted: Sequence[Clause]) -> Rule:
     """Saying "X is deprecated" bans X only beside what to use in its place."""
     is_replaced = any(
         each.sentence == rule.clause.sentence
-        and (each.main.says("use", "prefer") or any(p.head == "with" for p in each.main.phrases))
+        and (
+            each.main.says("use", "prefer", "here")
+            or any(p.head == "with" for p in each.main.phrases)
+        )
         for each in wanted
     )
     is_plain = rule.mood == "want" and not rule.parts
@@ -198,7 +201,7 @@ def _as_replaced(rule: Rule, wanted: Sequence[Clause]) -> Rule:
 
 def _with_consent(rule: Rule, following: Sequence[Clause]) -> Rule:
     """Take in "ask before X", "X needs my approval" and "never X unless I say so"."""
-    consents = [each for each in rule.parts if _is_consent(each)]
+    consents = [each for each in rule.parts if is_consent(each)]
     rest = rule.besides(*consents)
     tells = rule.main.roles <= {"say", "filler", "always", "first", "want"} and rule.says("tell")
     is_asking = "ask" in rule.main.roles or any(each.head == "for" for each in consents)
@@ -217,7 +220,7 @@ def _with_consent(rule: Rule, following: Sequence[Clause]) -> Rule:
     return attrs.evolve(rule, asks=asks and rule.mood == "ban")
 
 
-def _is_consent(part: Part) -> bool:
+def is_consent(part: Part) -> bool:
     roles = part.whole().roles
     return bool(roles & {"ask", "asked"}) or (part.head == "unless" and "self" in roles)
 
@@ -238,6 +241,17 @@ def _turned_round(rule: Rule) -> Rule:
     opposite = attrs.evolve(limit, head=_OPPOSITES.get(limit.head, "except"))
     parts = [opposite if each is limit else each for each in rule.parts]
     return attrs.evolve(rule, mood="ban", parts=parts)
+
+
+def _by_its_way(rule: Rule) -> Rule:
+    """Saying "don't cheat by editing X" bans editing X."""
+    ways = (each for each in rule.parts if each.word == "by" and each.roles & VERBS and each.things)
+    way = next(ways, None)
+    unknown = rule.main.loose + rule.main.shaped("name")
+    is_vague = bool(unknown) and all(each in unknown for each in rule.main.things)
+    if way is None or rule.mood != "ban" or not is_vague:
+        return rule
+    return rule.recast(way, *rule.besides(way))
 
 
 def _awaits_its_object(clause: Clause, following: Sequence[Clause]) -> bool:
@@ -270,7 +284,7 @@ def _in_sequence(rule: Rule, earlier: Sequence[Clause]) -> Rule:
     follows = rule.clause.lead.role == "then" or last.is_question
     if last.main.roles & BANS or not (follows or _is_a_condition(last, rule)):
         return rule
-    if "edit" in last.main.roles:
+    if "edit" in last.main.roles or (last.main.says("new") and last.main.phrases):
         condition = attrs.evolve(last.main, head="when", fronted=True)
         return attrs.evolve(rule, parts=[condition, *rule.parts])
     if "first" in last.main.roles or any(each.sense.shape == "act" for each in rule.main.things):
@@ -283,7 +297,10 @@ def _is_a_condition(clause: Clause, rule: Rule) -> bool:
     """Its "if" is left out, as in "touch a BUILD file, run buildifier"."""
     is_bare = clause.main.roles <= {"edit", "thing", "filler", "joint"} and not clause.subordinates
     is_supposed = clause.main.says(*_SUPPOSED) or "always" in rule.main.roles
-    return is_bare and is_supposed and "edit" in clause.main.roles and rule.clause.lead.text == ","
+    is_joined = rule.clause.lead.text == "," or (
+        rule.clause.lead.text == "and" and rule.says("you")
+    )
+    return is_bare and is_supposed and is_joined and "edit" in clause.main.roles
 
 
 def _with_subject(rule: Rule, earlier: Sequence[Clause]) -> Rule:
@@ -297,7 +314,8 @@ def _with_subject(rule: Rule, earlier: Sequence[Clause]) -> Rule:
         for each in part.things[:1]
         if each is part.items[0] or not part.loose
     ]
-    has_its_own = (main.things and not is_passive) or main.loose or facet(places, "paths")
+    is_placed = facet(places, "paths") and not ("be" in main.roles or {"use", "it"} <= words)
+    has_its_own = (main.things and not is_passive) or main.loose or is_placed
     is_bare = words <= {"no", "not", "stop"} and not (rule.parts or "banned" in main.roles)
     is_updated = words & {"it", "them"} and "edit" in main.roles and rule.headed("when", "after")
     is_pointing = rule.mood == "ban" or is_updated
@@ -316,7 +334,7 @@ def _with_object(rule: Rule, earlier: Sequence[Clause]) -> Rule:
     """Do the same for "never commit to it" and "when it changes"."""
 
     def is_pointer(part: Part) -> bool:
-        words = [each.text.lower() for each in part.items]
+        words = [each.text.lower() for each in part.items if each.text != "directly"]
         return words in (["it"], ["them"]) or (words == ["it", "changes"] and part.fronted)
 
     if not any(map(is_pointer, rule.parts)):
@@ -355,7 +373,8 @@ def _subject(earlier: Sequence[Clause]) -> list[Item]:
             is_cut = things[-1].sense.shape == "program" and any(
                 each.role == "loose" and not each.text.endswith("s") for each in following
             )
-            return [] if is_cut else things
+            options = [i for part in clause.main.phrases for i in part.shaped("option")]
+            return [] if is_cut else things + options
     return []
 
 

@@ -25,6 +25,10 @@ _STATING = listed("stating", "en")
 _BEFORE_A_VERB = frozenset({"don't", "dont", "not", "to"})
 
 
+def _is_a_program_file(text: str) -> bool:
+    return text.endswith((".py", ".rb", ".mjs")) and "test" not in text and "*" not in text
+
+
 class Prose:
     """A text's tokens. Each list ends in two empty entries, so that it is safe to look ahead."""
 
@@ -61,7 +65,7 @@ class Prose:
             return self._wordy_command(at, lead) if may_start else []
         if is_listed or not word:
             return []
-        if shapes.is_script(text):
+        if shapes.is_script(text) or (lead == "run" and _is_a_program_file(text)):
             return self._arguments([text], at, is_open=False)
         if shapes.is_assignment(text):
             carried = self.command(at + 1, lead, is_listed=False)
@@ -102,6 +106,8 @@ class Prose:
             word, text = self.words[place], self.texts[place]
             if words == ["git"] and word in _INFLECTED:
                 words.append(_INFLECTED[word])
+            elif word == "run" and self.words[at - 1] in ("a", "an"):  # "A cargo test run."
+                break
             elif word in SUBCOMMANDS and not (word == "run" and words[0] in PLAIN_PROGRAMS):
                 words.append(word)
             elif self._is_word(place) and self._follows(words, place, is_open=is_open):
@@ -126,6 +132,8 @@ class Prose:
         is_task = is_first and text[0].islower() and text != word
         if is_task or word in PROGRAMS or shapes.is_name(word) or words[-1] == "run":
             return True
+        if not is_first and self.words[place + 1] in SUBCOMMANDS and not self.is_free(place + 2):
+            return not word.endswith("s")
         if words[-1] in GROUPS:
             return not word.endswith("s")
         is_value = words[-1][0] == "-" and words[-1][1:].isalpha() and not words[-1][2:]

@@ -1,5 +1,6 @@
 """Checks on text that must stay out of files: "no console.log in src/", "never import moment"."""
 
+import re
 from collections.abc import Sequence
 
 from otw_events.checks import Check
@@ -21,6 +22,7 @@ FILE_WORDS = (
     "source files",
 )
 
+_CLASS = re.compile(r"(?:[A-Z][a-z]+){2,}")
 _USING = frozenset({"use", "add", "import", "create", "run", "say"})
 _LOGGING = frozenset({"debug", "debugging", "logging", "logs", "or", "output"})
 
@@ -91,7 +93,8 @@ def _texts(part: Part, rule: Rule) -> list[Item]:
             return is_code or has_place or (thing.marked and rule.says("call", "calling"))
         if rule.says("hardcode", "hardcoded", "hard-code", "hard-coded"):
             # Otherwise it names where a value belongs.
-            return (shape == "quote" and has_place) or (is_code and "://" in thing.text)
+            is_address = (is_code and "://" in thing.text) or thing.text.startswith("/")
+            return (shape == "quote" and has_place) or is_address
         if shape in ("command", "program"):
             return has_place and rule.verbs == {"add"}
         if shape == "path":
@@ -102,7 +105,9 @@ def _texts(part: Part, rule: Rule) -> list[Item]:
             return is_code and (has_place or rule.says(*FILE_WORDS))
         return is_code and shape in ("code", "library")
 
-    is_named = is_import and has_place and len(part.loose) == 1
+    # Beside the code to use, a word such as GlobalScope is code too.
+    is_rival = facet(rule.offered, "code") and any(_CLASS.fullmatch(i.text) for i in part.loose)
+    is_named = ((is_import and has_place) or is_rival) and len(part.loose) == 1
     return list(filter(is_text, part.things)) or (part.loose if is_named else [])
 
 
