@@ -1,6 +1,7 @@
 """A tool call, or the end of a turn: does it go against a habit?"""
 
 import os
+from functools import partial
 
 from otw.pipeline import nearby, send_back
 from otw.pipeline.checkout import Checkout
@@ -8,6 +9,7 @@ from otw.pipeline.rulebook import Guard, rulebook
 from otw.pipeline.tracking import Ledger
 from otw.pipeline.visit import Visit
 from otw.pipeline.window import deliver
+from otw.store.queries.guards import is_off
 from otw_events.host import Reply, ToolFinished, ToolRequested, TurnEnded
 from otw_policies.checks.calls import Call, read_call
 from otw_policies.checks.index import keys_of
@@ -40,7 +42,7 @@ def _requested(visit: Visit, request: ToolRequested, *, fresh: bool, beside: str
     call, ledger = read_call(request, _scene(visit)), Ledger(visit)
     concerned = book.at_calls.find(keys_of(call)) if visit.config.checks else []
     broken, after = _match(concerned, call, ledger)
-    broken = book.with_twins(broken)
+    broken = book.with_twins(broken, partial(is_off, visit.store.db))
     outcome = send_back.Outcome()
     if broken and visit.accepts("send_back"):
         outcome = send_back.for_call(visit, broken, request, fresh=fresh)
@@ -85,12 +87,13 @@ def _stop(visit: Visit, ended: TurnEnded, *, fresh: bool) -> Reply:
     answer = Answer("" if visit.observed.agent else ended.answer)
     book, ledger, scene = rulebook(visit), Ledger(visit), _scene(visit)
     owing = (book.at_finish[id_] for id_ in visit.session.marks if id_ in book.at_finish)
-    broken = book.with_twins(
+    unmet = (
         guard
         for guard in (*owing, *book.at_answers)
         if guard.rule.on_stop(answer, ledger.marks(guard), scene)
         and guard.rule.on_stop(answer, ledger.marks_from_the_start(guard), scene)
     )
+    broken = book.with_twins(unmet, partial(is_off, visit.store.db))
     return send_back.for_stop(visit, broken, ended, fresh=fresh) if broken else Reply()
 
 

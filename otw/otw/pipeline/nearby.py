@@ -1,9 +1,10 @@
 """Show habits as the agent gets near what they are about, without interrupting it."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterator
+from itertools import islice
 
 from otw.pipeline.recall import render_within
-from otw.pipeline.rulebook import Cue, rulebook
+from otw.pipeline.rulebook import rulebook
 from otw.pipeline.visit import Visit
 from otw.pipeline.window import excess_of
 from otw.store.projections.sessions import Window
@@ -25,16 +26,18 @@ def deliver(visit: Visit, call: Call, *, skip: Container[str] = (), beside: str 
     cues, window = rulebook(visit).cues, visit.window
     if not (cues and visit.config.recall and visit.accepts("context")):
         return ""
-    due = [
-        cue
-        for cue in cues.find(keys_of(call, touching=True))
-        if cue.habit not in skip and _is_due(cue, window) and cue.vicinity.is_touched_by(call)
-    ]
+    found = reversed(cues.find(keys_of(call, touching=True)))
+    touched = [cue for cue in found if cue.vicinity.is_touched_by(call)]
     habits = Eligible(visit.store.db, visit.reach)
-    near = [cue.habit for cue in reversed(due) if cue.again][:MAX_REMINDERS]
-    first = (cue.habit for cue in reversed(due) if not cue.again)
-    arriving = [each for each in first if visit.where.host not in habits[each].loaded_by]
-    if not (chosen := list(dict.fromkeys([*arriving[:MAX_ARRIVALS], *near]))):
+
+    def due(*, again: bool) -> Iterator[str]:
+        cued = (each for cue in touched if cue.again == again for each in reversed(cue.habits))
+        return (each for each in cued if each not in skip and _is_due(each, window, again=again))
+
+    near = list(islice(due(again=True), MAX_REMINDERS))
+    unloaded = (each for each in due(again=False) if visit.where.host not in habits[each].loaded_by)
+    arriving = islice(unloaded, MAX_ARRIVALS)
+    if not (chosen := list(dict.fromkeys([*arriving, *near]))):
         return ""
 
     def excess(text: str) -> int:
@@ -52,8 +55,8 @@ def deliver(visit: Visit, call: Call, *, skip: Container[str] = (), beside: str 
     return text if excess(text) <= 0 and visit.append(event, *once) else ""
 
 
-def _is_due(cue: Cue, window: Window) -> bool:
-    if not cue.again:
-        return cue.habit not in window.shown
-    last = window.neared.get(cue.habit)
+def _is_due(habit: str, window: Window, *, again: bool) -> bool:
+    if not again:
+        return habit not in window.shown
+    last = window.neared.get(habit)
     return last is None or window.turns - last >= TURNS_BETWEEN_REMINDERS

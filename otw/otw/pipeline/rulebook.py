@@ -1,7 +1,8 @@
 """A project's checks and reminders, compiled and indexed once for all the calls made there."""
 
 from bisect import bisect_right
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
+from itertools import islice
 
 import attrs
 
@@ -11,6 +12,7 @@ from otw_events.checks import Check, Near
 from otw_policies.checks.index import Index
 from otw_policies.checks.kinds import Rule, compile_check
 from otw_policies.checks.nearness import Vicinity
+from otw_policies.recall.budgets import MAX_REMINDERS
 
 
 @attrs.frozen(eq=False)
@@ -31,9 +33,10 @@ class Guard:
 
 @attrs.frozen(eq=False)
 class Cue:
-    """Where a habit is shown without interrupting."""
+    """Where some habits are shown without interrupting."""
 
-    habit: str
+    habits: list[str]
+    """Oldest first."""
     vicinity: Vicinity
     again: bool
     """It is the habit's `near`. Otherwise it is its `paths`, and shows it only the first time."""
@@ -51,16 +54,21 @@ class Rulebook:
         self.cues: Index[Cue] = Index()
         self._oldest: dict[Hashable, Guard] = {}
         self._twins: dict[Guard, list[Guard]] = {}
+        self._cues: dict[Hashable, Cue] = {}
         for watch in found:
             for seq, check in watch.checks.items():
                 self._add_guard(watch, seq, check)
             if any(not pattern.startswith("!") for pattern in watch.paths):
-                self._add_cue(Cue(watch.habit, Vicinity(Near(paths=watch.paths)), again=False))
+                self._add_cue(watch.habit, Near(paths=watch.paths), (), again=False)
             if watch.near:
-                self._add_cue(Cue(watch.habit, Vicinity(watch.near, watch.paths), again=True))
+                self._add_cue(watch.habit, watch.near, watch.paths, again=True)
+        for twins in self._twins.values():
+            twins.sort(key=lambda twin: not (twin.watch.firm or twin.watch.ask))
 
-    def with_twins(self, guards: Iterable[Guard]) -> list[Guard]:
-        return [twin for guard in guards for twin in self._twins[guard]]
+    def with_twins(self, guards: Iterable[Guard], is_off: Callable[[str], bool]) -> list[Guard]:
+        """Those that are on, and of each check no more than a reply could quote."""
+        on = ((twin for twin in self._twins[guard] if not is_off(twin.habit)) for guard in guards)
+        return [twin for twins in on for twin in islice(twins, MAX_REMINDERS)]
 
     def _add_guard(self, watch: Watch, seq: int, check: Check) -> None:
         likeness = (check, watch.paths, *map(tuple, watch.ceded), watch.local)
@@ -79,8 +87,11 @@ class Rulebook:
         self._twins.setdefault(oldest, []).append(guard)
         self.guards.append(guard)
 
-    def _add_cue(self, cue: Cue) -> None:
-        self.cues.add(cue, cue.vicinity.keys())
+    def _add_cue(self, habit: str, near: Near, paths: tuple[str, ...], *, again: bool) -> None:
+        if (cue := self._cues.get((near, paths, again))) is None:
+            cue = self._cues[near, paths, again] = Cue([], Vicinity(near, paths), again)
+            self.cues.add(cue, cue.vicinity.keys())
+        cue.habits.append(habit)
 
 
 def rulebook(visit: Visit) -> Rulebook:

@@ -69,22 +69,22 @@ def for_call(visit: Visit, broken: Sequence[Guard], call: ToolRequested, *, fres
 
 
 def for_stop(visit: Visit, broken: Sequence[Guard], ended: TurnEnded, *, fresh: bool) -> Reply:
-    sent = []
-    for watch in _in_force(visit, broken):
-        event = CallSentBack(habit=watch.habit, stop=True)
-        once = (watch.habit, visit.observed.agent, *_turn(visit))
-        # Whoever sent this stop back before, a second time could start a loop.
-        if not ended.continued and visit.append(event, *once):
-            sent.append(watch)
-        elif fresh and visit.store.has(visit.key(event.type, *once)):
-            _override(visit, watch)
+    sent, watches = [], _in_force(visit, broken)
+    with visit.store.writing():
+        for watch in watches:
+            event = CallSentBack(habit=watch.habit, stop=True)
+            once = (watch.habit, visit.observed.agent, *_turn(visit))
+            # Whoever sent this stop back before, a second time could start a loop.
+            if not ended.continued and visit.append(event, *once):
+                sent.append(watch)
+            elif fresh and visit.store.has(visit.key(event.type, *once)):
+                _override(visit, watch)
     return _refuse(visit, Block(purpose="stop"), sent) if sent else Reply()
 
 
 def _in_force(visit: Visit, broken: Sequence[Guard]) -> list[Watch]:
     """Each habit once, firm ones first, so that theirs are among the quotes that fit."""
-    on = [guard for guard in broken if not guards.is_off(visit.store.db, guard.habit)]
-    watches = {guard.habit: guard.watch for guard in unwaived(visit, on)}
+    watches = {guard.habit: guard.watch for guard in unwaived(visit, broken)}
     return sorted(watches.values(), key=lambda watch: not (watch.firm or watch.ask))
 
 

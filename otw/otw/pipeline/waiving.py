@@ -1,9 +1,11 @@
 """A check stays quiet when the user asks for that very thing, unless they made it firm."""
 
 from collections.abc import Sequence
+from functools import cache, partial
 
 from otw.pipeline.rulebook import Guard, rulebook
 from otw.pipeline.visit import Visit
+from otw_events.checks import Check
 from otw_policies.grammar import Prompt
 
 ENDED = "!"
@@ -25,7 +27,8 @@ def unwaived(visit: Visit, broken: Sequence[Guard]) -> list[Guard]:
     session = visit.session
     asked = [Prompt(visit.store.texts(seq).get(field, "")) for seq, field in session.asked]
     last_marks = {mark.removeprefix(ENDED): mark for mark in session.waived}
-    waived = {guard.habit for guard in broken if _may_be_waived(guard) and _is_waived(guard, asked)}
+    is_waived = cache(partial(_is_waived, prompts=asked))
+    waived = {each.habit for each in broken if _may_be_waived(each) and is_waived(each.rule.check)}
     waived.update(last_marks.values())
     return [guard for guard in broken if guard.habit not in waived]
 
@@ -34,11 +37,11 @@ def _may_be_waived(guard: Guard) -> bool:
     return guard.watch.ask or not guard.watch.firm
 
 
-def _is_waived(guard: Guard, prompts: Sequence[Prompt]) -> bool:
+def _is_waived(check: Check, prompts: Sequence[Prompt]) -> bool:
     """The last prompt that has a say decides."""
     for prompt in reversed(prompts):
-        if prompt.waives(guard.rule.check):
+        if prompt.waives(check):
             return True
-        if prompt.withdraws(guard.rule.check):
+        if prompt.withdraws(check):
             break
     return False

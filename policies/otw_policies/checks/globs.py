@@ -33,6 +33,19 @@ class Spot(NamedTuple):
             yield "." + part.rpartition(".")[2]
 
 
+class _Pattern(NamedTuple):
+    segments: list[str]
+    key: str
+    piece: str
+    """In lower case, its longest text without a wildcard."""
+
+    def fits(self, spot: Spot) -> bool:
+        segments = [each.lower() for each in self.segments] if spot.folded else self.segments
+        if segments[0] == "~":
+            return not spot.inside and _walk(["**", *segments[1:]], spot.parts)
+        return _walk(segments, spot.parts) if spot.inside else segments == ["**", spot.parts[-1]]
+
+
 class Globs:
     """The last pattern that fits decides, and `!` makes it an exception.
 
@@ -44,25 +57,25 @@ class Globs:
         """They cover nothing that one of the lists in `less` does."""
         self._less = [Globs(each) for each in less]
         self._patterns = [
-            (pattern.startswith("!"), expand_braces(pattern.removeprefix("!").strip()))
+            (pattern.startswith("!"), _parse(pattern.removeprefix("!").strip()))
             for pattern in patterns
         ]
         self.throughout = all(excepts for excepts, _ in self._patterns)
 
     def cover(self, spot: Spot) -> bool:
         matched = self.throughout and spot.inside
+        path = str(spot).lower()
         for excepts, alternatives in self._patterns:
-            if matched == excepts and any(
-                _fits(each.lower() if spot.folded else each, spot.parts, spot.inside)
-                for each in alternatives
-            ):
-                matched = not excepts
+            for each in alternatives:
+                # Most patterns lack a piece that any match has, which is quick to see.
+                if matched == excepts and each.piece in path and each.fits(spot):
+                    matched = not excepts
         return matched and not any(each.cover(spot) for each in self._less)
 
     def index_keys(self) -> set[str]:
         """Every path that they cover has one of these among its own."""
         wanted = (each for excepts, group in self._patterns if not excepts for each in group)
-        return set(map(_key, wanted)) or {""}
+        return {each.key for each in wanted} or {""}
 
 
 def matches_path(patterns: Sequence[str], path: str, *, root: str) -> bool:
@@ -108,23 +121,28 @@ def _key(pattern: str) -> str:
     return dot + suffix if dot and _WILDCARDS.isdisjoint(suffix) and "]" not in suffix else ""
 
 
-def _fits(pattern: str, parts: Sequence[str], inside: bool) -> bool:
+def _parse(pattern: str) -> list[_Pattern]:
+    """One for each of its alternatives."""
+    found = []
+    for text in expand_braces(pattern):
+        if segments := _segments(text):
+            plain = (each for each in segments if each != "~" and not {*"?[\\"} & {*each})
+            pieces = (piece for each in plain for piece in each.lower().split("*"))
+            found.append(_Pattern(segments, _key(text), max(pieces, key=len, default="")))
+    return found
+
+
+def _segments(pattern: str) -> list[str]:
     if "/" not in pattern and "\\" in pattern and "\\[" not in pattern:
         pattern = pattern.replace("\\", "/")
     segments = [each for each in pattern.split("/") if each not in ("", ".")]
-    if not segments:
-        return False
-    if "/" not in pattern.rstrip("/"):
+    if segments and "/" not in pattern.rstrip("/"):
         segments.insert(0, "**")
-    if segments[0] == "~":
-        return not inside and _walk(["**", *segments[1:]], parts)
+    if not segments or segments[0] == "~":
+        return segments
     if segments[-1] == "**":
-        segments[-1] = "*"
-    elif pattern.endswith("/"):
-        segments.append("*")
-    if inside:
-        return _walk(segments, parts)
-    return segments == ["**", parts[-1]]
+        return [*segments[:-1], "*"]
+    return [*segments, "*"] if pattern.endswith("/") else segments
 
 
 def _walk(segments: Sequence[str], parts: Sequence[str]) -> bool:

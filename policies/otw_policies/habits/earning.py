@@ -150,7 +150,8 @@ def _later(check: Check) -> Iterator[Check]:
         moved = Check(
             on="command", first=check.unless, paths=check.paths or ("*",), also=check.also
         )
-        yield from (moved.replace(starts=moment) for moment in LATER_MOMENTS)
+        later = (moment for moment in LATER_MOMENTS if moment[0] not in check.unless)
+        yield from (moved.replace(starts=moment) for moment in later)
     elif check.on == "command" and (check.first or check.also):
         for at, moment in enumerate(LATER_MOMENTS):
             if moment[0] in check.starts:

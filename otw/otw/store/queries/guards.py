@@ -4,6 +4,7 @@ import json
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from otw.store.projections.habits import DUE, USABLE
@@ -54,15 +55,15 @@ def watches(db: sqlite3.Connection, reach: Reach) -> Iterator[Watch]:
         reach.parameters,
     ):
         wordings[row[0]].append(row[1:])
-    exceptions = ceded(db, reach)
+    exceptions, check_of, near_of = ceded(db, reach), cache(read_check), cache(read_near)
     for habit, rows in wordings.items():
         seqs, checks, paths, nears, firm, ask, projects = zip(*rows, strict=True)
         yield Watch(
             habit=habit,
-            checks={seq: read_check(body) for seq, body in zip(seqs, checks, strict=True) if body},
+            checks={seq: check_of(body) for seq, body in zip(seqs, checks, strict=True) if body},
             paths=tuple(json.loads(_newest(paths) or "[]")),
             ceded=exceptions.get(habit, ()),
-            near=read_near(_newest(nears)),
+            near=near_of(_newest(nears)),
             firm=any(firm),
             ask=any(ask),
             local=GLOBAL not in projects,
