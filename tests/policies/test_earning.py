@@ -57,3 +57,11 @@ def test_what_the_user_asked_for_is_no_noise_and_safety_is_never_weakened():
 
     assert earned(check, calls, calls, request="run git push").offer is None
     assert earned(check, calls, calls, kind="safety").offer is None
+
+
+def test_a_step_is_never_required_before_itself():
+    check, edit = finish_check(paths="*.py", unless="git commit"), write("a.py")
+
+    verdict, _ = earned(check, [edit], [edit])
+
+    assert (verdict.check.starts[0], verdict.check.first) == ("git push", ("git commit",))

@@ -592,3 +592,18 @@ def test_a_label_or_a_reason_costs_a_files_rule_no_check(quote):
 def test_a_files_rule_that_loses_its_check_is_a_reminder():
     reading = read_rule("Do not run `pip install` globally.", None, from_a_file=True)
     assert (reading.check, reading.near) == (None, Near(commands=("pip install",)))
+
+
+@pytest.mark.parametrize(
+    "quote",
+    [
+        "Never commit\ncertificates, session cookies or\nlocal settings.",
+        "`dist/` is what the bundler writes; don't push it.",
+        "Do not commit: logs, dumps",
+        "Do not push them to the remote.",
+        "Avoid `m`-prefixes.",
+        "Ask the user with `AskUserQuestion`.",
+    ],
+)
+def test_a_rule_about_something_else_bans_no_command_or_word(quote):
+    assert read_rule(quote, None, from_a_file=True).check is None

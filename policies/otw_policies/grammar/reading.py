@@ -68,7 +68,8 @@ def read_rule(
     to, and can vouch for a program. `context` is the request that the words answered. Words
     `from_a_file` get a check only if it accounts for all of them.
     """
-    english = prepared(words[:MAX_READ])
+    # In a file, a line ends where it was wrapped.
+    english = prepared(" ".join(words[:MAX_READ].split()) if from_a_file else words[:MAX_READ])
     text, until = ending(english, now)
     said = list(rules(clauses(text, _programs_of(calls))))
     # What is cut off may be the exception.
@@ -107,7 +108,7 @@ def _checks(said: Sequence[Rule]) -> Iterator[tuple[Check, Rule]]:
             continue
         if rule.mood in ("ban", "want") and rule.clause.sentence not in for_once:
             check = next(filter(None, (read(rule) for read in _READERS)), None)
-            if check and _is_well_formed(check):
+            if check and _is_well_formed(check) and not _is_about_something_else(rule, said):
                 yield check, rule
 
 
@@ -124,6 +125,20 @@ def _names_a_host_feature(rule: Rule) -> bool:
         and noun.text.lower() in _HOST_FEATURES + ("tool", "tools") * (name.sense.shape == "quote")
         for name, noun in pairwise(rule.main.items)
     )
+
+
+def _is_about_something_else(rule: Rule, said: Sequence[Rule]) -> bool:
+    """As "out/ is generated; don't commit it", "don't commit: logs" and "ask me with X" are."""
+    at = next(at for at, each in enumerate(said) if each is rule)
+    acts = [each.text for each in rule.main.shaped("act") if rule.mood == "ban"]
+    has_subject = any(each.main.shaped("path", "files") for each in said[:at])
+    if any(each.endswith((" them", " it") if has_subject else " them") for each in acts):
+        return True
+    is_listed = any(each.clause.lead.text == ":" and not each.verbs for each in said[at + 1 :][:1])
+    if acts and is_listed and rule.clause.items[-1].text in acts:
+        return True
+    roles = [each.role for each in rule.clause.items]
+    return ("ask", "with") in pairwise(roles)
 
 
 def _is_well_formed(check: Check) -> bool:

@@ -12,7 +12,7 @@ _EMPHASIS = re.compile(
 )
 _LINK = re.compile(r"\[([^\]\n]{1,200})\]\([^)\s]+\)")
 _TOKEN = re.compile(
-    r"`+(?P<code>[^`\n]+)`+"
+    r"`+(?P<code>[^`\n]+)`+(?:-(?=[a-z]))?"  # In "`k`-prefixes" the hyphen begins no option.
     r"|(?P<quote>\"[^\"\n]+\"|“[^”\n]+”|「[^」\n]+」|『[^』\n]+』"
     r"|(?<![\w'])'(?:[^'\n]|(?<=\w)'(?=\w))+'(?!\w))"
     r"|(?P<word>->|=>|e\.g\.|i\.e\.|</?\w+ ?/?>"
