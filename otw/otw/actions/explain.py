@@ -1,6 +1,5 @@
 """What a prompt would get, and what the last one got."""
 
-import json
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from itertools import islice
@@ -15,9 +14,8 @@ from otw.store import reading
 from otw.store.projections import sessions
 from otw.store.projections.places import Place
 from otw.store.projections.sessions import Window
-from otw.store.queries import records
+from otw.store.queries import deliveries, records
 from otw.store.queries.eligible import Eligible
-from otw.store.queries.live import Reach
 from otw.store.queries.records import Correction
 from otw.store.rows import from_ms
 from otw_events.values import Match
@@ -56,7 +54,7 @@ def explain(space: Workspace, cwd: str, prompt: str) -> Explanation:
     """Go through the hook's own steps for a new window, and append nothing."""
     place = space.place(cwd)
     habits = Eligible(space.store.db, space.reach(place))
-    excluded = _excluded(space, habits.reach)
+    excluded = deliveries.never_sent(space.store.db, habits.reach)
     matches = [m for m in retrieve(space.plugins, habits, prompt) if m.habit in habits]
     if silenced := _silenced(space, place, cwd):
         recalled, excluded[silenced] = Recalled(), len(habits)
@@ -97,44 +95,17 @@ def _silenced(space: Workspace, place: Place, cwd: str) -> str:
     return next((reason for reason, holds in reasons.items() if holds), "")
 
 
-def _excluded(space: Workspace, reach: Reach) -> dict[str, int]:
-    """Count the records that can never be sent here, each under its first reason."""
-    replaced = f"SELECT id FROM habits h WHERE project {reach.here} AND {reach.replaced}"
-    counts = space.store.db.execute(
-        "SELECT CASE WHEN project = '' THEN 'quarantined'"
-        f" WHEN project NOT {reach.here} THEN 'other-project'"
-        " WHEN origin != 'human' THEN 'quarantined' WHEN NOT lasting THEN 'one-off'"
-        f" WHEN habit IN ({replaced}) THEN 'replaced' WHEN held THEN 'held'"
-        " WHEN due > :now THEN 'future-dated' END AS reason, count(*)"
-        " FROM corrections WHERE reason NOTNULL GROUP BY reason",
-        reach.parameters,
-    )
-    return dict(counts)
-
-
 def last_delivery(space: Workspace, place: Place, session: str | None = None) -> Delivery | None:
     """The last prompt that was no machine's, in a session or else anywhere in the project."""
     db = space.store.db
-    found = db.execute(
-        "SELECT seq, time, host, session, json_extract(data, '$.turn') FROM events"
-        " WHERE type = 'prompt.classified' AND session = coalesce(?, session)"
-        " AND project IN (SELECT value FROM json_each(?))"
-        " AND json_extract(data, '$.author') IS NOT 'machine' ORDER BY seq DESC LIMIT 1",
-        (session, json.dumps(place.ids)),
-    ).fetchall()
-    if not found:
+    if (last := deliveries.last_prompt(db, place.ids, session)) is None:
         return None
-    seq, time, host, session, turn = found[0]
-    later = db.execute(
-        "SELECT type, data FROM events WHERE seq > ? AND session = ?"
-        " AND type IN ('block.delivered', 'call.sent_back')",
-        (seq, session),
-    ).fetchall()
-    events = [(name, json.loads(data)) for name, data in later]
-    block: dict[str, Any] = next((data for _, data in events if data.get("turn") == turn), {})
+    _, time, host, session, turn = last
+    told = deliveries.told_after(db, last)
+    block: dict[str, Any] = next((data for data in told if data.get("turn") == turn), {})
     pairs = zip(block.get("reminders", ()), block.get("scores", ()), strict=True)
     reminders = [Match(habit=habit, score=score) for habit, score in pairs]
-    sent_back = dict.fromkeys(data["habit"] for _, data in events if "habit" in data)
+    sent_back = dict.fromkeys(data["habit"] for data in told if "habit" in data)
     shown = sessions.load(db, host, session)[1].shown.keys()
     return Delivery(
         from_ms(time),

@@ -4,7 +4,7 @@ import os
 from datetime import datetime
 
 from otw.store.log import Store
-from otw.store.projections.activity import HOST_EVENTS
+from otw.store.queries.changes import last_of_agent
 from otw.store.rows import Where, entry, storable, to_ms
 from otw_events.base import Event
 from otw_events.encode import without_text
@@ -13,11 +13,6 @@ from otw_policies.privacy.scrubbing import NAME_CHARS, scrub
 
 COPY_WITHIN_MS = 2000
 _LIKENESS = 8
-
-_LAST_EVENT = f"""
-SELECT key, time FROM (SELECT * FROM events ORDER BY seq DESC LIMIT 50)
-WHERE session = ? AND agent = ? AND type IN {(*HOST_EVENTS, "call.sent_back")} LIMIT 1
-"""
 
 
 def where_of(host: str, observed: Observed, project: str = "") -> Where:
@@ -60,7 +55,7 @@ def append_observed(
             # The key starts with a hash of the content, by which the next event can tell a copy.
             likeness = store.digest(observed.turn, observed.event)[:_LIKENESS]
             key = likeness + store.digest(delivery or os.urandom(8))[:_LIKENESS]
-            for last, time in store.db.execute(_LAST_EVENT, where[1:3]).fetchall():
+            for last, time in last_of_agent(store.db, where):
                 if (last or "").startswith(likeness) and to_ms(now) - time < COPY_WITHIN_MS:
                     return kept, None
         (fresh,) = store.append(entry(kept, where, key=key, time=now))

@@ -11,6 +11,7 @@ from otw.plugin_host.discovery import installed
 from otw.plugin_host.registry import PluginFault, Plugins
 from otw.plugin_host.time_limit import time_limit
 from otw.store.db import transaction
+from otw.store.in_memory import connect_in_memory
 from otw.store.indexes import usable
 from otw_events.extending import Record
 
@@ -76,12 +77,5 @@ class _MemoryContext(Context):
 
     def projection(self) -> sqlite3.Connection | None:
         if self._projection is None and self.uri:
-            self._projection = connect_in_memory(self.uri)
-            self._projection.execute("PRAGMA query_only = ON")
+            self._projection = connect_in_memory(self.uri, writable=False)
         return self._projection
-
-
-def connect_in_memory(uri: str = "file::memory:") -> sqlite3.Connection:
-    db = sqlite3.connect(uri, uri=True, isolation_level=None)
-    db.execute("PRAGMA temp_store = MEMORY")  # Or a large sort would spill to a file.
-    return db

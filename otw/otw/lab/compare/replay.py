@@ -3,12 +3,13 @@
 from otw.actions.explain import usual_excess
 from otw.config import Config
 from otw.lab.compare.choices import STAGES
-from otw.lab.compare.plugins import MemoryPlugins, connect_in_memory
+from otw.lab.compare.plugins import MemoryPlugins
 from otw.lab.compare.scope import SPLIT, Rescoper
 from otw.pipeline import intake
 from otw.pipeline.recall import Recalled, recall_for, retrieve
 from otw.store import projections
 from otw.store.db import initialize
+from otw.store.in_memory import connect_in_memory, put_texts
 from otw.store.log import Store
 from otw.store.projections import places, sessions
 from otw.store.queries.eligible import Eligible
@@ -97,6 +98,5 @@ class Replay:
         where = Where(record.host, record.session, record.agent, record.project)
         row, texts = entry(record.event, where, key=record.key, time=record.time)
         if isinstance(record.event, CorrectionRecorded | HabitEdited):
-            rows = [(record.seq, field, body) for field, body in texts.items()]
-            self._db.executemany("INSERT INTO texts VALUES (?, ?, ?)", rows)
+            put_texts(self._db, record.seq, texts)
         projections.apply(self._db, [row._replace(seq=record.seq)])

@@ -18,6 +18,7 @@ from otw.pipeline.recall import Recalled
 from otw.store import reading
 from otw.store.log import Store
 from otw.store.projections import habits
+from otw.store.queries import deliveries
 from otw_events.delivery import BlockDelivered, PromptClassified
 from otw_events.extending import Record
 from otw_events.habits import CorrectionRecorded
@@ -34,7 +35,6 @@ _EVENTS = (
 )
 _TYPES = {*habits.READS, *(cls.type for cls in _EVENTS)}
 _TAKES_NO_CONTEXT = {"feedback", "approval", "answer"}
-_REPEATS = "SELECT turn, habit, quote_seq FROM corrections WHERE id != habit AND origin = 'human'"
 
 
 @attrs.frozen
@@ -101,7 +101,7 @@ class _Walk:
         self._found = found
         self.repeats: dict[str, dict[str, int]] = {}
         """By turn, the habits that it repeats and the `seq` of its words for each."""
-        for turn, habit, seq in store.db.execute(_REPEATS).fetchall():
+        for turn, habit, seq in deliveries.repeats(store.db):
             self.repeats.setdefault(turn or f"#{seq}", {})[habit] = seq
         self._submitted: dict[str, PromptSubmitted] = {}
         self._prompted: set[tuple[str, str]] = set()
