@@ -37,4 +37,5 @@ def _line(quote: Quote) -> str:
     routine = ", una rutina: hazlo sin que te lo pida" if quote.routine else ""
     paths = f", solo en: {quote.paths}" if quote.paths else ""
     about = f", sobre: {quote.about}" if quote.about else ""
-    return f"- «{quote.text}» ({age}{times}{routine}{paths}{about})"
+    also = f", también: «{quote.also}»" if quote.also else ""
+    return f"- «{quote.text}» ({age}{times}{routine}{paths}{about}{also})"
