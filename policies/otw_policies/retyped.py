@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from otw_policies.judging.triage import may_correct
 from otw_policies.privacy.redact import SECRET
 from otw_policies.text.negation import negates
+from otw_policies.text.scripts import CJK
 from otw_policies.text.sentences import sentences
-from otw_policies.text.words import CJK, terms
+from otw_policies.text.words import terms
 
 LONGEST_CHARS = 200
 FEWEST_WORDS = 3

@@ -12,7 +12,7 @@ from otw.store.projections.places import Place
 from otw.store.queries import records
 from otw.store.queries.records import Correction
 from otw.store.rows import storable
-from otw_policies.text.words import CJK
+from otw_policies.text.scripts import CJK
 
 MAX_OFFERED = 8
 

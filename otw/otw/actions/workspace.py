@@ -1,4 +1,10 @@
-"""What every action works on: the settings, the store and the plugins."""
+"""What every action works on: the settings, the store and the plugins.
+
+Whatever mends or changes the store is imported on use: it takes longer to load than a command that
+only reads takes to run.
+"""
+
+# ruff: noqa: PLC0415
 
 import os
 import sqlite3
@@ -14,16 +20,13 @@ from otw import config
 from otw.pipeline import scoping
 from otw.plugin_host.registry import Plugins
 from otw.plugin_host.time_limit import time_limit
-from otw.processes import spawn
-from otw.store import aside, backups, indexes, spool
+from otw.store import aside, spool
 from otw.store.db import StoreMissing, initialize
 from otw.store.log import Store
 from otw.store.migrate import open_store
 from otw.store.projections.places import Place
 from otw.store.queries.live import Reach
-from otw.store.replay import rebuild
 from otw.store.rows import NOWHERE, to_ms
-from otw.sync import schedule
 
 
 class Refusal(Exception):
@@ -62,11 +65,10 @@ class Workspace:
 
         What other machines have yet to hear is left to the worker.
         """
+        from otw.actions.upkeep import catch_up
+
         if self.exists:
-            indexes.catch_up(self.store, self.plugins, progress)
-            backups.refresh(self.store, only_if_quick=True)
-            if schedule.is_due(self.store):
-                spawn.start(self.home)
+            catch_up(self.store, self.plugins, progress)
 
     def require_valid_config(self) -> None:
         if self.config_problem:
@@ -108,10 +110,11 @@ def open_workspace(*, create: bool = False) -> Iterator[Workspace]:
         if exists and spool.paths(store.home):
             store.drain()
         if not store.current:
+            from otw.store.replay import rebuild
+
             rebuild(store)
         if exists and not problem and aside.paths(store.home):
-            # Rare, and the whole pipeline takes longer to import than most commands to run.
-            from otw.pipeline.aside import take_up  # noqa: PLC0415
+            from otw.pipeline.aside import take_up
 
             take_up(store, plugins)
         yield Workspace(store, plugins, problem, exists)

@@ -8,7 +8,6 @@ from otw.store import clock, pausing, schema, stamps
 from otw.store.db import StoreOutdated, format_of, open_database, transaction
 from otw.store.hashing import digest
 from otw.store.log import PATIENT_SECONDS, Store
-from otw.store.replay import rebuild
 
 
 def _to_format_2(db: sqlite3.Connection, home: str) -> None:
@@ -52,10 +51,10 @@ def open_store(home: str, *, create: bool = False, wait: float = PATIENT_SECONDS
     except StoreOutdated:
         upgrade(home, wait)
     # Needed once in a store's life, and every command would wait for it.
-    from otw.store import erase  # noqa: PLC0415
+    from otw.store import erase, replay  # noqa: PLC0415
 
     with Store.open(home, wait=wait) as store:
-        rebuild(store)
+        replay.rebuild(store)
         erase.finish(store)
     return Store.open(home, wait=wait)
 

@@ -15,7 +15,7 @@ from otw_policies.shell import programs
 from otw_policies.text.language import language
 from otw_policies.text.lexicon import READABLE, listed, table
 from otw_policies.text.negation import any_of
-from otw_policies.text.words import CJK
+from otw_policies.text.scripts import CJK
 
 # In a longer prompt, a name with no verb before it is more likely part of a pasted log.
 MAX_TERSE_PROMPT_CHARS = 300

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from otw_policies.privacy.everyday import SHORT, TOOLS, is_everyday
-from otw_policies.text.words import CJK, STOP_WORDS, script, words
+from otw_policies.text.scripts import CJK
+from otw_policies.text.words import STOP_WORDS, script, words
 
 PAIR = 2
 UNSPACED_LETTERS = 3

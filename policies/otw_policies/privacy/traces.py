@@ -14,8 +14,9 @@ from typing import NamedTuple
 from otw_policies.privacy.everyday import TOOLS
 from otw_policies.privacy.telling import names_in, telling_words
 from otw_policies.text.negation import negates
+from otw_policies.text.scripts import CJK
 from otw_policies.text.sentences import sentences
-from otw_policies.text.words import CJK, is_content, script, words
+from otw_policies.text.words import is_content, script, words
 
 RUN_WORDS = 4
 """This many words in a row make an excerpt."""

@@ -8,7 +8,7 @@ import re
 from functools import cache
 
 from otw_policies.text.lexicon import table
-from otw_policies.text.words import CJK, SCRIPTS
+from otw_policies.text.scripts import CJK, SCRIPTS
 
 _HANGUL = SCRIPTS["hangul"]
 _LANGUAGES = (

@@ -7,21 +7,13 @@ import re
 import unicodedata
 
 from otw_policies.text.lexicon import listed
+from otw_policies.text.scripts import CJK, SCRIPTS
 
 SHORTEST_STEM = 3
 LONGEST_WORD = 30
 
 STOP_WORDS = listed("stop")
 """Words with no topic, as `words` gives them. Of unspaced scripts, characters and their pairs."""
-
-SCRIPTS = {
-    "hangul": "\uac00-\ud7af",
-    "hiragana": "\u3040-\u309f",
-    "katakana": "\u30a0-\u30ff",
-    "han": "\u3400-\u9fff\u3005",
-}
-CJK = "".join(SCRIPTS.values())
-"""The inside of a character class for Korean, Japanese and Chinese."""
 
 _SCRIPT = re.compile("|".join(f"(?P<{name}>[{chars}])" for name, chars in SCRIPTS.items()))
 _ASCII_WORD = re.compile(r"[a-z0-9]+")

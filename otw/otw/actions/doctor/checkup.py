@@ -36,12 +36,15 @@ def checkup(*, fix: bool) -> Iterator[Section]:
         if stage != "judge" and plugins.is_selected(stage, name)
     )
     # A plugin would fail on its damaged file through no fault of its own.
-    exams = examine(owner for owner in selected if owner not in facts.damaged_indexes)
+    sound = [owner for owner in selected if owner not in facts.damaged_indexes]
+    # These will be wanted too, and a process of their own would double the wait.
+    known_judges = hosts.judges_for(plugins.config, facts.last_seen.keys())
+    exams = examine([*sound, *known_judges])
     setups = {host: exams[f"setup.{host}"] for host in known_hosts()}
     yield from _hosts(plugins, setups, facts, fix=fix)
 
     used = {host for host, exam in setups.items() if exam.wired} | facts.last_seen.keys()
-    exams |= examine(hosts.judges_for(plugins.config, used))
+    exams |= examine(each for each in hosts.judges_for(plugins.config, used) if each not in exams)
     yield "judge", list(hosts.check_judges(plugins.config, used, exams, facts))
     yield "plugins", [*check_plugins(exams), *machine.check_bytecode(fix=fix)]
 
