@@ -27,7 +27,8 @@ def printable(text: str, *, lines: bool = False) -> str:
 
     Line breaks and tabs become spaces, unless `lines` keeps them.
     """
-    if text.replace("\n", "" if lines else "\n").isprintable() and text.isascii():
+    is_plain = text.isascii() or max(text) < _VARIATION_SUPPLEMENT[0]
+    if is_plain and text.replace("\n", "" if lines else "\n").isprintable():
         return text
     first, *escaped = text.replace("\r\n", "\n").replace("\x9b", "\x1b[").split("\x1b")
     text = first + "".join(map(_after_escape, escaped))
