@@ -52,11 +52,19 @@ def test_a_check_that_is_noisy_in_any_form_becomes_a_reminder():
     assert (verdict.check, verdict.near) == (None, Near(commands=("git commit",)))
 
 
-def test_what_the_user_asked_for_is_no_noise_and_safety_is_never_weakened():
+def test_what_the_user_asked_for_is_no_noise():
     check, calls = command_check("git push"), [shell("git push")]
 
     assert earned(check, calls, calls, request="run git push").offer is None
-    assert earned(check, calls, calls, kind="safety").offer is None
+
+
+def test_a_check_for_safety_may_stop_more_turns_than_another():
+    commands = ["ls"] * 16 + ["terraform destroy"] * 4
+    turns = (Turn(id=str(n), reply="", calls=(shell(each),)) for n, each in enumerate(commands))
+    past, verdict = Past(turns, (), ROOT), Verdict(quote="", check=command_check(commands[-1]))
+
+    assert earn(verdict, past).offer.stopped == 4
+    assert earn(verdict.replace(kind="safety"), past).offer is None
 
 
 def test_a_step_is_never_required_before_itself():

@@ -16,6 +16,7 @@ from otw_policies.grammar import Prompt
 
 TOLERATED_SHARE = 0.04
 """Of the turns that drew no objection, one check may stop this many."""
+TOLERATED_FOR_SAFETY = 0.25
 TOLERATED_TURNS = 2
 """Or this many, so that a short history condemns nothing."""
 MAX_FOLDER_DEPTH = 3
@@ -84,7 +85,7 @@ def earn(verdict: Verdict, past: Past, own: Collection[str] = ()) -> Earned:
 
     `own` has the ids of the turns that the habit was learned from.
     """
-    if not verdict.check or verdict.kind == "safety":
+    if not verdict.check:
         return Earned(verdict)
 
     def try_out(check: Check) -> _Trial:
@@ -95,7 +96,8 @@ def earn(verdict: Verdict, past: Past, own: Collection[str] = ()) -> Earned:
     def mine(trial: _Trial) -> list[Played]:
         return [each for each in trial.caught if each.turn.id in own]
 
-    tolerated = max(TOLERATED_TURNS, TOLERATED_SHARE * past.quiet)
+    share = TOLERATED_FOR_SAFETY if verdict.kind == "safety" else TOLERATED_SHARE
+    tolerated = max(TOLERATED_TURNS, share * past.quiet)
     strict = try_out(verdict.check)
     if strict.noise <= tolerated:
         return Earned(verdict)
