@@ -60,7 +60,7 @@ def test_words_typed_into_a_permission_dialog_are_kept(machine, claude, terminal
 
     turn = judged_turn(machine, claude)
     assert ("approves" if ran else "rejects") in turn["note"]
-    assert "touch zod" in turn["calls"][-1]
+    assert "touch zod" in turn["before"]
     assert (machine.project / "zod").exists() is ran
 
 

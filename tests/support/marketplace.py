@@ -14,7 +14,7 @@ from support.installing import CHECKOUT
 
 PYPROJECT = tomllib.loads((CHECKOUT / "pyproject.toml").read_text("utf-8"))
 VERSION = PYPROJECT["project"]["version"]
-_FILES = ("pyproject.toml", "README.md", "LICENSE")
+_FILES = ("pyproject.toml", "README.md", "LICENSE", "otw/otw-hook")
 _FOLDERS = (".agents", ".claude-plugin", "marketplace")
 _TOOLS = (
     *("sh", "bash", "cat", "date", "env", "git", "grep", "mkdir", "mv", "node", "nohup", "sed"),
@@ -30,7 +30,7 @@ def clone(folder):
             CHECKOUT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__")
         )
     for name in _FILES:
-        shutil.copy(CHECKOUT / name, folder)
+        shutil.copy(CHECKOUT / name, folder / name)
     (folder / ".venv").mkdir()
     (folder / ".venv" / "huge").touch()
     return folder
