@@ -287,3 +287,14 @@ def test_judging_a_plain_rule_imports_neither_scikit_learn_nor_numpy():
 def test_part_of_a_name_is_no_theme_and_no_step(reply):
     lint = ToolRequested(action="command", command="make lint")
     assert judge(reply, after=(lint,)) == []
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "[lint:ts] src/cart.ts:3:7: this import is never used, always remove it",
+        "can you review this: the fix is simple: never buffer the whole upload.",
+    ],
+)
+def test_a_log_line_or_a_text_to_review_is_no_rule(reply):
+    assert [each for each in judge(reply, answer="Done.") if not each.candidate] == []

@@ -185,3 +185,11 @@ def test_a_suggestion_that_was_said_twice_in_one_session_is_accepted_in_a_third(
 
     routines = [habit for habit in sandbox.json("list") if habit["routine"]]
     assert [(habit["held"], habit["count"]) for habit in routines] == [(False, 4)]
+
+
+@pytest.mark.parametrize(("sessions", "counts"), [(2, []), (3, [3])])
+def test_a_step_with_no_sign_that_it_was_taken_needs_three_sessions(sandbox, sessions, counts):
+    for day in range(sessions):
+        past(sandbox, "update the changelog too", days_ago=day + 1)
+    sandbox.run("report", "--seed")
+    assert [habit["count"] for habit in sandbox.json("list")] == counts

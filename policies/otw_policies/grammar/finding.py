@@ -35,8 +35,9 @@ _DICTATION = re.compile(
     rf"|(?:write|edit|put|add|append|insert|type|print|post|draft|note|document|say|change|set|update|fix)\b"
     rf"[^.:\n]{{0,60}}\b(?:{_TEXTS})\b[^.:\n]{{0,30}}(?::|\bthat\b|\bsaying\b|\bto say\b)"
     r"|(?:tell|message|email|text|remind|reply to) (?!me\b|us\b)[^.:\n]{1,30}:)"
-    r"|\b(?:says|said|reads|wrote|should (?:say|read)) ?:"
+    r"|\b(?:says|said|reads|wrote|should (?:say|read)|(?:review|check|at|of|about) this) ?:"
 )
+_LOG_LINE = re.compile(r"\[\w+:[\w:.-]+\] |\S+\.\w+:\d+:\d+: ")
 _CUE = re.compile(
     r"(?i)\b(?:n(?:o|ot|ever)|don'?t|always|stop|quit|avoid|from|forward|future|instead|rather|use[sd]?"
     r"|only|ask|before|banned|forbidden|limits|circumstances|without)\b"
@@ -82,7 +83,7 @@ def find_rules(
 
 
 def own_sentences(message: str) -> list[str]:
-    """Those that are the user's own wishes: not what they dictate, or ask to have translated."""
+    """Those that are the user's own wishes: not what they dictate, paste or want translated."""
     found = []
     for sentence in sentences(message):
         dictation = _DICTATION.search(glossed(sentence))
@@ -90,7 +91,7 @@ def own_sentences(message: str) -> list[str]:
             # After a colon, the text may run on for the rest of the message.
             if ":" in sentence or "：" in sentence:
                 break
-        else:
+        elif not _LOG_LINE.match(sentence):
             found.append(sentence)
     return found
 

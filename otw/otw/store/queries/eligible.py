@@ -9,11 +9,10 @@ from otw.store.projections.habits import PINNED_RANK, USABLE
 from otw.store.queries.live import Reach
 from otw.store.rows import from_ms
 from otw_events.values import Habit, Kind, Voice
-from otw_policies.habits.gist import gist
+from otw_policies.recall.wordings import most_typical
 
 PAGE = 100
 MAX_WORDINGS = 20
-ALSO_CHARS = 160
 
 _TEXT = "(SELECT body FROM texts WHERE seq = c.{} AND field = '{}')"
 _WORDINGS = f"""
@@ -78,10 +77,8 @@ def _second_wording(wordings: Sequence[_Wording]) -> str:
         each.routine or each.basis in ("again", "evidence") for each in wordings
     ):
         return ""
-    quotes = (each.quote or "" for each in sorted(others, key=lambda each: each.said))
-    return next(
-        (q for q in quotes if len(q) <= ALSO_CHARS and gist(q) != gist(shown.quote or "")), ""
-    )
+    quotes = [each.quote or "" for each in sorted(others, key=lambda each: each.said)]
+    return most_typical(quotes[:MAX_WORDINGS], besides=shown.quote or "")
 
 
 class Eligible(Mapping[str, Habit]):

@@ -90,16 +90,20 @@ def made_before(quote: str, turn: Turn, earlier: Sequence[Candidate]) -> list[Ca
 
 def loosely_alike(quote: str, earlier: Sequence[Candidate]) -> list[Candidate]:
     """Those that share most of their words with it, and do not ask for the opposite."""
-    said = set(terms(quote)) - USERS_OWN_STEPS
+    said = set(terms(without_names(quote))) - USERS_OWN_STEPS
 
     def is_alike(other: Candidate) -> bool:
-        theirs = set(terms(other.quote)) - USERS_OWN_STEPS
+        theirs = set(terms(without_names(other.quote))) - USERS_OWN_STEPS
         shared = len(said & theirs)
         if shared < 2 or shared < LOOSELY_ALIKE_FROM * max(len(said), len(theirs)):
             return False
         return not relate(quote, [_as_habit(other)]).replaces
 
     return list(filter(is_alike, earlier))
+
+
+def names_a_program(quote: str) -> bool:
+    return bool(_programs(quote))
 
 
 def _is_about_one_command(

@@ -9,6 +9,7 @@ from otw_plugins.judge.local.objections import (
     is_pointed,
     loosely_alike,
     made_before,
+    names_a_program,
     objection_in,
     themed_remark,
     themes,
@@ -18,7 +19,7 @@ from otw_plugins.judge.local.signals import signals
 from otw_policies.checks.playing import play
 from otw_policies.checks.scene import Scene
 from otw_policies.grammar import find_rules, own_sentences, read_rule, relate, stands_alone
-from otw_policies.habits.evidence import SESSIONS_FOR_A_HABIT
+from otw_policies.habits.evidence import SESSIONS_FOR_A_HABIT, SESSIONS_THAT_END_DOUBT
 from otw_policies.judging.verdicts import USERS_OWN_STEPS
 from otw_policies.text.sentences import sentences
 from otw_policies.text.words import terms
@@ -97,6 +98,9 @@ def _routine(turn: Turn, asked: Asked, earlier: Sequence[Candidate]) -> Verdict:
     same = [(each, it.taken) for each, it in theirs if it and it.step == asked.step]
     taken_in = {each.session for each, taken in same if taken}
     taken_in |= {turn.session} if asked.taken else set()
+    # History often ends before the agent's answer. Then only more sessions can show a routine.
+    asked_in = {turn.session, *(each.session for each, _ in same)}
+    is_evidence = bool(taken_in) or len(asked_in) >= SESSIONS_THAT_END_DOUBT
     habits = (habit.id for habit in turn.habits if habit.routine and wants_it(habit.quote))
     rules = [habit for habit in turn.habits if not habit.routine]
     check, near = enforcement(asked, turn)
@@ -106,7 +110,7 @@ def _routine(turn: Turn, asked: Asked, earlier: Sequence[Candidate]) -> Verdict:
         cues=read_rule(asked.quote, turn.time, context=turn.request).cues,
         routine=True,
         repeats=next(habits, None) or relate(asked.quote, rules).repeats,
-        again=tuple(each.id for each, _ in same) if taken_in else (),
+        again=tuple(each.id for each, _ in same) if is_evidence else (),
         doubtful=len(taken_in) < SESSIONS_FOR_A_HABIT,
         check=check,
         near=near,
@@ -126,7 +130,10 @@ def _objection(turn: Turn, quote: str, earlier: Sequence[Candidate]) -> Verdict:
         repeats=next((habit.id for habit in turn.habits if raised & themes(habit.quote)), None),
         candidate=True,
         again=tuple(each.id for each in alike),
-        doubtful=not same,
+        # A request that is merely retyped, as after an interrupt, has nothing of these.
+        doubtful=not (
+            same and (raised or is_pointed(turn) or reading.check or names_a_program(quote))
+        ),
         check=reading.check or next(filter(None, checks), None),
     )
 
