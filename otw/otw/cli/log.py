@@ -1,5 +1,3 @@
-from collections import deque
-
 import attrs
 import click
 
@@ -37,8 +35,10 @@ def log(
 ) -> None:
     """Print the event log, with whatever text it still has."""
     with open_workspace() as space:
-        found = reading.records(space.store.db, after=after, types=types or None, session=session)
-        for record in found if last is None else deque(found, last):
+        db, wanted = space.store.db, types or None
+        if last is not None:
+            after = max(after, reading.before_the_last(db, last, wanted, session))
+        for record in reading.records(db, after=after, types=wanted, session=session):
             click.echo(to_json(_as_json(record)) if as_json else _as_text(record))
 
 

@@ -38,14 +38,27 @@ def batches(
     session: str | None = None,
 ) -> Iterator[list[Record]]:
     """Yield the events after one `seq` and up to another. Unreadable rows are left out."""
-    wanted = "" if types is None else f"AND type IN ({', '.join('?' * len(types))})"
     while rows := db.execute(
-        f"{_SELECT} WHERE seq > ? AND seq <= ? AND session = coalesce(?, session) {wanted}"
-        f" ORDER BY seq LIMIT {BATCH}",
+        f"{_SELECT} WHERE seq > ? AND seq <= ? AND {_among(types)} ORDER BY seq LIMIT {BATCH}",
         (after, through, session, *(types or ())),
     ).fetchall():
         yield _decoded(db, rows)
         after = rows[-1][0]
+
+
+def before_the_last(
+    db: sqlite3.Connection, count: int, types: Collection[str] | None, session: str | None
+) -> int:
+    """The `seq` after which only that many such events follow."""
+    query = f"SELECT seq FROM events WHERE {_among(types)} ORDER BY seq DESC LIMIT 1 OFFSET ?"
+    found = db.execute(query, (session, *(types or ()), min(count, END))).fetchall()
+    return found[0][0] if found else 0
+
+
+def _among(types: Collection[str] | None) -> str:
+    """It takes the session or `None`, and then the types."""
+    wanted = "" if types is None else f"AND type IN ({', '.join('?' * len(types))})"
+    return f"session = coalesce(?, session) {wanted}"
 
 
 def merged_batches(

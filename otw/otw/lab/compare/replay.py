@@ -11,7 +11,7 @@ from otw.store import projections
 from otw.store.db import initialize
 from otw.store.in_memory import connect_in_memory, put_texts
 from otw.store.log import Store
-from otw.store.projections import places, sessions
+from otw.store.projections import activity, places, sessions
 from otw.store.queries.eligible import Eligible
 from otw.store.queries.live import Reach
 from otw.store.rows import Where, entry, to_ms
@@ -26,6 +26,7 @@ class Replay:
 
     def __init__(self, log: Store, config: Config, *, rescope: bool) -> None:
         self._log = log
+        self._expired = activity.expired_through(log.db)
         self.plugins = MemoryPlugins(log.home, config)
         self.plugins.load(STAGES)
         self._db = connect_in_memory()
@@ -47,7 +48,9 @@ class Replay:
         if isinstance(record.event, PromptSubmitted):
             self.plugins.catch_up()  # As in the hook, a projection never has the prompt at hand.
         self.plugins.see(record)
-        self._apply(record)
+        # A window with a prompt that has expired is never replayed, so its state is of no use.
+        if record.seq > self._expired or record.event.type not in sessions.READS:
+            self._apply(record)
 
     def has(self, record: Record, habit: str) -> bool:
         """Whether a habit is in the main window of this record's session."""
