@@ -247,3 +247,14 @@ def test_words_of_another_origin_cannot_be_accepted_and_the_user_learns_why(sand
 
     assert "--cwd" not in told
     assert (done.returncode, "otw add" in done.stderr) == (1, True)
+
+
+def test_the_logs_last_events_are_those_of_the_type_asked_for(sandbox):
+    for text in ("one", "two", "three"):
+        sandbox.turn(text)
+
+    def last(count):
+        lines = sandbox.run("log", "--json", "--type", "prompt.submitted", "--last", count)
+        return [json.loads(line)["text"] for line in lines.splitlines()]
+
+    assert [last("0"), last("2"), last("9")] == [[], ["two", "three"], ["one", "two", "three"]]
