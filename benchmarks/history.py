@@ -42,10 +42,10 @@ OUTPUT_LINE = 'src/cart.py:12:    total = sum(item["price"] for item in items)  
 Record = dict[str, Any]
 
 
-def claude_turn(prompt: str, outputs: list[str]) -> Iterator[Record]:
+def claude_turn(session: str, prompt: str, outputs: list[str]) -> Iterator[Record]:
     def line(role: str, content: object, **more: object) -> Record:
         message = {"role": role, "content": content}
-        where = {"sessionId": "s", "cwd": "/home/me/shop", "uuid": str(uuid.uuid4())}
+        where = {"sessionId": session, "cwd": "/home/me/shop", "uuid": str(uuid.uuid4())}
         return {"type": role, "message": message, "timestamp": TIME, **where, **more}
 
     yield line("user", prompt)
@@ -57,7 +57,7 @@ def claude_turn(prompt: str, outputs: list[str]) -> Iterator[Record]:
     yield line("assistant", [{"type": "text", "text": "The totals are right now."}])
 
 
-def codex_turn(prompt: str, outputs: list[str]) -> Iterator[Record]:
+def codex_turn(session: str, prompt: str, outputs: list[str]) -> Iterator[Record]:
     def line(kind: str, **payload: object) -> Record:
         return {"timestamp": TIME, "type": kind, "payload": payload}
 
@@ -85,7 +85,7 @@ def generate(folder: Path, host: str, size: int, output_bytes: int) -> int:
                 prompts += 1
                 lengths = (chance.expovariate(1 / output_bytes) for _ in range(CALLS_PER_TURN))
                 outputs = [OUTPUT_LINE * int(length / len(OUTPUT_LINE)) for length in lengths]
-                for record in turn(f"check the totals of cart {prompts}", outputs):
+                for record in turn(f"s{number}", f"check the totals of cart {prompts}", outputs):
                     file.write(json.dumps(record, separators=(",", ":")).encode() + b"\n")
     return prompts
 
