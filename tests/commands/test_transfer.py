@@ -460,3 +460,8 @@ def test_an_imports_memory_does_not_grow_with_the_file(tmp_path):
         return int(said.split()[-1]) / 1000
 
     assert peak_megabytes(100) - peak_megabytes(10) < 20
+
+
+def test_a_records_own_check_is_not_narrowed_by_its_words(sandbox):
+    given(sandbox, {"quote": "in web/ never run npm install", "check": NPM})
+    assert sandbox.call("npm install")

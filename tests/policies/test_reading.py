@@ -607,3 +607,7 @@ def test_a_files_rule_that_loses_its_check_is_a_reminder():
 )
 def test_a_rule_about_something_else_bans_no_command_or_word(quote):
     assert read_rule(quote, None, from_a_file=True).check is None
+
+
+def test_a_rule_for_only_one_place_is_not_taken_to_hold_everywhere_else():
+    assert "!" not in "".join(read_rule("named exports only in packages/ui", None).paths)

@@ -393,3 +393,8 @@ def test_a_later_refusal_withdraws_a_request(prompt, ends):
 
 def test_asking_for_a_step_withdraws_the_leave_to_skip_it():
     assert withdraws(finish_check("pytest"), "actually, do run the tests")
+
+
+def test_asking_for_a_step_lifts_no_ban_on_one_of_its_rival_tools():
+    check = command_check("jest")
+    assert (waives(check, "run the unit tests"), waives(check, "run jest")) == (False, True)

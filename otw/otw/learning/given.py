@@ -90,4 +90,6 @@ def as_edit(reading: Verdict, habit: str, judge: str, keep: Collection[str] = ()
 def _open_fields(event: CorrectionRecorded) -> list[str]:
     defaults = attrs.fields_dict(CorrectionRecorded)
     unset = (name for name in READ_FIELDS if getattr(event, name) == defaults[name].default)
-    return [name for name in unset if name not in event.fixed]
+    # A place that is only read from the words must not narrow a check that was given.
+    taken = {*event.fixed, *["paths"] * bool(event.check)}
+    return [name for name in unset if name not in taken]

@@ -189,13 +189,19 @@ def _scope(said: Sequence[Rule], check: Check | None) -> tuple[str, ...]:
             paths = facet(
                 (each for each in part.whole().things if each.sense.shape == "path"), "paths"
             )
-            if part.head == "except" and (check or rule.verbs <= {"use", "run"}):
+            # "Named exports only in ui/" may well be about ui/, and about nothing else.
+            is_ban = rule.verbs <= {"use", "run"} and not _says_only(rule)
+            if part.head == "except" and (check or is_ban):
                 outside += excepting(paths)
             elif part.head == "in" and (
                 is_limited or (part.fronted and rule.clause is said[0].clause)
             ):
                 inside += paths
     return tuple(dict.fromkeys(inside + outside))
+
+
+def _says_only(rule: Rule) -> bool:
+    return any(each.text.lower().startswith("only") for each in rule.clause.items)
 
 
 def _is_fronted(rule: Rule) -> bool:

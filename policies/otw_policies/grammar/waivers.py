@@ -9,7 +9,7 @@ from otw_events.checks import Check
 from otw_policies.grammar.clauses import BANS, PREPOSITIONS
 from otw_policies.grammar.items import END, Item
 from otw_policies.grammar.mentions import PLAIN, Mention, Text
-from otw_policies.grammar.notions import SPOKEN_SUBCOMMANDS, VERBS, hints
+from otw_policies.grammar.notions import RIVALS, SPOKEN_SUBCOMMANDS, VERBS, hints
 from otw_policies.grammar.rules import facet
 from otw_policies.shell import programs
 from otw_policies.text.language import language
@@ -140,6 +140,9 @@ class Prompt:
         texts = set(check.contains) if check.on != "command" else set()
         paths = set(check.paths) if check.on == "file" and not texts else set()
 
+        # "Run the tests" asks for no runner that may have been banned in favour of its rival.
+        steps = set() if any(map(commands.intersection, RIVALS)) else commands
+
         def is_it(thing: Item) -> bool:
             sense = thing.sense
             if sense.shape in ("message", "naming", "path", "folder"):
@@ -147,7 +150,8 @@ class Prompt:
             spoken = {each.lstrip("^") for each in texts}.intersection(sense.code + sense.says)
             return bool(
                 spoken
-                or commands.intersection(sense.commands + sense.steps)
+                or commands.intersection(sense.commands)
+                or steps.intersection(sense.steps)
                 or paths.intersection(sense.paths)
             )
 
