@@ -611,3 +611,11 @@ def test_a_rule_about_something_else_bans_no_command_or_word(quote):
 
 def test_a_rule_for_only_one_place_is_not_taken_to_hold_everywhere_else():
     assert "!" not in "".join(read_rule("named exports only in packages/ui", None).paths)
+
+
+@pytest.mark.parametrize(
+    ("quote", "cued"),
+    [("I only take remote work.", False), ("I don't want you to push", True), ("I use yarn", True)],
+)
+def test_words_about_the_users_own_life_get_no_cues_of_software(quote, cued):
+    assert bool(read_rule(quote, None).cues) is cued

@@ -4,6 +4,7 @@ A wrong check nags on every turn and a missing one costs little. So a rule gets 
 check can say every part of it. Any other rule that names a command or a path gets `near`.
 """
 
+import re
 from collections.abc import Callable, Iterator, Sequence, Set
 from datetime import datetime
 from itertools import pairwise
@@ -34,6 +35,9 @@ from otw_policies.shell.commands import split_commands
 
 MAX_READ = 1000
 MAX_NEAR = 8
+
+_OF_ONESELF = re.compile(r"(?i)(?:i|my)\b(?!.*\b(?:you|your|said|code|function|comment|test)s?\b)")
+_TECHNICAL = ("command", "program", "option", "path", "files", "code", "library")
 
 _HOST_FEATURES = ("skill", "skills", "agent", "subagent", "mcp")
 
@@ -80,8 +84,10 @@ def read_rule(
     paths = _scope([rule] if rule else said, check)
     # A habit has one check, so a second ban of another kind is a reminder.
     others = [its for each, its in checked if check and each.on != check.on and its.mood == "ban"]
+    subject = described(words, english, context[:MAX_READ])
     return attrs.evolve(
-        described(words, english, context[:MAX_READ]),
+        subject,
+        cues=() if not (check or context) and _is_about_the_user(english, said) else subject.cues,
         check=check,
         ask=bool(rule and rule.asks and check and check.on in ("command", "file", "tool")),
         paths=paths,
@@ -90,6 +96,13 @@ def read_rule(
         everywhere=any(item.role == "everywhere" for each in said for item in each.clause.items),
         held=weakens_safeguard(words),
     )
+
+
+def _is_about_the_user(english: str, said: Sequence[Rule]) -> bool:
+    """As "I only want remote jobs" is. Cues are all of software, and would mislead the search."""
+    things = (item for each in said for item in each.clause.items if item.role == "thing")
+    is_technical = any(each.marked or each.sense.shape in _TECHNICAL for each in things)
+    return bool(_OF_ONESELF.match(english)) and not is_technical
 
 
 def _programs_of(calls: Sequence[ToolRequested]) -> frozenset[str]:
