@@ -1,6 +1,7 @@
 """A checkout keeps its habits when it becomes another project."""
 
 import shutil
+import time
 
 import pytest
 
@@ -83,6 +84,7 @@ def test_a_forgotten_copy_is_not_taken_again_and_the_original_stays(sandbox, clo
 def test_a_new_checkout_at_an_old_ones_path_takes_nothing(sandbox, clone):
     sandbox.run("add", PNPM, cwd=(first := clone("app")))
     first.rename(first.with_name("old"))
+    time.sleep(1)  # Git dates a clone to the second, and that is what tells these two apart.
 
     git(second := clone("app"), "remote", "set-url", "origin", SHOP)
 
