@@ -3,10 +3,9 @@ import subprocess
 
 import pytest
 
-from otw.learning.recording import quote_digest
 from otw.pipeline.intake import words_digest
 from otw.store.forgotten import Erased
-from otw.store.log import Store
+from otw.store.log import Store, quote_digest
 from otw.store.rows import Where, entry
 from otw_events.habits import CorrectionWithdrawn, HabitEdited
 from otw_events.host import TurnEnded

@@ -6,7 +6,7 @@ from typing import Any
 from otw.actions.add import tidy_quote
 from otw.actions.workspace import Refusal, Workspace, tilde
 from otw.learning.given import first_reading, take_words
-from otw.learning.recording import quote_digest
+from otw.store.log import quote_digest
 from otw.store.projections.habits import fixed_fields
 from otw.store.queries.guards import offers
 from otw.store.queries.records import Correction

@@ -11,7 +11,7 @@ import attrs
 from otw.actions.naming import named
 from otw.actions.undo import urgency
 from otw.actions.workspace import Refusal, Workspace
-from otw.learning.queued import Queued, rebuild_turn
+from otw.learning.queued import rebuild_turn
 from otw.pipeline import carrying, scoping
 from otw.plugin_host.registry import PluginFault
 from otw.processes import spawn
@@ -20,6 +20,7 @@ from otw.store import erase, reading
 from otw.store.projections import activity
 from otw.store.queries import erasing, records, texts
 from otw.store.queries.records import Correction
+from otw.store.queries.waiting import Queued
 from otw.store.survey import Survey
 from otw_events.admin import TextErased
 from otw_launch.request import starts_workers

@@ -7,7 +7,7 @@ from contextlib import suppress
 from otw.actions.wording import quoted
 from otw.actions.workspace import Refusal, Workspace
 from otw.learning.judges import LOCAL
-from otw.learning.queued import Queued, rebuild_turn
+from otw.learning.queued import rebuild_turn
 from otw.plugin_host.registry import PluginFault
 from otw.plugin_host.results import by_name, one
 from otw.store import erase
@@ -15,6 +15,7 @@ from otw.store.db import database_file
 from otw.store.log import HurriedStore, Store
 from otw.store.queries import erasing, records
 from otw.store.queries.erasing import Saved
+from otw.store.queries.waiting import Queued
 from otw.store.rows import Where, entry
 from otw_events.habits import CorrectionWithdrawn
 from otw_events.judging import Turn, TurnJudged

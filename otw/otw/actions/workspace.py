@@ -11,7 +11,6 @@ import sqlite3
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from datetime import UTC, datetime
 from difflib import get_close_matches
 
 import attrs
@@ -25,8 +24,8 @@ from otw.store.db import StoreMissing, initialize
 from otw.store.log import Store
 from otw.store.migrate import open_store
 from otw.store.projections.places import Place
-from otw.store.queries.live import Reach
-from otw.store.rows import NOWHERE, to_ms
+from otw.store.queries.live import Reach, reach_now
+from otw.store.rows import NOWHERE
 
 
 class Refusal(Exception):
@@ -58,7 +57,7 @@ class Workspace:
         return place
 
     def reach(self, place: Place) -> Reach:
-        return Reach(place.ids, to_ms(datetime.now(UTC)))
+        return reach_now(place.ids)
 
     def catch_up(self, progress: Callable[[int], object] = lambda seq: None) -> None:
         """Bring the search index, any other plugin's projection and the backup up to date.

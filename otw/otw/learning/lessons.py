@@ -8,11 +8,12 @@ from datetime import UTC, datetime, timedelta
 
 import attrs
 
-from otw.learning.recording import Recorder, reach_of
+from otw.learning.recording import Recorder
 from otw.store.log import Store, quote_digest
 from otw.store.projections.habits import fixed_fields
 from otw.store.projections.places import Place
 from otw.store.queries import evidence, records
+from otw.store.queries.live import reach_now
 from otw.store.rows import Where, entry
 from otw_events.habits import Basis, CorrectionRecorded, CorrectionWithdrawn, HabitEdited
 from otw_events.judging import Candidate, CandidateKept, Turn, Verdict
@@ -140,7 +141,7 @@ def _add_evidence(
     to_show: bool,
 ) -> None:
     store = recorder.store
-    placed = evidence.habits_of_turns(store.db, [each.id for each in earlier], reach_of(place))
+    placed = evidence.habits_of_turns(store.db, [each.id for each in earlier], reach_now(place.ids))
     for each in earlier:
         if each.id in placed or each.dropped or weakens_safeguard(each.quote):
             continue

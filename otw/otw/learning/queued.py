@@ -5,7 +5,7 @@ from itertools import islice
 from typing import NamedTuple, TypeVar
 
 from otw.learning.judges import LOCAL
-from otw.learning.recording import reach_of, withdrawal
+from otw.learning.recording import withdrawal
 from otw.learning.remembering import nearest_habits
 from otw.pipeline.record import event_key
 from otw.plugin_host.registry import Plugin, PluginFault, Plugins
@@ -15,6 +15,7 @@ from otw.store.log import Store
 from otw.store.projections import places, sessions
 from otw.store.queries import evidence, waiting
 from otw.store.queries.eligible import Eligible
+from otw.store.queries.live import reach_now
 from otw.store.queries.waiting import Queued
 from otw.store.rows import Entry, entry, from_ms
 from otw_events.delivery import PromptClassified
@@ -24,8 +25,6 @@ from otw_policies.grammar import Relation, find_rules, relate
 from otw_policies.judging.looking_back import RELATED_UP_TO_CHARS, may_say_again
 from otw_policies.judging.spend import Waiting
 from otw_policies.judging.turns import TurnBuilder
-
-__all__ = ["Queued", "as_waiting", "objection", "place_of", "rebuild_turn", "triage"]
 
 T = TypeVar("T")
 
@@ -175,7 +174,7 @@ def _is_familiar(
     earlier = evidence.candidates(store.db, place.ids)
     if may_say_again(turn, [each for each in earlier if pointed or each.routine]):
         return True
-    habits = nearest_habits(plugins, Eligible(store.db, reach_of(place)), turn.reply)
+    habits = nearest_habits(plugins, Eligible(store.db, reach_now(place.ids)), turn.reply)
     return relate(turn.reply, habits) != Relation()
 
 

@@ -9,8 +9,8 @@ from otw.store.log import Store, quote_digest
 from otw.store.projections.places import Place
 from otw.store.queries import evidence, records
 from otw.store.queries.eligible import Eligible
-from otw.store.queries.live import Reach
-from otw.store.rows import GLOBAL, Entry, Where, entry, to_ms
+from otw.store.queries.live import reach_now
+from otw.store.rows import GLOBAL, Entry, Where, entry
 from otw_events.habits import Basis, CorrectionRecorded, CorrectionWithdrawn, Source
 from otw_events.judging import Turn, Verdict
 from otw_events.values import Habit
@@ -18,8 +18,6 @@ from otw_policies.grammar import stands_alone
 from otw_policies.habits.evidence import REQUEST_CHARS, by_words, clarity, is_clearest
 from otw_policies.judging.turns import describe_call
 from otw_policies.recall.quoting import shorten
-
-__all__ = ["ABOUT_CHARS", "REQUEST_CHARS", "Recorder", "new_id", "quote_digest", "withdrawal"]
 
 ABOUT_CHARS = 100
 MAX_UNSEEN = 50
@@ -29,10 +27,6 @@ def new_id(store: Store) -> str:
     while evidence.is_taken(store.db, id_ := "c" + os.urandom(3).hex()):
         pass
     return id_
-
-
-def reach_of(place: Place) -> Reach:
-    return Reach(place.ids, to_ms(datetime.now(UTC)))
 
 
 class Recorder:
@@ -49,7 +43,7 @@ class Recorder:
         """The verdict, naming only habits that stand now, and any that the judge could not know."""
         if not (verdict.lasting and place.id):
             return verdict.replace(repeats=None, replaces=None, lifts=None)
-        db, habits = self.store.db, Eligible(self.store.db, reach_of(place))
+        db, habits = self.store.db, Eligible(self.store.db, reach_now(place.ids))
         of_turn = evidence.habits_of_turns(db, [verdict.replaces or ""], habits.reach)
         named = (verdict.repeats, next(iter(of_turn.values()), verdict.replaces), verdict.lifts)
         repeats, replaces, lifts = (habit if habit in habits else None for habit in named)
@@ -85,7 +79,7 @@ class Recorder:
     ) -> CorrectionRecorded:
         """Record a verdict that is `related` already."""
         store, id_ = self.store, new_id(self.store)
-        habits = Eligible(store.db, reach_of(place))
+        habits = Eligible(store.db, reach_now(place.ids))
         repeats, replaces = verdict.repeats, verdict.replaces or verdict.lifts
         # An older turn, seeded or judged late, never overturns a newer one.
         outdated = replaces is not None and said < habits[replaces].time <= datetime.now(UTC)

@@ -4,13 +4,13 @@ from collections.abc import Collection, Sequence
 from itertools import chain, islice
 
 from otw.learning.judges import Judge
-from otw.learning.recording import reach_of
 from otw.pipeline.recall import retrieve
 from otw.plugin_host.registry import Plugins
 from otw.store.log import Store
 from otw.store.projections.places import Place
 from otw.store.queries import evidence, records
 from otw.store.queries.eligible import Eligible
+from otw.store.queries.live import reach_now
 from otw_events.judging import Turn
 from otw_events.values import Habit
 from otw_policies.judging.looking_back import Memory
@@ -28,7 +28,7 @@ def remember(
     without: Collection[str] = (),
 ) -> Memory:
     """The live habits, which every host is given anyway, and the candidates that it may see."""
-    live = Eligible(store.db, reach_of(place))
+    live = Eligible(store.db, reach_now(place.ids))
     habits = [live[id_] for id_ in islice(live, ALL_HABITS_UP_TO + 1)]
     if len(habits) > ALL_HABITS_UP_TO:
         nearest = (nearest_habits(plugins, live, turn.reply) for turn in turns)

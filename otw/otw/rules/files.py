@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Collection, Sequence
-from datetime import UTC, datetime
 from pathlib import Path
 
 import attrs
@@ -14,8 +13,8 @@ from otw.rules.finding import Source
 from otw.store.log import Store
 from otw.store.projections.places import Place
 from otw.store.queries import file_rules
-from otw.store.queries.live import Reach
-from otw.store.rows import GLOBAL, to_ms
+from otw.store.queries.live import reach_now
+from otw.store.rows import GLOBAL
 from otw_events.rules import FilesAdopted, FilesRead
 from otw_policies.rules.imports import imports_in
 
@@ -83,7 +82,7 @@ class Files:
         tops, last = self.tops(self.adopted()), self.last_read()
         if last is None:
             return bool(tops)
-        reach = Reach(self.place.ids, to_ms(datetime.now(UTC)))
+        reach = reach_now(self.place.ids)
         is_changed = last.contents != self.contents(tops)
         return is_changed or bool(file_rules.lapsed(self.store.db, self.place.ids, reach))
 

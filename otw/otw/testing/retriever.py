@@ -9,8 +9,8 @@ from otw.plugin_host.registry import Plugins
 from otw.store import indexes
 from otw.store.log import Store
 from otw.store.queries.eligible import Eligible
-from otw.store.queries.live import Reach
-from otw.store.rows import Where, entry, to_ms
+from otw.store.queries.live import reach_now
+from otw.store.rows import Where, entry
 from otw.testing.contract import AWKWARD_TEXTS, Contract
 from otw_events.base import Event
 from otw_events.habits import CorrectionRecorded, CorrectionWithdrawn, HabitEdited
@@ -163,7 +163,7 @@ class _Library:
     def search(self, prompt: str, *, catch_up: bool = True) -> list[Match]:
         if catch_up:
             indexes.catch_up(self.store, self._plugins)
-        habits = Eligible(self.store.db, Reach([PROJECT], to_ms(datetime.now(UTC))))
+        habits = Eligible(self.store.db, reach_now([PROJECT]))
         matches = retrieve(self._plugins, habits, prompt)
         for fault in self._plugins.faults:
             raise fault

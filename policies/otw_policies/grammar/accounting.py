@@ -10,7 +10,7 @@ from itertools import pairwise, takewhile
 import attrs
 
 from otw_events.checks import Check
-from otw_policies.grammar.clauses import Clause, Part
+from otw_policies.grammar.clauses import SPELLED, Clause, Part
 from otw_policies.grammar.items import Item
 from otw_policies.grammar.rules import Rule, is_consent
 from otw_policies.text.lexicon import listed
@@ -24,7 +24,6 @@ _QUALIFYING = listed("qualifying", "en")
 _IDLE = listed("idle", "en")
 _PURPOSES = listed("purposes", "en")
 _LIMITS = frozenset({"unless", "except", "when", "allow", "only", "but"})
-_SPELLED = ("command", "program", "option", "path", "code")
 
 
 def accounts_for(check: Check, scope: Sequence[str], rule: Rule, said: Sequence[Rule]) -> bool:
@@ -60,7 +59,7 @@ def _unexplained(rule: Rule, check: Check, entries: Sequence[str]) -> Iterator[I
     parts = [each for frame in (rule.main, *rule.parts) for each in (frame, *frame.phrases)]
     for part in _before_the_purpose(rule, [each for each in parts if not is_consent(each)]):
         # "The linter (`ruff check`)" names one thing twice.
-        is_named = any(i.sense.shape in _SPELLED and _is_in(i, entries) for i in part.things)
+        is_named = any(i.sense.shape in SPELLED and _is_in(i, entries) for i in part.things)
         for item in part.items:
             word = item.text.lower()
             if item.role == "thing":
@@ -123,9 +122,9 @@ def _qualifies(other: Rule, entries: Sequence[str]) -> bool:
     is_another_case = other.mood != "ban" and any(
         each.fronted for each in other.headed("in", "for")
     )
-    if words & _QUALIFYING or (is_another_case and other.main.shaped(*_SPELLED)):
+    if words & _QUALIFYING or (is_another_case and other.main.shaped(*SPELLED)):
         return True
-    things = [each for each in clause.items if each.sense.shape in _SPELLED]
+    things = [each for each in clause.items if each.sense.shape in SPELLED]
     if other.mood == "ban" or (things and all(_is_in(each, entries) for each in things)):
         return other.mood != "ban" and bool(clause.subordinates)
     roles = {each.role for each in (clause.lead, *clause.items)}

@@ -20,7 +20,7 @@ _PREDICATES = frozenset({"be", "banned", "frozen", "want", "allow", "together", 
 _SEPARATORS = frozenset({"comma", "and", "or"})
 _LABELS = VERBS | {"ban", "banned", "hands_off", "filler", "want", "together"}
 _VERB_LIST = VERBS | {"ban", "joint"}
-_SPELLED = ("command", "program", "option", "path", "code")
+SPELLED = ("command", "program", "option", "path", "code")
 _WRAP = re.compile(r"(?<=.{50})(?<![.!?:;])\n *(?=[a-z`(])")
 """A full line that runs on in the next, as in a rules file, ends no sentence."""
 LOOK_AHEAD = 40
@@ -112,7 +112,7 @@ def _without_brackets(row: Sequence[Item]) -> Iterator[Item]:
             inside.append(item)
         else:
             named = [each for each in inside if each.role not in _SEPARATORS | {"filler", "for"}]
-            if named and all(each.marked or each.sense.shape in _SPELLED for each in named):
+            if named and all(each.marked or each.sense.shape in SPELLED for each in named):
                 yield Item("", "namely")
                 yield from [each for thing in named for each in (Item("or", "or"), thing)][1:]
             else:

@@ -73,10 +73,6 @@ def keys(command: Command) -> Iterator[str]:
             yield _bare(word.partition("=")[2])
 
 
-def starts_with(command: Command, phrase: str) -> bool:
-    return Phrase(phrase).leads(command)
-
-
 def has_option(command: Command, wanted: str, *, start: int = 0, end: int | None = None) -> bool:
     """It stands whole, before `=value`, in a bundle or by another name: `-r -f` has `-fr`."""
     given, spellings = command.arguments.options, command.known.spellings

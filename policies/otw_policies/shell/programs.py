@@ -123,9 +123,3 @@ def sources(program: str) -> tuple[str, ...]:
 def managing(program: str) -> tuple[str, ...]:
     """What a ban on a package manager covers. Empty for any other program."""
     return tuple(f"{program} {each}" for each in _DATA["managing"].get(program, "").split())
-
-
-def is_carrier(program: str) -> bool:
-    """It, or one of its subcommands, runs other commands."""
-    found = look_up(program)
-    return any(each.carries for each in (found, *found.subcommands.values()))

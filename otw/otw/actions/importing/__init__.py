@@ -11,10 +11,11 @@ from otw.actions.importing.merging import Merger
 from otw.actions.importing.outcome import Outcome
 from otw.actions.importing.projects import Choose, FileProjects
 from otw.actions.workspace import Refusal, Workspace
-from otw.learning.recording import ABOUT_CHARS, REQUEST_CHARS
+from otw.learning.recording import ABOUT_CHARS
 from otw.processes import spawn
 from otw.store.rows import storable, to_ms
 from otw.store.staging import Staging
+from otw_policies.habits.evidence import REQUEST_CHARS
 from otw_policies.importing import Imported, read_corrections
 from otw_policies.judging.verdicts import tidy_cues
 from otw_policies.privacy.redact import redact

@@ -1,9 +1,10 @@
 """What makes a habit live, as SQL that every query shares."""
 
 from collections.abc import Sequence
+from datetime import UTC, datetime
 
 from otw.store.projections.habits import DUE, USABLE
-from otw.store.rows import GLOBAL
+from otw.store.rows import GLOBAL, to_ms
 
 _PLACED = (
     "EXISTS (SELECT 1 FROM texts WHERE seq = {0}.paths_seq AND field = 'paths'"
@@ -38,3 +39,7 @@ class Reach:
         self.replaced = f"({ENDED} OR EXISTS ({SUCCESSORS} AND project {self.here}))"
         """SQL about a row `h` of `habits`."""
         self.live = f"h.since <= :now AND NOT {self.replaced}"
+
+
+def reach_now(projects: Sequence[str]) -> Reach:
+    return Reach(projects, to_ms(datetime.now(UTC)))
